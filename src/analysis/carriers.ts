@@ -1,0 +1,41 @@
+import type { Carrier } from "../drain/plan.ts";
+import { splitResource } from "../kube/objects.ts";
+import { allows, type Grant, named } from "./rbac.ts";
+
+// Never Secrets: listing their metadata takes the right to read their content.
+const usualCarriers = [
+  "daemonsets.apps",
+  "deployments.apps",
+  "statefulsets.apps",
+  "ingresses.networking.k8s.io",
+  "persistentvolumeclaims",
+  "services",
+];
+
+/** Built-in kinds on which an operator's rules suggest that it puts finalizers. */
+export function carriersBy(grants: Grant[]): Carrier[] {
+  const rules = named(grants);
+  // An operator updates what it creates. Updating what it does not create is how a finalizer gets there.
+  const marksOthers = (resource: string): boolean =>
+    allows(rules, resource, "update", "patch") &&
+    (allows(rules, `${resource}/finalizers`, "update") || !allows(rules, resource, "create"));
+  return usualCarriers
+    .filter((resource) => allows(rules, resource, "list", "watch") && marksOthers(resource))
+    .map((resource) => ({ resource }));
+}
+
+export function mergeCarriers(carriers: Carrier[]): Carrier[] {
+  const merged = new Map<string, Set<string>>();
+  for (const { resource, finalizers = [] } of carriers)
+    merged.set(resource, new Set([...(merged.get(resource) ?? []), ...finalizers]));
+  return [...merged].map(([resource, prefixes]) => ({
+    resource,
+    ...(prefixes.size > 0 && { finalizers: [...prefixes] }),
+  }));
+}
+
+export function isClusterScopedBuiltIn(resource: string): boolean {
+  return /^(nodes|namespaces|persistentvolumes|cluster.+|.+classes|.+webhookconfigurations)$/.test(
+    splitResource(resource).plural,
+  );
+}

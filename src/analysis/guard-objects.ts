@@ -1,0 +1,40 @@
+import * as z from "zod";
+import { type Plan, planVersion } from "../drain/plan.ts";
+import { Failure } from "../failure.ts";
+import type { KubeObject } from "../kube/objects.ts";
+import type { Manifest } from "./manifests.ts";
+
+export interface RenderedGuard {
+  plan: Plan & { hook: { standDown: string } };
+  engine: string;
+  manifest: Manifest;
+}
+
+const storedPlan = z.looseObject({
+  version: z.literal(planVersion),
+  kinds: z.array(z.looseObject({ resource: z.string(), role: z.enum(["managed", "own", "excluded"]) })),
+  operators: z.array(z.looseObject({ name: z.string() })),
+  policy: z.looseObject({ scope: z.enum(["release", "namespace", "cluster"]) }),
+  hook: z.looseObject({ standDown: z.string() }),
+});
+
+export function isGuardObject({ metadata }: KubeObject): boolean {
+  return metadata.labels?.["app.kubernetes.io/name"] === "finalizer-guard";
+}
+
+/** The guards among rendered manifests, each with its plan. */
+export function guardsIn(manifests: Manifest[]): RenderedGuard[] {
+  return manifests.filter(isGuardObject).flatMap((manifest) => {
+    const { data } = manifest as { data?: Record<string, string> };
+    if (!data?.["plan.json"]) return [];
+    try {
+      const plan = storedPlan.parse(JSON.parse(data["plan.json"])) as unknown as RenderedGuard["plan"];
+      return [{ plan, engine: data["engine.mjs"] ?? "", manifest }];
+    } catch {
+      throw new Failure(
+        `the plan in ConfigMap ${manifest.metadata.name} is damaged, or newer than version ${planVersion}`,
+        "Update the plugin: helm plugin update finalizer-guard",
+      );
+    }
+  });
+}

@@ -1,0 +1,90 @@
+import { CORE_SCHEMA, loadAll, type Type, types, YAMLException } from "js-yaml";
+import { Failure } from "../failure.ts";
+import type { KubeObject, PodSpec, PodTemplate } from "../kube/objects.ts";
+
+declare module "js-yaml" {
+  export const types: { merge: Type };
+}
+
+export interface Manifest<Spec = unknown> extends KubeObject<Spec> {
+  /** The file that Helm named for it, such as `chart/charts/sub/templates/rbac.yaml`. */
+  source?: string;
+}
+
+// js-yaml reads a 5 MB render five times faster than yaml, and nothing here needs comments or positions.
+const schema = CORE_SCHEMA.extend({ implicit: [types.merge] });
+
+/** The objects in rendered YAML, with lists unpacked. */
+export function parseManifests(text: string): Manifest[] {
+  const manifests: Manifest[] = [];
+  let source: string | undefined;
+  let line = 0;
+  for (const part of text.replace(/^\ufeff/, "").split(/^---(?=\s|$)/m)) {
+    // A file in crds/ is named once, however many documents it holds.
+    source = /^# Source: (.+?)\r?$/m.exec(part)?.[1] ?? source;
+    for (const document of parseDocuments(part, line, source)) collect(document, source, manifests);
+    for (let at = part.indexOf("\n"); at >= 0; at = part.indexOf("\n", at + 1)) line++;
+  }
+  return manifests;
+}
+
+function parseDocuments(text: string, firstLine: number, source: string | undefined): unknown[] {
+  try {
+    // As for Helm, the last of two equal keys wins.
+    return loadAll(text, null, { schema, json: true });
+  } catch (error) {
+    if (!(error instanceof YAMLException)) throw error;
+    const place = `line ${firstLine + (error.mark?.line ?? 0) + 1}${source ? ` (${source})` : ""}`;
+    throw new Failure(
+      `the manifests are not valid YAML at ${place}: ${error.reason}`,
+      "Pass what `helm template` prints, unchanged.",
+    );
+  }
+}
+
+function collect(document: unknown, source: string | undefined, into: Manifest[]): void {
+  const object = document as (Manifest & { items?: unknown }) | null;
+  if (typeof object?.kind !== "string") return;
+  if (object.kind.endsWith("List") && Array.isArray(object.items)) {
+    for (const item of object.items) collect(item, source, into);
+  } else if (typeof object.apiVersion === "string") {
+    const metadata = { ...object.metadata, name: String(object.metadata?.name ?? object.metadata?.generateName ?? "") };
+    metadata.namespace = metadata.namespace ? String(metadata.namespace) : undefined;
+    metadata.annotations ??= undefined;
+    metadata.labels ??= undefined;
+    into.push({ ...object, metadata, source });
+  }
+}
+
+export function groupOf({ apiVersion }: KubeObject): string {
+  return apiVersion.includes("/") ? (apiVersion.split("/")[0] as string) : "";
+}
+
+export function isKind(manifest: KubeObject, group: string, ...kinds: string[]): boolean {
+  return kinds.includes(manifest.kind) && groupOf(manifest) === group;
+}
+
+export function hookEvents({ metadata }: KubeObject): string[] {
+  const events = metadata.annotations?.["helm.sh/hook"];
+  return events
+    ? String(events)
+        .split(",")
+        .map((event) => event.trim().toLowerCase())
+    : [];
+}
+
+/** As in Helm, a weight that is no integer counts as 0. */
+export function hookWeight({ metadata }: KubeObject): number {
+  const weight = String(metadata.annotations?.["helm.sh/hook-weight"]);
+  return /^[-+]?\d+$/.test(weight) ? Number(weight) : 0;
+}
+
+export function podSpecOf(manifest: KubeObject): PodSpec {
+  const spec = manifest.spec as (PodSpec & { template?: PodTemplate }) | undefined;
+  return (manifest.kind === "Pod" ? spec : spec?.template?.spec) ?? {};
+}
+
+/** A field that should be a list, as templates leave it: sometimes null, sometimes with empty entries. */
+export function listOf<T>(value: T[] | null | undefined): NonNullable<T>[] {
+  return Array.isArray(value) ? value.filter((entry) => entry !== null && entry !== undefined) : [];
+}

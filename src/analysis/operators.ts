@@ -1,0 +1,62 @@
+import { unique } from "../collections.ts";
+import { watchedNamespaces } from "../drain/watch-scope.ts";
+import type { Workload } from "../kube/objects.ts";
+import { count } from "../text.ts";
+import { type Candidate, holdOn, holds } from "./candidates.ts";
+import type { Choices, FoundOperator } from "./inventory.ts";
+import { accountOf, allowing } from "./rbac.ts";
+import { fileOf } from "./source.ts";
+
+/** A line of the configuration names a workload by its file, by `Kind/name`, or by the end of its name. */
+export function isNamedBy({ manifest }: Candidate, names: string[] = []): boolean {
+  const { name } = manifest.metadata;
+  return names.some(
+    (wanted) => [fileOf(manifest), name, `${manifest.kind}/${name}`].includes(wanted) || name.endsWith(`-${wanted}`),
+  );
+}
+
+/** The workloads with the firmest hold on at least one of the kinds. */
+export function chooseOperators(candidates: Candidate[], resources: string[], choices: Choices): Candidate[] {
+  const eligible = candidates.filter((candidate) => !isNamedBy(candidate, choices.operators?.exclude));
+  const chosen = new Set(eligible.filter((candidate) => isNamedBy(candidate, choices.operators?.add)));
+  for (const resource of resources) {
+    const firmest = Math.max(holds.watches, ...eligible.map(({ grants }) => holdOn(grants, resource)));
+    for (const candidate of eligible) if (holdOn(candidate.grants, resource) === firmest) chosen.add(candidate);
+  }
+  return candidates.filter((candidate) => chosen.has(candidate));
+}
+
+export function describeOperator(
+  { manifest, grants }: Candidate,
+  index: number,
+  resources: string[],
+  home: string,
+): FoundOperator {
+  const namespace = manifest.metadata.namespace ?? home;
+  const watchedKinds = resources.filter((resource) => holdOn(grants, resource) > holds.none);
+  const reconciled = resources.filter((resource) => holdOn(grants, resource) === holds.reconciles);
+  const places = watchedKinds
+    .flatMap((resource) => allowing(grants, resource, "watch", "list"))
+    .map((grant) => grant.namespace);
+  const boundIn = places.includes(undefined) || places.length === 0 ? undefined : (unique(places) as string[]);
+  const confinedTo = watchedNamespaces((manifest as Workload).spec?.template, namespace);
+  const reach = confinedTo
+    ? `its settings confine it to ${confinedTo.join(", ")}`
+    : boundIn && `its roles are bound in ${boundIn.join(", ")}`;
+  return {
+    id: `operator-${index + 1}`,
+    kind: manifest.kind,
+    name: manifest.metadata.name,
+    namespace,
+    watch: reach ? "namespace" : "cluster",
+    boundIn,
+    reasons: [
+      watchedKinds.length === 0
+        ? "the configuration names it"
+        : `its account ${accountOf(manifest)} may watch ${count(watchedKinds.length, "kind")} of this chart and write the status or finalizers of ${reconciled.length}`,
+      reach ?? "its roles are bound in the whole cluster",
+    ],
+    manifest,
+    grants,
+  };
+}

@@ -1,0 +1,142 @@
+import { type LabelSelector, splitResource } from "../kube/objects.ts";
+import { selects } from "../kube/selector.ts";
+import { isKind, listOf, type Manifest, podSpecOf } from "./manifests.ts";
+
+export interface Rule {
+  apiGroups?: string[];
+  resources?: string[];
+  resourceNames?: string[];
+  verbs?: string[];
+}
+
+export interface Role extends Manifest {
+  rules?: Rule[];
+  aggregationRule?: { clusterRoleSelectors?: LabelSelector[] };
+}
+
+export interface Subject {
+  kind?: string;
+  name?: string;
+  namespace?: string;
+}
+
+export interface Binding extends Manifest {
+  roleRef?: { kind?: string; name?: string };
+  subjects?: Subject[];
+}
+
+/** One rule that reaches an account, with the binding and the role that bring it. */
+export interface Grant extends Required<Rule> {
+  /** Absent means everywhere. */
+  namespace?: string;
+  binding: Binding;
+  role?: Role;
+}
+
+export const rbacGroup = "rbac.authorization.k8s.io";
+
+export function isRole(manifest: Manifest): manifest is Role {
+  return isKind(manifest, rbacGroup, "Role", "ClusterRole");
+}
+
+export function isBinding(manifest: Manifest): manifest is Binding {
+  return isKind(manifest, rbacGroup, "RoleBinding", "ClusterRoleBinding");
+}
+
+export function accountOf(workload: Manifest): string {
+  const spec = podSpecOf(workload);
+  return String(spec.serviceAccountName || spec.serviceAccount || "default");
+}
+
+export function bindingsOf(workload: Manifest, manifests: Manifest[], home: string): Binding[] {
+  const account = accountOf(workload);
+  const namespace = workload.metadata.namespace ?? home;
+  const meansIt = ({ kind, name, namespace: where }: Subject, binding: Binding): boolean => {
+    if (kind === "Group") return name === `system:serviceaccounts:${namespace}`;
+    if (kind === "User") return name === `system:serviceaccount:${namespace}:${account}`;
+    return String(name) === account && String(where ?? binding.metadata.namespace ?? home) === namespace;
+  };
+  return manifests
+    .filter(isBinding)
+    .filter((binding) => listOf(binding.subjects).some((subject) => meansIt(subject, binding)));
+}
+
+export function roleOf(binding: Binding, manifests: Manifest[], home: string): Role | undefined {
+  const { kind, name } = binding.roleRef ?? {};
+  const together = (role: Role): boolean => (role.metadata.namespace ?? home) === (binding.metadata.namespace ?? home);
+  return manifests
+    .filter(isRole)
+    .find((role) => role.kind === kind && role.metadata.name === name && (kind === "ClusterRole" || together(role)));
+}
+
+/** Workload, account, bindings, roles, rules. */
+export function grantsOf(workload: Manifest, manifests: Manifest[], home: string): Grant[] {
+  return bindingsOf(workload, manifests, home).flatMap((binding) => {
+    const namespace = binding.kind === "RoleBinding" ? (binding.metadata.namespace ?? home) : undefined;
+    const role = roleOf(binding, manifests, home);
+    return rulesOf(role ?? builtInRole(binding), manifests, new Set()).map((rule) => ({
+      apiGroups: listOf(rule.apiGroups).map(String),
+      resources: listOf(rule.resources).map(String),
+      resourceNames: listOf(rule.resourceNames).map(String),
+      verbs: listOf(rule.verbs).map(String),
+      namespace,
+      binding,
+      role,
+    }));
+  });
+}
+
+function builtInRole({ roleRef }: Binding): Partial<Role> {
+  if (roleRef?.kind !== "ClusterRole") return {};
+  if (roleRef.name === "cluster-admin") return { rules: [{ apiGroups: ["*"], resources: ["*"], verbs: ["*"] }] };
+  const ladder = ["admin", "edit", "view"];
+  const included = ladder.includes(roleRef.name ?? "") ? ladder.slice(ladder.indexOf(roleRef.name ?? "")) : [];
+  return {
+    aggregationRule: {
+      clusterRoleSelectors: included.map((name) => ({
+        matchLabels: { [`${rbacGroup}/aggregate-to-${name}`]: "true" },
+      })),
+    },
+  };
+}
+
+function rulesOf(role: Partial<Role>, manifests: Manifest[], seen: Set<Partial<Role>>): Rule[] {
+  if (seen.has(role)) return [];
+  seen.add(role);
+  const selectors = listOf(role.aggregationRule?.clusterRoleSelectors);
+  const parts = manifests
+    .filter(isRole)
+    .filter(
+      ({ kind, metadata }) =>
+        kind === "ClusterRole" && selectors.some((selector) => selects(selector, metadata.labels ?? {})),
+    );
+  return [...listOf(role.rules), ...parts.flatMap((part) => rulesOf(part, manifests, seen))];
+}
+
+/** The grants that allow one of `verbs` on every object of `resource`, which may end in `/status`. */
+export function allowing(grants: Grant[], resource: string, ...verbs: string[]): Grant[] {
+  const [name = "", subresource] = resource.split("/");
+  const { plural, group } = splitResource(name);
+  const names = subresource ? ["*", `${plural}/${subresource}`, `*/${subresource}`] : ["*", plural];
+  const has = (list: string[], wanted: string[]): boolean => wanted.some((word) => list.includes(word));
+  return grants.filter(
+    (grant) =>
+      grant.resourceNames.length === 0 &&
+      has(grant.apiGroups, ["*", group]) &&
+      has(grant.resources, names) &&
+      has(grant.verbs, ["*", ...verbs]),
+  );
+}
+
+export function allows(grants: Grant[], resource: string, ...verbs: string[]): boolean {
+  return allowing(grants, resource, ...verbs).length > 0;
+}
+
+/** Without the rules that say `*` for resources or groups. A wildcard shows power, not intent. */
+export function named(grants: Grant[]): Grant[] {
+  return grants.map((grant) => ({
+    ...grant,
+    apiGroups: grant.apiGroups.filter((group) => group !== "*"),
+    resources: grant.resources.filter((resource) => !resource.startsWith("*")),
+  }));
+}

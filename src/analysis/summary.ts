@@ -1,0 +1,27 @@
+import type { Scope } from "../drain/plan.ts";
+import type { Inventory } from "./inventory.ts";
+
+/** What an uninstall deletes under `scope`, and why that scope, in plain words. */
+export function describeScope(scope: Scope, { holdsData, kinds }: Inventory): string[] {
+  const crdsGo = kinds.some(({ role, crd }) => role === "managed" && crd?.goes);
+  const also = {
+    release: [],
+    namespace: [
+      "those with a finalizer that were made by hand in the release's or the operator's namespace",
+      ...(crdsGo
+        ? ["those with a finalizer in any other namespace, because Helm deletes this chart's CRDs and them with it"]
+        : []),
+    ],
+    cluster: ["those with a finalizer that were made by hand, wherever the operator watches"],
+  }[scope];
+  const why = holdsData
+    ? `This operator holds data (${holdsData}), so the default scope is "release".`
+    : 'Nothing shows that this operator holds data, so the default scope is "namespace".';
+  return [
+    `With scope "${scope}", an uninstall deletes these objects of the managed kinds and waits for their finalizers:`,
+    ...["the release's own", ...also].map((line) => `  - ${line}`),
+    "It never deletes what another release deployed, what is marked to keep, or what is older than the operator.",
+    "If it would strand or destroy any other object, it stops before the first delete.",
+    why,
+  ];
+}

@@ -1,0 +1,33 @@
+import { isUtf8 } from "node:buffer";
+import { readFileSync } from "node:fs";
+import { parseAllDocuments } from "yaml";
+import { Failure, messageOf } from "../failure.ts";
+
+/** A text file exactly as it is, byte order mark included. Nothing if it does not exist. */
+export function readText(path: string): string | undefined {
+  let bytes: Buffer;
+  try {
+    bytes = readFileSync(path);
+  } catch (error) {
+    if (["ENOENT", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? "")) return undefined;
+    throw new Failure(`cannot read ${path}: ${messageOf(error)}`, "Check that it is a file, and its permissions.");
+  }
+  if (!isUtf8(bytes) || bytes.includes(0)) throw new Failure(`${path} is not UTF-8 text`, "Save it as UTF-8.");
+  return bytes.toString();
+}
+
+/** The documents of a chart's YAML file, read as Helm reads them: YAML 1.1, where the last of two equal keys wins. */
+export function parseYaml(text: string, name: string, uniqueKeys = false): unknown[] {
+  const documents = parseAllDocuments(text, { version: "1.1", uniqueKeys, logLevel: "silent" });
+  try {
+    return documents.map((document) => {
+      if (document.errors[0]) throw document.errors[0];
+      return document.toJS({ maxAliasCount: 10_000 });
+    });
+  } catch (error) {
+    throw new Failure(
+      `${name} is not valid YAML: ${messageOf(error).split("\n")[0]?.replace(/:$/, "")}`,
+      `Correct ${name}.`,
+    );
+  }
+}

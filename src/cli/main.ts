@@ -1,0 +1,23 @@
+import { exitCodes, Failure, messageOf } from "../failure.ts";
+import { note } from "./output.ts";
+import { program } from "./program.ts";
+
+// A reader such as `head` may leave early.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
+try {
+  await program().parseAsync();
+} catch (error) {
+  const debugging = process.env.HELM_DEBUG === "true" && error instanceof Error;
+  note(
+    `Error: ${messageOf(error)}`,
+    error instanceof Failure
+      ? error.remedy
+      : debugging
+        ? String(error.stack)
+        : "Run it again with --debug for details.",
+  );
+  process.exitCode = error instanceof Failure ? error.exitCode : exitCodes.error;
+}

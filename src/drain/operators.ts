@@ -1,0 +1,86 @@
+import { type Client, hasStatus } from "../kube/client.ts";
+import type { Labels, ObjectName, Workload } from "../kube/objects.ts";
+import { pathOf, workloads } from "../kube/paths.ts";
+import { labelQuery } from "../kube/selector.ts";
+import { markOf, releaseMark } from "./marks.ts";
+import type { Plan, PlannedOperator } from "./plan.ts";
+import { watchedNamespaces } from "./watch-scope.ts";
+
+export interface Operator extends ObjectName {
+  id: string;
+  namespace: string;
+  uid: string;
+  created: number;
+  mark?: string;
+  ready: boolean;
+  /** The namespaces that it watches. Absent means all. */
+  reach?: string[];
+  podLabels: Labels;
+  /** Equal for two installs of one operator, whatever their names and versions. */
+  program: string;
+}
+
+export function toOperator(planned: PlannedOperator, { metadata, spec, status }: Workload): Operator {
+  const namespace = metadata.namespace ?? planned.namespace;
+  const watched = watchedNamespaces(spec?.template, namespace);
+  const bound = planned.namespaces;
+  const containers = (spec?.template?.spec?.containers ?? []).map(
+    ({ name, image = "" }) => `${name}=${image.replace(/^.*\/|[:@].*$/g, "")}`,
+  );
+  return {
+    id: planned.id,
+    kind: planned.kind,
+    name: metadata.name,
+    namespace,
+    uid: metadata.uid ?? "",
+    created: Date.parse(metadata.creationTimestamp ?? ""),
+    mark: markOf("apps", planned.kind, metadata),
+    ready: !metadata.deletionTimestamp && (status?.readyReplicas ?? status?.numberReady ?? 0) > 0,
+    reach: watched && bound ? watched.filter((name) => bound.includes(name)) : (watched ?? bound),
+    podLabels: spec?.selector?.matchLabels ?? {},
+    program: [metadata.labels?.["helm.sh/chart"]?.replace(/-v?\d+\.\d+.*$/, ""), ...containers].join(" "),
+  };
+}
+
+/** The plan's operators that exist. One that another Helm release has taken over is no longer ours. */
+export async function findOperators(client: Client, plan: Plan): Promise<Operator[]> {
+  const found = await Promise.all(
+    plan.operators.map(async (planned) => {
+      const workload = await client.find<Workload>(pathOf(workloads(planned.kind), planned.namespace, planned.name));
+      return workload ? [toOperator(planned, workload)] : [];
+    }),
+  );
+  return found.flat().filter(({ mark }) => !mark?.startsWith("Helm") || mark === releaseMark(plan.release));
+}
+
+/** Ready installs of the same operator that outlive this release. */
+export async function findPeers(client: Client, plan: Plan, ours: Operator[]): Promise<Operator[]> {
+  const peers: Operator[] = [];
+  for (const operator of ours) {
+    const label = Object.entries(operator.podLabels).filter(([key]) => key === "app.kubernetes.io/name");
+    const query = { labelSelector: labelQuery(Object.fromEntries(label)) };
+    const read = (workload: Workload): Operator => {
+      const own = workload.metadata.namespace ?? "";
+      // Its roles are unknown. Where ours are bound in single namespaces, it is safest to assume its own alone.
+      const bound = plan.operators.find(({ id }) => id === operator.id)?.namespaces && [own];
+      return toOperator({ ...operator, namespaces: bound }, workload);
+    };
+    for (const namespace of plan.visible ?? [undefined]) {
+      const found = await client
+        .list(pathOf(workloads(operator.kind), namespace), read, { query })
+        .catch((error: unknown) => {
+          // Knowing of no peer only makes the drain refuse more.
+          if (hasStatus(error, 403)) return [];
+          throw error;
+        });
+      const outlives = (peer: Operator): boolean =>
+        !ours.some(({ uid, mark }) => uid === peer.uid || (mark && mark === peer.mark));
+      peers.push(...found.filter((peer) => peer.ready && peer.program === operator.program && outlives(peer)));
+    }
+  }
+  return peers;
+}
+
+export function reaches({ reach }: Operator, namespace: string | undefined): boolean {
+  return !reach || !namespace || reach.includes(namespace);
+}

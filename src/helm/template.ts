@@ -1,0 +1,38 @@
+import { helm } from "./run.ts";
+
+export interface RenderOptions {
+  valueFiles?: string[];
+  set?: string[];
+  setString?: string[];
+  releaseName?: string;
+  namespace?: string;
+  kubeVersion?: string;
+  apiVersions?: string[];
+}
+
+// Each build of Helm assumes another version, and what inject writes must not depend on that.
+const defaultKubeVersion = "1.34.0";
+
+export function template(folder: string, options: RenderOptions): Promise<string> {
+  const repeated = (flag: string, values: string[] = []): string[] => values.map((value) => `--${flag}=${value}`);
+  return helm(
+    [
+      "template",
+      "--include-crds",
+      `--namespace=${options.namespace ?? "default"}`,
+      `--kube-version=${options.kubeVersion ?? defaultKubeVersion}`,
+      ...repeated("api-versions", options.apiVersions),
+      // Helm reads this flag as a line of CSV.
+      ...repeated(
+        "values",
+        options.valueFiles?.map((file) => `"${file.replaceAll('"', '""')}"`),
+      ),
+      ...repeated("set", options.set),
+      ...repeated("set-string", options.setString),
+      "--",
+      options.releaseName ?? "release-name",
+      folder,
+    ],
+    "Make `helm template` succeed first. Pass the values that the chart needs with -f or --set.",
+  );
+}

@@ -1,0 +1,19 @@
+import { readFileSync } from "node:fs";
+import { type Plan, planVersion } from "../drain/plan.ts";
+import { Failure } from "../failure.ts";
+
+/** What the chart's templates write beside the engine. */
+export interface HookPlan extends Plan {
+  hook: { standDown: string; argocd: boolean; revision: number };
+}
+
+export function readPlan(file: URL): HookPlan {
+  const plan = JSON.parse(readFileSync(file, "utf8")) as HookPlan;
+  if (plan.version !== planVersion) {
+    throw new Failure(
+      `the plan has version ${plan.version}, and this engine reads ${planVersion}`,
+      "Run helm finalizer-guard inject on the chart again.",
+    );
+  }
+  return plan;
+}

@@ -1,0 +1,38 @@
+import { markOf } from "../drain/marks.ts";
+import type { Plan } from "../drain/plan.ts";
+import { kubectlOn } from "../drain/remedies.ts";
+import type { KubeObject, Workload } from "../kube/objects.ts";
+
+export interface Situation {
+  job: KubeObject | undefined;
+  standDown: (KubeObject & { data?: { expires?: string } }) | undefined;
+  /** The plan's operator workloads that exist. */
+  operators: Workload[];
+  allowArgoCd: boolean;
+  now: number;
+}
+
+/** Why this Job must delete nothing, if it must not: only an uninstall deletes. */
+export function reasonToStandDown(
+  { job, standDown, operators, allowArgoCd, now }: Situation,
+  { release }: Pick<Plan, "release">,
+): string | undefined {
+  if (!job || job.metadata.deletionTimestamp) return "its Job is being deleted";
+  // An expiry that cannot be read never comes.
+  if (standDown && !(Date.parse(standDown.data?.expires ?? "") < now)) {
+    const remove = kubectlOn("delete", "configmap", { name: standDown.metadata.name, namespace: release.namespace });
+    return standDown.data?.expires
+      ? "helm finalizer-guard uninstall has drained this release already"
+      : `the chart was applied as plain YAML, so this is no uninstall. If it is one, first run: ${remove}`;
+  }
+  if (allowArgoCd) return undefined;
+  const optIn = "Set finalizerGuard.argocd=true to drain when an Argo CD application is deleted";
+  if (markOf("batch", "Job", job.metadata)?.startsWith("Argo")) {
+    return `Argo CD started it, and does so even for a delete that keeps the resources. ${optIn}`;
+  }
+  const notHelms = operators.some(
+    ({ kind, metadata }) =>
+      !metadata.annotations?.["helm.sh/hook"] && !markOf("apps", kind, metadata)?.startsWith("Helm"),
+  );
+  return notHelms ? `Helm did not install the operator, so this is no Helm uninstall. ${optIn}` : undefined;
+}

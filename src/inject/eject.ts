@@ -1,0 +1,44 @@
+import { join } from "node:path";
+import { configFile } from "../chart/config.ts";
+import { readText } from "../chart/files.ts";
+import { injectedFiles } from "./hook-files.ts";
+import { findEntry, schemaFile } from "./schema-entry.ts";
+import { authorshipOf } from "./seal.ts";
+import { findBlock, valuesFile, withoutBlock } from "./values-block.ts";
+import type { Proposal } from "./values-edits.ts";
+
+/** The edits that undo inject. It renders nothing, so it works on a broken chart too. */
+export function prepareEjection(folder: string, force: boolean): Proposal[] {
+  const edited = (yes: boolean, what: string): string | undefined => (yes ? `${what} was edited` : undefined);
+  const proposals = [...injectedFiles(folder)].map(
+    ([file, before]): Proposal => ({ file, before, conflict: edited(authorshipOf(before, file) === "edited", "it") }),
+  );
+
+  const values = readText(join(folder, valuesFile));
+  const block = findBlock(values);
+  if (values && block) {
+    proposals.push({
+      file: valuesFile,
+      before: values,
+      after: withoutBlock(values, block),
+      conflict: edited(block.edited, "its finalizerGuard block"),
+    });
+  }
+
+  const schema = readText(join(folder, schemaFile));
+  const entry = schema?.includes("finalizerGuard") ? findEntry(schema) : undefined;
+  if (entry && entry.authorship !== "foreign") {
+    proposals.push({
+      file: schemaFile,
+      before: schema,
+      after: entry.removed,
+      conflict: edited(entry.authorship === "edited", "its finalizerGuard entry"),
+    });
+  }
+
+  // The configuration is meant to be edited and does no harm where it is, so an edited one just stays.
+  const config = readText(join(folder, configFile));
+  const authorship = authorshipOf(config ?? "", configFile);
+  if (authorship === "ours" || (authorship === "edited" && force)) proposals.push({ file: configFile, before: config });
+  return proposals;
+}

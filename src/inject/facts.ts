@@ -1,0 +1,93 @@
+import { isWorkload } from "../analysis/candidates.ts";
+import type { FoundOperator, Inventory } from "../analysis/inventory.ts";
+import { groupOf, hookEvents, hookWeight, listOf, type Manifest, podSpecOf } from "../analysis/manifests.ts";
+import { kindsToDrain, plannedKinds } from "../analysis/planning.ts";
+import { accountOf, bindingsOf, roleOf } from "../analysis/rbac.ts";
+import { fileOf } from "../analysis/source.ts";
+import { groupBy, unique } from "../collections.ts";
+import { type Plan, planVersion } from "../drain/plan.ts";
+import { splitResource } from "../kube/objects.ts";
+import { type HookRules, hookRules } from "./hook-rules.ts";
+
+/** How the templates find an operator among what its file renders. */
+interface OperatorLocation {
+  id: string;
+  file: string;
+  clusterWide: boolean;
+  container?: string;
+  place: number;
+  of: number;
+}
+
+/** What the templates are told about the chart. It holds no rendered name, so it is the same for any release. */
+export interface Facts {
+  plan: Pick<Plan, "version" | "kinds" | "carriers">;
+  operators: OperatorLocation[];
+  groups: string[];
+  /** Templates that the guard renders to learn what the values made of them. */
+  files: string[];
+  /** One template for each subchart whose CRDs Helm deletes. */
+  crdFiles: string[];
+  firstWeight: number;
+  rules: HookRules;
+}
+
+// The same in every guard, so that the guards of several subcharts interleave.
+const usualFirstWeight = -100_000;
+const weightsUsed = 10;
+
+export function factsOf(inventory: Inventory): Facts {
+  const { manifests, home, operators } = inventory;
+  const kinds = kindsToDrain(inventory);
+  const groups = unique(kinds.map(({ resource }) => splitResource(resource).group)).sort();
+  const identities = operators.flatMap(({ manifest }) => {
+    const bindings = bindingsOf(manifest, manifests, home);
+    const accounts = manifests.filter(
+      ({ kind, metadata }) => kind === "ServiceAccount" && metadata.name === accountOf(manifest),
+    );
+    return [
+      manifest,
+      ...accounts,
+      ...bindings,
+      ...bindings.flatMap((binding) => roleOf(binding, manifests, home) ?? []),
+    ];
+  });
+  const hookResources = manifests.filter(
+    (manifest) => groups.includes(groupOf(manifest)) && hookEvents(manifest).length > 0,
+  );
+  const goingCrds = filesOf(kinds.flatMap(({ crd }) => (crd?.goes ? [crd.manifest] : [])));
+  const crdFiles = [...groupBy(goingCrds, (file) => file.split("templates/")[0]).values()].map(
+    ([first]) => first as string,
+  );
+  const theirWeights = manifests.filter((manifest) => hookEvents(manifest).includes("pre-delete")).map(hookWeight);
+  return {
+    plan: { version: planVersion, kinds: plannedKinds(inventory), carriers: inventory.carriers },
+    operators: operators.map((operator) => locate(operator, manifests)),
+    groups,
+    files: unique([...filesOf([...identities, ...hookResources]), ...crdFiles]),
+    crdFiles,
+    firstWeight: Math.min(usualFirstWeight, ...theirWeights.map((weight) => weight - weightsUsed)),
+    rules: hookRules(inventory),
+  };
+}
+
+function filesOf(manifests: Manifest[]): string[] {
+  return unique(manifests.flatMap((manifest) => fileOf(manifest) ?? []))
+    .filter((file) => /^(charts\/[^/]+\/)*templates\//.test(file))
+    .sort();
+}
+
+function locate({ id, manifest, boundIn }: FoundOperator, manifests: Manifest[]): OperatorLocation {
+  const siblings = manifests.filter((other) => isWorkload(other) && other.source === manifest.source);
+  const containersOf = (workload: Manifest): string[] => listOf(podSpecOf(workload).containers).map(({ name }) => name);
+  const others = siblings.filter((other) => other !== manifest).flatMap(containersOf);
+  const container = containersOf(manifest).find((name) => !others.includes(name)) ?? containersOf(manifest)[0];
+  return {
+    id,
+    file: fileOf(manifest) ?? "",
+    clusterWide: boundIn === undefined,
+    ...(siblings.length > 1 && { container }),
+    place: siblings.indexOf(manifest),
+    of: siblings.length,
+  };
+}

@@ -1,0 +1,54 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { stringify } from "yaml";
+import { isFolder } from "../chart/chart.ts";
+import { readText } from "../chart/files.ts";
+import { packaged } from "../package-root.ts";
+import type { Facts } from "./facts.ts";
+import { asTemplateText, fill } from "./fill.ts";
+import { authorshipOf, sealFile } from "./seal.ts";
+import type { GuardValues } from "./values-schema.ts";
+
+export const hookFolder = "templates/finalizer-guard";
+
+export function engineScript(): string {
+  return readFileSync(packaged("dist", "engine.mjs"), "utf8").trim();
+}
+
+/** The files of the hook, by their path in the chart. */
+export function hookFiles(facts: Facts, defaults: GuardValues, covered: string[]): Map<string, string> {
+  const data = {
+    facts: asTemplateText(
+      stringify(
+        { ...facts, defaults },
+        { version: "1.1", lineWidth: 0, aliasDuplicateObjects: false, blockQuote: false },
+      ).trimEnd(),
+    ),
+    covered: asTemplateText(JSON.stringify(covered)),
+    engine: asTemplateText(engineScript()),
+  };
+  const names = readdirSync(packaged("templates", "hook")).sort();
+  return new Map(
+    names.map((name) => [
+      `${hookFolder}/${name}`,
+      sealFile(fill(`hook/${name}`, data), (text) => `{{- /* ${text} */ -}}`),
+    ]),
+  );
+}
+
+/** The files in the hook's folder that some version of inject wrote, with their text. */
+export function injectedFiles(folder: string): Map<string, string> {
+  const names = isFolder(join(folder, hookFolder)) ? readdirSync(join(folder, hookFolder)).sort() : [];
+  return new Map(
+    names.flatMap((name): [string, string][] => {
+      const file = `${hookFolder}/${name}`;
+      const text =
+        /\.(yaml|tpl)$/.test(name) && !isFolder(join(folder, file)) ? readText(join(folder, file)) : undefined;
+      return text === undefined || authorshipOf(text, file) === "foreign" ? [] : [[file, text]];
+    }),
+  );
+}
+
+export function hasGuardFiles(folder: string): boolean {
+  return existsSync(join(folder, hookFolder, "job.yaml"));
+}

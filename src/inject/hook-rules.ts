@@ -1,0 +1,50 @@
+import { isBuiltInGroup } from "../analysis/api-groups.ts";
+import { isClusterScopedBuiltIn } from "../analysis/carriers.ts";
+import type { Inventory } from "../analysis/inventory.ts";
+import { kindsToDrain } from "../analysis/planning.ts";
+import type { Rule } from "../analysis/rbac.ts";
+import { groupBy, unique } from "../collections.ts";
+import { splitResource } from "../kube/objects.ts";
+
+/** The hook's rights, in the parts from which the templates make its Roles and its ClusterRole. */
+export interface HookRules {
+  read: Rule[];
+  delete: Rule[];
+  clusterRead: Rule[];
+  clusterDelete: Rule[];
+}
+
+export function hookRules(inventory: Inventory): HookRules {
+  const kinds = kindsToDrain(inventory);
+  const of = (wanted: typeof kinds): string[] => wanted.map(({ resource }) => resource);
+  const namespaced = kinds.filter(({ crd }) => crd?.namespaced !== false);
+  const clusterScoped = kinds.filter(({ crd }) => crd?.namespaced === false);
+  const workloads = inventory.operators.map(({ kind }) => `${kind.toLowerCase()}s.apps`);
+  const carriers = groupBy(
+    inventory.carriers.map(({ resource }) => resource),
+    (resource) => isBuiltInGroup(splitResource(resource).group) && isClusterScopedBuiltIn(resource),
+  );
+  return {
+    read: rulesFor([...of(namespaced), ...workloads, ...(carriers.get(false) ?? [])], ["get", "list"]),
+    delete: rulesFor(of(namespaced.filter(({ excluded }) => !excluded)), ["delete"]),
+    clusterRead: [
+      ...rulesFor([...of(clusterScoped), ...(carriers.get(true) ?? [])], ["get", "list"]),
+      {
+        apiGroups: ["apiextensions.k8s.io"],
+        resources: ["customresourcedefinitions"],
+        resourceNames: of(kinds),
+        verbs: ["get"],
+      },
+    ],
+    clusterDelete: rulesFor(of(clusterScoped.filter(({ excluded }) => !excluded)), ["delete"]),
+  };
+}
+
+function rulesFor(resources: string[], verbs: string[]): Rule[] {
+  const byGroup = groupBy(unique(resources).sort().map(splitResource), ({ group }) => group);
+  return [...byGroup].map(([group, members]) => ({
+    apiGroups: [group],
+    resources: members.map(({ plural }) => plural),
+    verbs,
+  }));
+}

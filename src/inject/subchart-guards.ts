@@ -1,0 +1,38 @@
+import type { RenderedGuard } from "../analysis/guard-objects.ts";
+import type { Choices, Inventory } from "../analysis/inventory.ts";
+import { subchartOf } from "../analysis/source.ts";
+import { unique } from "../collections.ts";
+
+/** One guard takes over from others, so it takes over what their authors decided. The top chart's word wins. */
+export function inheritChoices(own: Choices, guards: RenderedGuard[]): Choices {
+  const kinds = guards.flatMap(({ plan }) => plan.kinds);
+  const decided = [...(own.kinds?.add ?? []), ...(own.kinds?.exclude ?? [])];
+  const withRole = (wanted: string): string[] =>
+    kinds
+      .filter(({ resource, role }) => role === wanted && !decided.includes(resource))
+      .map(({ resource }) => resource);
+  const planned = kinds.map(({ resource }) => resource);
+  return {
+    ...own,
+    kinds: {
+      add: [...(own.kinds?.add ?? []), ...withRole("managed")],
+      exclude: [...(own.kinds?.exclude ?? []), ...withRole("excluded")],
+    },
+    order: [
+      ...(own.order ?? []),
+      ...kinds.flatMap(({ resource, before = [] }) =>
+        before.filter((to) => planned.includes(to)).map((to) => [resource, to]),
+      ),
+    ],
+    carriers: [...(own.carriers ?? []), ...guards.flatMap(({ plan }) => plan.carriers)],
+  };
+}
+
+/** The subcharts whose own guards step back, as paths that start at the chart's name. */
+export function coveredSubcharts(chartName: string, { operators }: Inventory): string[] {
+  const paths = operators.flatMap(({ manifest }) => {
+    const parts = subchartOf(manifest).match(/charts\/[^/]+/g) ?? [];
+    return parts.map((_, index) => [chartName, ...parts.slice(0, index + 1)].join("/"));
+  });
+  return unique(paths).sort();
+}

@@ -1,0 +1,196 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "../failure.ts";
+import { oneLine } from "../text.ts";
+import type { KubeObject } from "./objects.ts";
+import { type Connection, exchange } from "./transport.ts";
+
+/** An answer that is no success. The status is 0 when there was no usable answer at all. */
+export class ApiError extends Error {
+  constructor(
+    readonly status: number,
+    readonly detail: string,
+    request: string,
+    readonly retryAfterMs = 0,
+  ) {
+    super(`${request}: ${status ? `${status} ` : ""}${detail}`);
+  }
+
+  /** An admission or conversion webhook, or a policy, gave this answer. Asking again at once gives the same. */
+  get fromWebhook(): boolean {
+    return /webhook|ValidatingAdmissionPolicy/.test(this.detail);
+  }
+}
+
+export function hasStatus(error: unknown, ...statuses: number[]): error is ApiError {
+  return error instanceof ApiError && statuses.includes(error.status);
+}
+
+export interface RequestOptions {
+  body?: unknown;
+  contentType?: string;
+  accept?: string;
+  /** For what is only nice to know: one attempt, with a short timeout. */
+  once?: boolean;
+}
+
+export interface ListOptions {
+  metadataOnly?: boolean;
+  query?: Record<string, string>;
+  once?: boolean;
+}
+
+export interface ClientOptions {
+  /** How long after the start a refusal or a missing server may be credentials, RBAC or a network that arrive late. */
+  warmUpMs?: number;
+  signal?: AbortSignal;
+  onRetry?: (error: ApiError) => void;
+}
+
+interface Page<T> {
+  kind?: string;
+  items?: T[] | null;
+  metadata?: { continue?: string };
+}
+
+const patienceMs = 60_000;
+const answerMs = 15_000;
+const pageBytes = 1_000_000;
+
+export function metadataAccept(kind = "PartialObjectMetadata"): string {
+  return `application/json;as=${kind};g=meta.k8s.io;v=v1,application/json`;
+}
+
+export class Client {
+  /** No request or retry outlasts this time. */
+  deadline = Number.POSITIVE_INFINITY;
+  /** The server's clock minus ours, from its last answer. */
+  clockOffsetMs = 0;
+  private answered = false;
+  private readonly warmAt: number;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly options: ClientOptions = {},
+  ) {
+    this.warmAt = Date.now() + (options.warmUpMs ?? 0);
+  }
+
+  async request<T = KubeObject>(method: string, path: string, options: RequestOptions = {}): Promise<T> {
+    return (await this.persist<T>(method, path, options)).value;
+  }
+
+  /** The object, or nothing after a 404. Every other fault throws. */
+  async find<T = KubeObject>(path: string, options: RequestOptions = {}): Promise<T | undefined> {
+    try {
+      return await this.request<T>("GET", path, options);
+    } catch (error) {
+      if (hasStatus(error, 404)) return undefined;
+      throw error;
+    }
+  }
+
+  /** Every object of a collection, each reduced as it arrives so that only one page is ever in memory. */
+  async list<T, R = T>(
+    path: string,
+    reduce: (object: T) => R,
+    { metadataOnly, query, once }: ListOptions = {},
+  ): Promise<R[]> {
+    const accept = metadataOnly ? metadataAccept("PartialObjectMetadataList") : undefined;
+    let results: R[] = [];
+    let token = "";
+    let limit = metadataOnly ? 250 : 50;
+    for (let restarts = 0; ; ) {
+      const search = new URLSearchParams({ ...query, limit: String(limit), ...(token && { continue: token }) });
+      try {
+        const { value: page, bytes } = await this.persist<Page<T>>("GET", `${path}?${search}`, { accept, once });
+        if (page.items === undefined) throw new ApiError(0, "the answer is not a list", `GET ${path}`);
+        for (const object of page.items ?? []) results.push(reduce(object));
+        token = page.metadata?.continue ?? "";
+        if (!token) return results;
+        // Objects vary a thousandfold in size, so a page is sized in bytes.
+        limit = Math.max(5, Math.min(2000, Math.ceil((pageBytes * (page.items?.length ?? 0)) / bytes) || limit));
+      } catch (error) {
+        if (!hasStatus(error, 410) || ++restarts > 10) throw error;
+        results = [];
+        token = "";
+      }
+    }
+  }
+
+  private async persist<T>(
+    method: string,
+    path: string,
+    options: RequestOptions,
+  ): Promise<{ value: T; bytes: number }> {
+    const giveUpAt = Date.now() + patienceMs;
+    let renew = false;
+    for (let attempt = 0; ; attempt++) {
+      this.options.signal?.throwIfAborted();
+      try {
+        return await this.attempt<T>(method, path, options, renew);
+      } catch (error) {
+        if (!(error instanceof ApiError) || !this.mayPass(error, attempt, options.once)) throw error;
+        const pause = Math.max(error.retryAfterMs, Math.min(100 * 2 ** attempt, 2000));
+        if (Date.now() + pause > Math.min(giveUpAt, this.deadline)) throw error;
+        renew = error.status === 401;
+        if (attempt === 3) this.options.onRetry?.(error);
+        await sleep(pause, undefined, { signal: this.options.signal });
+      }
+    }
+  }
+
+  private mayPass(error: ApiError, attempt: number, once = false): boolean {
+    const warming = Date.now() < this.warmAt;
+    if (error.status === 429) return true;
+    if (once) return false;
+    if (error.fromWebhook) return error.status >= 500 && attempt < 1;
+    if (error.status === 401) return warming || attempt < 4;
+    // An API server that has just restarted refuses everyone until it has loaded the roles.
+    if (error.status === 403) return warming || attempt < 4;
+    if (error.status === 0) return warming || this.answered || attempt < 2;
+    return error.status >= 500;
+  }
+
+  private async attempt<T>(
+    method: string,
+    path: string,
+    options: RequestOptions,
+    renew: boolean,
+  ): Promise<{ value: T; bytes: number }> {
+    const label = `${method} ${path.split("?")[0]}`;
+    const { agent, headers } = await this.connection.authorize(renew);
+    const response = await exchange(this.connection.server, {
+      method,
+      path,
+      agent,
+      body: options.body === undefined ? undefined : JSON.stringify(options.body),
+      timeoutMs: Math.max(1000, Math.min(options.once ? answerMs / 3 : answerMs, this.deadline - Date.now())),
+      headers: {
+        ...headers,
+        "user-agent": "finalizer-guard",
+        accept: options.accept ?? "application/json",
+        "content-type": options.contentType ?? "application/json",
+      },
+    }).catch((error: unknown) => {
+      throw new ApiError(0, messageOf(error), label);
+    });
+    this.answered = true;
+    this.clockOffsetMs = Date.parse(response.headers.date ?? "") - Date.now() || 0;
+    const value = parseObject(response.text);
+    if (response.status >= 300) {
+      const detail = oneLine(typeof value?.message === "string" ? value.message : response.text, 500);
+      throw new ApiError(response.status, detail, label, Number(response.headers["retry-after"]) * 1000 || 0);
+    }
+    if (!value) throw new ApiError(0, "the answer is not whole JSON", label);
+    return { value: value as T, bytes: response.text.length };
+  }
+}
+
+function parseObject(text: string): { message?: unknown } | undefined {
+  try {
+    const value = JSON.parse(text);
+    return typeof value === "object" && value !== null ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,50 @@
+import type { Client } from "./client.ts";
+import { splitResource } from "./objects.ts";
+import type { Endpoint } from "./paths.ts";
+
+export interface ServedKind extends Endpoint {
+  resource: string;
+  kind: string;
+  namespaced: boolean;
+}
+
+export interface ResourceList {
+  resources?: { name: string; kind: string; namespaced: boolean; verbs?: string[] }[];
+}
+
+/** Finds kinds one group at a time, so that a dead APIService elsewhere does no harm. */
+export class Discovery {
+  private readonly documents = new Map<string, Promise<unknown>>();
+
+  constructor(private readonly client: Client) {}
+
+  /** Asking for the stored version, if it is served, keeps a conversion webhook out of the way. */
+  async resolve(resource: string, storedVersion?: string): Promise<ServedKind | undefined> {
+    const { plural, group } = splitResource(resource);
+    const versions = await this.versions(group);
+    const first = versions.filter((version) => version === storedVersion);
+    for (const version of new Set([...first, ...versions])) {
+      const apiVersion = group ? `${group}/${version}` : version;
+      const list = await this.read<ResourceList>(group ? `/apis/${encodeURIComponent(group)}/${version}` : "/api/v1");
+      const found = list?.resources?.find(({ name }) => name === plural);
+      if (found) return { resource, apiVersion, plural, kind: found.kind, namespaced: found.namespaced };
+    }
+    return undefined;
+  }
+
+  forget(): void {
+    this.documents.clear();
+  }
+
+  private async versions(group: string): Promise<string[]> {
+    if (!group) return ["v1"];
+    const found = await this.read<{ versions?: { version: string }[] }>(`/apis/${encodeURIComponent(group)}`);
+    return found?.versions?.map(({ version }) => version) ?? [];
+  }
+
+  private read<T>(path: string): Promise<T | undefined> {
+    const document = this.documents.get(path) ?? this.client.find<T>(path);
+    this.documents.set(path, document);
+    return document as Promise<T | undefined>;
+  }
+}

@@ -1,0 +1,2 @@
+{{- /* The program that the hook's pod runs. It needs Node and nothing else. */ -}}
+[[engine]]
