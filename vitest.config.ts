@@ -18,7 +18,6 @@ export default defineConfig({
           name: "cluster",
           include: ["test/cluster/**/*.test.ts"],
           // These mostly wait for pods, so more run at once than there are cores.
-          sequence: { concurrent: true },
           maxConcurrency: 4,
           testTimeout: 300_000,
           hookTimeout: 120_000,

@@ -1,5 +1,6 @@
 import { groupBy } from "../collections.ts";
 import { selects } from "../kube/selector.ts";
+import { domainOf } from "./finalizers.ts";
 import type { Item } from "./item.ts";
 import { meansBuiltIn, meansKind, type Reference } from "./references.ts";
 
@@ -37,7 +38,9 @@ function resolve(from: Item, reference: Reference, candidates: Item[]): Omit<Lin
   );
   const found = [...groupBy(matching, ({ resource }) => resource)].flatMap(([resource, ofKind]) => {
     const evidence = weigh(reference, ofKind[0]?.kind ?? "");
-    if (!evidence || (resource === from.resource && evidence !== "certain")) return [];
+    // A guess needs more to stand on: two different kinds of one project.
+    const kindred = resource !== from.resource && domainOf(resource) === domainOf(from.resource);
+    if (!evidence || (evidence !== "certain" && !kindred)) return [];
     // A name means the neighbour of that name. Only without one can it mean an object further away.
     const near = ofKind.filter((item) => !item.namespace || !from.namespace || item.namespace === from.namespace);
     const to = near.length > 0 || evidence === "faint" ? near : ofKind;

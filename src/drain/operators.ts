@@ -1,7 +1,6 @@
 import { type Client, hasStatus } from "../kube/client.ts";
 import type { Labels, ObjectName, Workload } from "../kube/objects.ts";
 import { pathOf, workloads } from "../kube/paths.ts";
-import { labelQuery } from "../kube/selector.ts";
 import { markOf, releaseMark } from "./marks.ts";
 import type { Plan, PlannedOperator } from "./plan.ts";
 import { watchedNamespaces } from "./watch-scope.ts";
@@ -16,6 +15,7 @@ export interface Operator extends ObjectName {
   /** The namespaces that it watches. Absent means all. */
   reach?: string[];
   podLabels: Labels;
+  app?: string;
   /** Equal for two installs of one operator, whatever their names and versions. */
   program: string;
 }
@@ -37,6 +37,7 @@ export function toOperator(planned: PlannedOperator, { metadata, spec, status }:
     mark: markOf("apps", planned.kind, metadata),
     ready: !metadata.deletionTimestamp && (status?.readyReplicas ?? status?.numberReady ?? 0) > 0,
     reach: watched && bound ? watched.filter((name) => bound.includes(name)) : (watched ?? bound),
+    app: metadata.labels?.["app.kubernetes.io/name"],
     podLabels: spec?.selector?.matchLabels ?? {},
     program: [metadata.labels?.["helm.sh/chart"]?.replace(/-v?\d+\.\d+.*$/, ""), ...containers].join(" "),
   };
@@ -57,8 +58,7 @@ export async function findOperators(client: Client, plan: Plan): Promise<Operato
 export async function findPeers(client: Client, plan: Plan, ours: Operator[]): Promise<Operator[]> {
   const peers: Operator[] = [];
   for (const operator of ours) {
-    const label = Object.entries(operator.podLabels).filter(([key]) => key === "app.kubernetes.io/name");
-    const query = { labelSelector: labelQuery(Object.fromEntries(label)) };
+    const query = { labelSelector: operator.app ? `app.kubernetes.io/name=${operator.app}` : "" };
     const read = (workload: Workload): Operator => {
       const own = workload.metadata.namespace ?? "";
       // Its roles are unknown. Where ours are bound in single namespaces, it is safest to assume its own alone.
