@@ -13,7 +13,7 @@ its operators, where their roles are bound, and so how far the guard's own roles
 {{- $clusterRead := false -}}
 {{- range $object := $objects -}}
   {{- if has .kind (list "Role" "ClusterRole") -}}
-    {{- $key := printf "%s/%s" .kind .metadata.name -}}
+    {{- $key := printf "%v/%v" (ternary (.metadata.namespace | default $home) "" (eq .kind "Role")) .metadata.name -}}
     {{- $granted := or (get $grants $key) .aggregationRule -}}
     {{- range $rule := .rules -}}
       {{- range .apiGroups -}}
@@ -62,7 +62,7 @@ its operators, where their roles are bound, and so how far the guard's own roles
       {{- end -}}
       {{- range .subjects -}}
         {{- if eq (toString .name) $account -}}
-          {{- $role := printf "%s/%s" $object.roleRef.kind $object.roleRef.name -}}
+          {{- $role := printf "%v/%v" (ternary ($object.metadata.namespace | default $home) "" (eq $object.roleRef.kind "Role")) $object.roleRef.name -}}
           {{- $forCluster := eq $object.kind "ClusterRoleBinding" -}}
           {{- $assumed := and (or $wanted.clusterWide (not $forCluster)) (not (regexMatch "/(system:|extension-apiserver-)" $role)) -}}
           {{- $granted := ternary (get $grants $role) $assumed (hasKey $grants $role) -}}

@@ -12,7 +12,9 @@ test("the set-up takes a download of Helm only if it matches its checksum", asyn
   const cwd = write(scratch(), { [`${platform}/helm`]: "the program" });
   const { stdout: archive } = await ok(run("tar", ["-czf", "-", platform], { cwd, encoding: "buffer" }));
   const sum = createHash("sha256").update(archive).digest("hex");
-  const server = createServer(({ url }, response) => response.end(url.endsWith(".sha256sum") ? `${url.includes("bad") ? "0" : sum}  helm.tar.gz\n` : archive));
+  const server = createServer(({ url }, response) =>
+    response.end(url.endsWith(".sha256sum") ? `${url.includes("bad") ? "0" : sum}  helm.tar.gz\n` : archive),
+  );
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => server.close());
   const address = `http://127.0.0.1:${server.address().port}`;

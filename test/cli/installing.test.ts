@@ -7,20 +7,33 @@ test.for(helms)("Helm %i says so when Node is missing", async (major) => {
   const path = scratch();
   symlinkSync("/bin/sh", join(path, "sh"));
   const { exitCode, stderr } = await plugin(["--version"], { major, env: { PATH: path } });
-  expect([exitCode, stderr]).toEqual([1, expect.stringContaining("needs Node.js 20.5 or later, and there is no node on PATH")]);
+  expect([exitCode, stderr]).toEqual([
+    1,
+    expect.stringContaining("needs Node.js 20.5 or later, and there is no node on PATH"),
+  ]);
 });
 
 test("an old Node gets a message, not a syntax error", async () => {
-  const folder = write(scratch(), { "old.cjs": 'Object.defineProperty(process.versions, "node", { value: "18.19.0" });' });
-  const { exitCode, stderr } = await run(process.execPath, ["-r", join(folder, "old.cjs"), join(root, "bin/finalizer-guard.cjs"), "--help"]);
+  const folder = write(scratch(), {
+    "old.cjs": 'Object.defineProperty(process.versions, "node", { value: "18.19.0" });',
+  });
+  const { exitCode, stderr } = await run(process.execPath, [
+    "-r",
+    join(folder, "old.cjs"),
+    join(root, "bin/finalizer-guard.cjs"),
+    "--help",
+  ]);
   expect([exitCode, stderr]).toEqual([1, expect.stringContaining("needs Node.js 20.5 or later, and this is 18.19.0")]);
 });
 
 test.for(helms)("Helm %i installs the plugin from a git URL, and updates it", async (major) => {
   const source = scratch();
   const files = (await ok(run("git", ["ls-files", "-co", "--exclude-standard"], { cwd: root }))).stdout;
-  await ok(run("sh", ["-c", 'tar -cf - --ignore-failed-read -T - | tar -xf - -C "$0"', source], { cwd: root, input: files }));
-  const git = (...args) => ok(run("git", ["-c", "user.name=test", "-c", "user.email=test@example.com", ...args], { cwd: source }));
+  await ok(
+    run("sh", ["-c", 'tar -cf - --ignore-failed-read -T - | tar -xf - -C "$0"', source], { cwd: root, input: files }),
+  );
+  const git = (...args) =>
+    ok(run("git", ["-c", "user.name=test", "-c", "user.email=test@example.com", ...args], { cwd: source }));
   await git("init", "-q");
   await git("add", "-A");
   await git("commit", "-qm", "First");

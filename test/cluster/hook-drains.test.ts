@@ -3,7 +3,7 @@ import { crds, get, until } from "../support/cluster.ts";
 import { said, scenario, shapes } from "../support/scenario.ts";
 import { helms, ok, plugin } from "../support/tools.ts";
 
-describe.concurrent.for(helms)("Helm %i", (major) => {
+describe.concurrent.each(helms)("Helm %i", (major) => {
   for (const which of Object.keys(shapes)) {
     test(`${which} hangs after a plain uninstall without the guard`, async (t) => {
       const s = await scenario(t, which, { major, guard: false });
@@ -23,7 +23,9 @@ describe.concurrent.for(helms)("Helm %i", (major) => {
       t.expect(await s.outside()).toHaveLength(s.shape.own + 1);
 
       const log = said(await ok(s.uninstall()));
-      t.expect([...log.matchAll(/deleting \d+ (\w+)/g)].map(([, plural]) => plural)).toEqual(s.shape.plurals.toReversed());
+      t.expect([...log.matchAll(/deleting \d+ (\w+)/g)].map(([, plural]) => plural)).toEqual(
+        s.shape.plurals.toReversed(),
+      );
       t.expect(await s.objects()).toEqual([]);
       t.expect(await s.outside()).toEqual([]);
       await s.noHookObjects();
@@ -33,13 +35,15 @@ describe.concurrent.for(helms)("Helm %i", (major) => {
       const s = await scenario(t, which, { major, templated: true });
       const namespace = await s.namespace("other");
       await s.install([...s.shape.bare, "--set", `watchNamespaces={${namespace}}`]);
-      if (s.shape.plurals.length > 1) await s.add(s.shape.plurals[0], "main", { namespace, labels: { dashboards: "main" } });
+      if (s.shape.plurals.length > 1)
+        await s.add(s.shape.plurals[0], "main", { namespace, labels: { dashboards: "main" } });
       await s.addFinalized("elsewhere", { namespace });
       await s.finalizersOn(1);
 
       await ok(s.uninstall());
       t.expect(await s.outside()).toEqual([]);
-      for (const plural of s.shape.plurals) await until("the CRD is gone", async () => !(await get(crds, undefined, s.resource(plural))));
+      for (const plural of s.shape.plurals)
+        await until("the CRD is gone", async () => !(await get(crds, undefined, s.resource(plural))));
       await s.noHookObjects();
     });
   }

@@ -5,7 +5,7 @@ import { clusterRoles, crds, create, get, kubectl, remove, until } from "../supp
 import { said, scenario } from "../support/scenario.ts";
 import { helms, ok, plugin, scratch, write } from "../support/tools.ts";
 
-describe.concurrent.for(helms)("Helm %i", (major) => {
+describe.concurrent.each(helms)("Helm %i", (major) => {
   test("uninstall succeeds when the CRD is already gone", async (t) => {
     const s = await scenario(t, "kiali-like", { major, templated: true });
     await s.install(s.shape.bare);
@@ -29,7 +29,9 @@ describe.concurrent.for(helms)("Helm %i", (major) => {
       rules: [{ apiGroups: [s.group], resources: ["*"], verbs: ["*"] }],
     });
     await ok(kubectl(["create", "rolebinding", "admin", "-n", s.ns, "--clusterrole=admin", `--user=${s.id}`]));
-    await until("the rights are aggregated", async () => JSON.stringify(await get(clusterRoles, undefined, "admin")).includes(s.group));
+    await until("the rights are aggregated", async () =>
+      JSON.stringify(await get(clusterRoles, undefined, "admin")).includes(s.group),
+    );
     const asUser = ["--kube-as-user", s.id];
     t.expect((await kubectl(["get", "crd", "--as", s.id])).stderr).toContain("Forbidden");
 
@@ -53,7 +55,10 @@ describe.concurrent.for(helms)("Helm %i", (major) => {
 
   for (const oneGuard of [false, true]) {
     test(`an umbrella ${oneGuard ? "with one guard for" : "with guards in"} two subcharts checks both before it drains either`, async (t) => {
-      const [first, second] = await Promise.all([scenario(t, "kiali-like", { major }), scenario(t, "kiali-like", { major })]);
+      const [first, second] = await Promise.all([
+        scenario(t, "kiali-like", { major }),
+        scenario(t, "kiali-like", { major }),
+      ]);
       const umbrella = write(scratch(), {
         "Chart.yaml": "apiVersion: v2\nname: umbrella\nversion: 1.0.0\n",
         "values.yaml": [first, second].map(({ id }) => `${id}: {fullnameOverride: ${id}}\n`).join(""),
@@ -65,7 +70,9 @@ describe.concurrent.for(helms)("Helm %i", (major) => {
       t.expect(hooks.match(/^kind: Job/gm)).toHaveLength(oneGuard ? 1 : 4);
 
       // Equal weights run by name, so the blocker goes to the subchart whose guard runs last.
-      const last = [...hooks.matchAll(/Source: umbrella\/charts\/(\w+)\/.*job.yaml\n.*\n.*\n.*\n {2}name: (.*)/g)].sort((x, y) => (x[2] < y[2] ? -1 : 1)).at(-1);
+      const last = [...hooks.matchAll(/Source: umbrella\/charts\/(\w+)\/.*job.yaml\n.*\n.*\n.*\n {2}name: (.*)/g)]
+        .sort((x, y) => (x[2] < y[2] ? -1 : 1))
+        .at(-1);
       const [blocked, free] = last?.[1] === first.id ? [first, second] : [second, first];
       await blocked.addFinalized("theirs", { namespace: second.ns });
       await Promise.all([blocked.finalizersOn(2), free.finalizersOn(1)]);

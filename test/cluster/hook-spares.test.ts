@@ -4,12 +4,17 @@ import { said, scenario } from "../support/scenario.ts";
 import { edit, helms, ok, scratch, write } from "../support/tools.ts";
 
 function expectWaysOn(t, log, namespace) {
-  for (const way of [`helm uninstall rel -n ${namespace} --no-hooks`, `helm rollback rel 1 -n ${namespace}`, `helm finalizer-guard uninstall rel -n ${namespace} --scope`, "nothing was deleted"]) {
+  for (const way of [
+    `helm uninstall rel -n ${namespace} --no-hooks`,
+    `helm rollback rel 1 -n ${namespace}`,
+    `helm finalizer-guard uninstall rel -n ${namespace} --scope`,
+    "nothing was deleted",
+  ]) {
     t.expect(log).toContain(way);
   }
 }
 
-describe.concurrent.for(helms)("Helm %i", (major) => {
+describe.concurrent.each(helms)("Helm %i", (major) => {
   test("an object in another namespace stops the uninstall before any delete, and the ways on work", async (t) => {
     const s = await scenario(t, "kiali-like", { major });
     const namespace = await s.namespace("other");
@@ -42,13 +47,18 @@ describe.concurrent.for(helms)("Helm %i", (major) => {
     await s.finalizersOn(2);
 
     const log = said(await s.uninstall());
-    t.expect(log).toMatch(new RegExp(`Console ${s.ns}/tenants .* would be destroyed: it belongs to Helm release ${s.ns}/tenant, and its CRD goes`));
+    t.expect(log).toMatch(
+      new RegExp(
+        `Console ${s.ns}/tenants .* would be destroyed: it belongs to Helm release ${s.ns}/tenant, and its CRD goes`,
+      ),
+    );
     expectWaysOn(t, log, s.ns);
     t.expect(await s.objects()).toEqual(["consoles/by-hand", "consoles/tenants"]);
   });
 
   test("kept objects, foreign kinds and objects without a finalizer survive", async (t) => {
-    const prepare = ({ chart, id }) => edit(chart, "templates/rbac.yaml", (text) => text.replace("mesh.example.com", `mesh-${id}.example.com`));
+    const prepare = ({ chart, id }) =>
+      edit(chart, "templates/rbac.yaml", (text) => text.replace("mesh.example.com", `mesh-${id}.example.com`));
     const s = await scenario(t, "kiali-like", { major, prepare, guard: ["--scope", "cluster"] });
     const routes = await createCrd(`mesh-${s.group}`, "Route");
     await s.install();
@@ -76,7 +86,9 @@ describe.concurrent.for(helms)("Helm %i", (major) => {
     t.expect(said(await s.uninstall())).toMatch(/kept.* would be destroyed: .*its CRD goes/);
 
     await patch(crds, undefined, s.resource(), { metadata: { annotations: { "helm.sh/resource-policy": null } } });
-    edit(s.chart, "templates/crd-consoles.yaml", (text) => text.replace("metadata:\n", "metadata:\n  annotations: {helm.sh/resource-policy: keep}\n"));
+    edit(s.chart, "templates/crd-consoles.yaml", (text) =>
+      text.replace("metadata:\n", "metadata:\n  annotations: {helm.sh/resource-policy: keep}\n"),
+    );
     await ok(s.helm(["rollback", "rel", "1"]));
     await ok(s.helm(["upgrade", "rel", s.chart, "--reuse-values"]));
     await ok(s.uninstall());

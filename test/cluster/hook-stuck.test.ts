@@ -3,7 +3,7 @@ import { get, list, patch, until } from "../support/cluster.ts";
 import { said, scenario } from "../support/scenario.ts";
 import { helms, ok } from "../support/tools.ts";
 
-describe.concurrent.for(helms)("Helm %i", (major) => {
+describe.concurrent.each(helms)("Helm %i", (major) => {
   test("a finalizer that cannot finish is reported before Helm's timeout, and a second uninstall succeeds", async (t) => {
     const s = await scenario(t, "strimzi-like", { major });
     await s.install(["--set", "finalizerGuard.timeoutSeconds=25"]);
@@ -33,7 +33,10 @@ describe.concurrent.for(helms)("Helm %i", (major) => {
     await s.install(["--set", "finalizerGuard.timeoutSeconds=20"]);
     await s.finalizersOn();
     await patch("deployments.apps", s.ns, "rel-operator", { spec: { replicas: 0 } });
-    await until("the operator is down", async () => !(await get("deployments.apps", s.ns, "rel-operator")).status.readyReplicas);
+    await until(
+      "the operator is down",
+      async () => !(await get("deployments.apps", s.ns, "rel-operator")).status.readyReplicas,
+    );
     t.expect(said(await s.uninstall())).toContain("refused: no operator pod is ready");
     t.expect(await s.objects()).toEqual(["consoles/main"]);
   });

@@ -32,7 +32,9 @@ test("an object with no finalizer and no edge goes last", () => {
 });
 
 test("a guess does not put an object without a finalizer first", () => {
-  expect(decide([cluster({ ...marked(), finalizers: [], spec: { greeting: "t" } }), object("Topic", "t")]).steps).toEqual([["t"], ["main"]]);
+  expect(
+    decide([cluster({ ...marked(), finalizers: [], spec: { greeting: "t" } }), object("Topic", "t")]).steps,
+  ).toEqual([["t"], ["main"]]);
 });
 
 test("an owner is deleted although what it owns refers to it", () => {
@@ -46,11 +48,17 @@ test("what an owned object needs waits for its owner", () => {
 });
 
 test("an inferred cycle is one step, and a declared edge breaks it", () => {
-  const items = [cluster({ spec: { topicRef: { name: "t" } } }), object("Topic", "t", { spec: { clusterRef: { name: "main" } } }), object("User", "u", { spec: { topicName: "t" } })];
+  const items = [
+    cluster({ spec: { topicRef: { name: "t" } } }),
+    object("Topic", "t", { spec: { clusterRef: { name: "main" } } }),
+    object("User", "u", { spec: { topicName: "t" } }),
+  ];
   expect(decide(items).steps).toEqual([["u"], ["main", "t"]]);
   expect(decide(items, { kinds: { Cluster: before("Topic") } }).steps).toEqual([["u"], ["main"], ["t"]]);
 });
 
 test("order holds through a kind that has no objects", () => {
-  expect(decide([cluster(), object("Topic", "t")], { kinds: { Topic: before("Pool"), Pool: before("Cluster") } }).steps).toEqual([["t"], ["main"]]);
+  expect(
+    decide([cluster(), object("Topic", "t")], { kinds: { Topic: before("Pool"), Pool: before("Cluster") } }).steps,
+  ).toEqual([["t"], ["main"]]);
 });

@@ -17,6 +17,9 @@ test.for([
   [{ args: ["--watch-all-namespaces=false"] }, ["own"]],
   [{ args: ["--leader-election-namespace=a"] }, undefined],
 ])("%j", ([container, expected]) => {
-  const template = { metadata: { annotations: { "olm.targetNamespaces": "target" } }, spec: { containers: [{ name: "proxy" }, container] } };
+  const template = {
+    metadata: { annotations: { "olm.targetNamespaces": "target" } },
+    spec: { containers: [{ name: "proxy" }, container] },
+  };
   expect(watchedNamespaces(template, "own")).toEqual(expected);
 });

@@ -7,14 +7,23 @@ const strictSchema = `${JSON.stringify({ type: "object", additionalProperties: f
 
 describe.concurrent("inject and eject", () => {
   for (const major of helms) {
-    test(`Helm ${major}: a second inject changes nothing, the chart lints, and eject restores every byte`, async ({ expect }) => {
+    test(`Helm ${major}: a second inject changes nothing, the chart lints, and eject restores every byte`, async ({
+      expect,
+    }) => {
       const chart = write(example("kiali-like"), { "values.schema.json": strictSchema });
       const original = snapshot(chart);
       expect((await plugin(["inject", chart, "--check"], { major })).exitCode).toBe(2);
-      expect((await ok(plugin(["inject", chart, "--dry-run"], { major }))).stdout).toContain("+++ b/templates/finalizer-guard/job.yaml");
+      expect((await ok(plugin(["inject", chart, "--dry-run"], { major }))).stdout).toContain(
+        "+++ b/templates/finalizer-guard/job.yaml",
+      );
       expect(snapshot(chart)).toEqual(original);
 
-      await ok(plugin(["inject", chart, "--scope", "release", "--image", "mirror.test:5000/node:22", "--set", "console=other"], { major }));
+      await ok(
+        plugin(
+          ["inject", chart, "--scope", "release", "--image", "mirror.test:5000/node:22", "--set", "console=other"],
+          { major },
+        ),
+      );
       const injected = snapshot(chart);
       expect(injected["values.yaml"].startsWith(original["values.yaml"])).toBe(true);
       // The other Helm, and no flags: what they said was saved.
@@ -53,7 +62,9 @@ describe.concurrent("inject and eject", () => {
     const values = read(chart, "values.yaml");
     await ok(plugin(["inject", chart]));
     expect(read(chart, "templates/finalizer-guard/_chart.tpl")).toContain("scope: release");
-    expect((await plugin(["inject", chart, "--scope", "cluster"])).stderr).toContain("block was edited, and has scope release");
+    expect((await plugin(["inject", chart, "--scope", "cluster"])).stderr).toContain(
+      "block was edited, and has scope release",
+    );
     expect(read(chart, "values.yaml")).toBe(values);
   });
 
@@ -61,7 +72,9 @@ describe.concurrent("inject and eject", () => {
     const chart = write(example("strimzi-like"), { ".finalizer-guard.yaml": "# mine\nscope: release\n" });
     const original = snapshot(chart);
     expect((await ok(plugin(["inject", chart]))).stdout).toContain('With scope "release"');
-    expect((await plugin(["inject", chart, "--scope", "cluster"])).stderr).toContain("contradicts .finalizer-guard.yaml");
+    expect((await plugin(["inject", chart, "--scope", "cluster"])).stderr).toContain(
+      "contradicts .finalizer-guard.yaml",
+    );
     await ok(plugin(["eject", chart]));
     expect(snapshot(chart)).toEqual(original);
   });

@@ -43,7 +43,11 @@ test.for([
   ["with tabs and CRLF", '{\r\n\t"properties": {}\r\n}', (schema) => schema],
   ["with no properties", '{\n  "type": "object"\n}', (schema) => schema],
   ["empty", "{}", (schema) => schema],
-  ["behind a $ref", '{"$ref": "#/$defs/values", "$defs": {"values": {"properties": {"a": {}}}}}', (schema) => schema.$defs.values],
+  [
+    "behind a $ref",
+    '{"$ref": "#/$defs/values", "$defs": {"values": {"properties": {"a": {}}}}}',
+    (schema) => schema.$defs.values,
+  ],
 ])("a schema %s takes the entry and gives it back", ([, text, top]) => {
   const injected = withEntry(text, { type: "object" });
   expect(top(JSON.parse(injected)).properties.finalizerGuard.type).toBe("object");

@@ -14,10 +14,14 @@ config.loadFromFile(kubeconfig);
 const options = { headers: {} };
 await config.applyToHTTPSOptions(options);
 const agent = new Agent({ ca: options.ca, cert: options.cert, key: options.key, keepAlive: true });
-export const connection = { server: config.getCurrentCluster().server, authorize: async () => ({ agent, headers: options.headers }) };
+export const connection = {
+  server: config.getCurrentCluster().server,
+  authorize: async () => ({ agent, headers: options.headers }),
+};
 export const client = new Client(connection);
 
-export const kubectl = (args, options) => run("kubectl", args, { ...options, env: { KUBECONFIG: kubeconfig, ...options?.env } });
+export const kubectl = (args, options) =>
+  run("kubectl", args, { ...options, env: { KUBECONFIG: kubeconfig, ...options?.env } });
 
 /** Polls until `probe` gives something true, and returns that. */
 export async function until(what, probe, seconds = 120) {
@@ -37,10 +41,12 @@ async function served(resource) {
 export async function list(resource, namespace, query) {
   const kind = await served(resource);
   if (!kind) return [];
-  return client.list(pathOf(kind, namespace), (object) => object, { query }).catch((error) => {
-    if (hasStatus(error, 404)) return [];
-    throw error;
-  });
+  return client
+    .list(pathOf(kind, namespace), (object) => object, { query })
+    .catch((error) => {
+      if (hasStatus(error, 404)) return [];
+      throw error;
+    });
 }
 
 export async function get(resource, namespace, name) {
@@ -50,18 +56,25 @@ export async function get(resource, namespace, name) {
 
 export async function create(resource, object) {
   const kind = await until(`${resource} is served`, () => served(resource));
-  return client.request("POST", pathOf(kind, object.metadata.namespace), { body: { apiVersion: kind.apiVersion, kind: kind.kind, ...object } });
+  return client.request("POST", pathOf(kind, object.metadata.namespace), {
+    body: { apiVersion: kind.apiVersion, kind: kind.kind, ...object },
+  });
 }
 
 export async function patch(resource, namespace, name, body) {
-  return client.request("PATCH", pathOf(await served(resource), namespace, name), { body, contentType: "application/merge-patch+json" });
+  return client.request("PATCH", pathOf(await served(resource), namespace, name), {
+    body,
+    contentType: "application/merge-patch+json",
+  });
 }
 
 export async function remove(resource, namespace, name) {
   const kind = await served(resource);
-  await client.request("DELETE", pathOf(kind, namespace, name), { body: { propagationPolicy: "Background" } }).catch((error) => {
-    if (!hasStatus(error, 404, 409)) throw error;
-  });
+  await client
+    .request("DELETE", pathOf(kind, namespace, name), { body: { propagationPolicy: "Background" } })
+    .catch((error) => {
+      if (!hasStatus(error, 404, 409)) throw error;
+    });
 }
 
 export const crds = "customresourcedefinitions.apiextensions.k8s.io";
@@ -72,6 +85,9 @@ export async function createCrd(group, kind, spec = {}) {
   const plural = `${kind.toLowerCase()}s`;
   const schema = { openAPIV3Schema: { type: "object", "x-kubernetes-preserve-unknown-fields": true } };
   const versions = [{ name: "v1", served: true, storage: true, schema }];
-  await create(crds, { metadata: { name: `${plural}.${group}` }, spec: { group, scope: "Namespaced", names: { kind, plural }, versions, ...spec } });
+  await create(crds, {
+    metadata: { name: `${plural}.${group}` },
+    spec: { group, scope: "Namespaced", names: { kind, plural }, versions, ...spec },
+  });
   return `${plural}.${group}`;
 }

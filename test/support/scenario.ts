@@ -1,6 +1,17 @@
 import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { clusterRoleBindings, clusterRoles, crds, create, get, kubeconfig, list, patch, remove, until } from "./cluster.ts";
+import {
+  clusterRoleBindings,
+  clusterRoles,
+  crds,
+  create,
+  get,
+  kubeconfig,
+  list,
+  patch,
+  remove,
+  until,
+} from "./cluster.ts";
 import { example, helm, ok, plugin, scratch, templateCrds } from "./tools.ts";
 
 /** For each example: its kinds, the kind with the finalizer, and values that leave its own objects out. */
@@ -43,42 +54,81 @@ export async function scenario({ onTestFinished }, which, { major = 4, guard = [
     async namespace(suffix) {
       const name = suffix ? `${id}-${suffix}` : id;
       namespaces.push(name);
-      await create("namespaces", { metadata: { name, labels: { "pod-security.kubernetes.io/enforce": "restricted" } } });
+      await create("namespaces", {
+        metadata: { name, labels: { "pod-security.kubernetes.io/enforce": "restricted" } },
+      });
       return name;
     },
     helm: (args, options) => helm(major, ["-n", id, ...args], { env, cwd: folder, ...options }),
     plugin: (args, options) => plugin(["-n", id, ...args], { major, env, cwd: folder, ...options }),
     install: (args = [], release = "rel") => ok(s.helm(["install", release, chart, ...args])),
     uninstall: (args = [], release = "rel") => s.helm(["uninstall", release, ...args]),
-    status: async (release = "rel") => (await list("secrets", id, { labelSelector: `owner=helm,name=${release}` })).at(-1)?.metadata.labels.status,
+    status: async (release = "rel") =>
+      (await list("secrets", id, { labelSelector: `owner=helm,name=${release}` })).at(-1)?.metadata.labels.status,
     operatorReady: (namespace = id, name = "rel-operator") =>
-      until("the operator is ready", async () => (await get("deployments.apps", namespace, name))?.status.readyReplicas),
-    add: (plural, name, { namespace = id, spec = {}, ...metadata } = {}) => create(s.resource(plural), { metadata: { name, namespace, ...metadata }, spec }),
+      until(
+        "the operator is ready",
+        async () => (await get("deployments.apps", namespace, name))?.status.readyReplicas,
+      ),
+    add: (plural, name, { namespace = id, spec = {}, ...metadata } = {}) =>
+      create(s.resource(plural), { metadata: { name, namespace, ...metadata }, spec }),
     patch: (plural, name, body, namespace = id) => patch(s.resource(plural), namespace, name, body),
     /** One object of the finalized kind, tied to the instance `main`. */
     addFinalized: (name, { labels, spec, ...rest } = {}) =>
       s.add(shape.finalized, name, {
         labels: { [`${group}/cluster`]: "main", ...labels },
-        spec: { ...(which === "grafana-like" && { instanceSelector: { matchLabels: { dashboards: "main" } } }), ...spec },
+        spec: {
+          ...(which === "grafana-like" && { instanceSelector: { matchLabels: { dashboards: "main" } } }),
+          ...spec,
+        },
         ...rest,
       }),
     finalizersOn: (amount = shape.own) =>
-      until(`${amount} objects have a finalizer`, async () => (await list(s.resource())).filter(({ metadata }) => metadata.finalizers).length >= amount),
+      until(
+        `${amount} objects have a finalizer`,
+        async () => (await list(s.resource())).filter(({ metadata }) => metadata.finalizers).length >= amount,
+      ),
     /** The objects of the example's kinds, as `plural/name`, with `!` if being deleted. */
     async objects() {
       const lists = await Promise.all(shape.plurals.map((plural) => list(s.resource(plural))));
-      return lists.flatMap((objects, index) => objects.map(({ metadata }) => `${shape.plurals[index]}/${metadata.name}${metadata.deletionTimestamp ? "!" : ""}`)).sort();
+      return lists
+        .flatMap((objects, index) =>
+          objects.map(
+            ({ metadata }) => `${shape.plurals[index]}/${metadata.name}${metadata.deletionTimestamp ? "!" : ""}`,
+          ),
+        )
+        .sort();
     },
     /** What the finalizers have yet to clean up. */
     async outside() {
-      const found = which === "kiali-like" ? await list(clusterRoles, undefined, { labelSelector: `made-by=${id}` }) : await list("configmaps", undefined, { labelSelector: "backend" });
-      return found.map(({ metadata }) => metadata.name).filter((name) => name.includes(id)).map((name) => name.split(".").at(-1)).sort();
+      const found =
+        which === "kiali-like"
+          ? await list(clusterRoles, undefined, { labelSelector: `made-by=${id}` })
+          : await list("configmaps", undefined, { labelSelector: "backend" });
+      return found
+        .map(({ metadata }) => metadata.name)
+        .filter((name) => name.includes(id))
+        .map((name) => name.split(".").at(-1))
+        .sort();
     },
     async hookObjects() {
-      const resources = ["serviceaccounts", "configmaps", "pods", "jobs.batch", "roles.rbac.authorization.k8s.io", "rolebindings.rbac.authorization.k8s.io", "networkpolicies.networking.k8s.io"];
+      const resources = [
+        "serviceaccounts",
+        "configmaps",
+        "pods",
+        "jobs.batch",
+        "roles.rbac.authorization.k8s.io",
+        "rolebindings.rbac.authorization.k8s.io",
+        "networkpolicies.networking.k8s.io",
+      ];
       const query = { labelSelector: "app.kubernetes.io/name=finalizer-guard" };
-      const local = await Promise.all(namespaces.flatMap((namespace) => resources.map((resource) => list(resource, namespace, query))));
-      const global = [...(await list(clusterRoles, undefined, query)), ...(await list(clusterRoleBindings, undefined, query))].filter((object) => JSON.stringify(object).includes(id));
+      const local = await Promise.all(
+        namespaces.flatMap((namespace) => resources.map((resource) => list(resource, namespace, query))),
+      );
+      const global = [
+        ...(await list(clusterRoles, undefined, query)),
+        ...(await list(clusterRoleBindings, undefined, query)),
+      ].filter((object) => JSON.stringify(object).includes(id));
       return [...local.flat(), ...global].map(({ metadata }) => metadata.name);
     },
     noHookObjects: () => until("no hook object is left", async () => (await s.hookObjects()).length === 0, 60),
@@ -94,10 +144,17 @@ export async function scenario({ onTestFinished }, which, { major = 4, guard = [
 }
 
 async function cleanUp(id, namespaces) {
-  const mine = async (resource) => (await list(resource)).filter((object) => JSON.stringify([object.metadata.name, object.subjects, !object.aggregationRule && object.rules]).includes(id) && !object.metadata.name.startsWith("system:"));
-  for (const resource of clusterScoped) for (const { metadata } of await mine(resource)) await remove(resource, undefined, metadata.name);
+  const mine = async (resource) =>
+    (await list(resource)).filter(
+      (object) =>
+        JSON.stringify([object.metadata.name, object.subjects, !object.aggregationRule && object.rules]).includes(id) &&
+        !object.metadata.name.startsWith("system:"),
+    );
+  for (const resource of clusterScoped)
+    for (const { metadata } of await mine(resource)) await remove(resource, undefined, metadata.name);
   for (const namespace of namespaces) {
-    for (const { metadata } of await list("deployments.apps", namespace)) await remove("deployments.apps", namespace, metadata.name);
+    for (const { metadata } of await list("deployments.apps", namespace))
+      await remove("deployments.apps", namespace, metadata.name);
   }
   for (const { metadata } of await mine(crds)) {
     // Without its finalizer a CRD goes at once, whatever its objects are waiting for.

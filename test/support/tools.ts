@@ -16,7 +16,12 @@ export const scratch = () => mkdtempSync(join(scratchRoot, "s"));
 
 export function helmHome() {
   const home = scratch();
-  return { HELM_DATA_HOME: home, HELM_PLUGINS: join(home, "plugins"), HELM_CACHE_HOME: join(home, "cache"), HELM_CONFIG_HOME: join(home, "config") };
+  return {
+    HELM_DATA_HOME: home,
+    HELM_PLUGINS: join(home, "plugins"),
+    HELM_CACHE_HOME: join(home, "cache"),
+    HELM_CONFIG_HOME: join(home, "config"),
+  };
 }
 
 const home = helmHome();
@@ -31,9 +36,18 @@ export function helmBinary(major) {
 
 /** Runs a program with none of the ambient Helm or cluster settings. */
 export function run(program, args, { env = {}, ...options } = {}) {
-  const ambient = Object.entries(process.env).filter(([name]) => !/^(HELM_|KUBE|GITHUB_|(https?|all|no)_proxy$)/i.test(name));
+  const ambient = Object.entries(process.env).filter(
+    ([name]) => !/^(HELM_|KUBE|GITHUB_|(https?|all|no)_proxy$)/i.test(name),
+  );
   const clean = { ...Object.fromEntries(ambient), ...home, KUBECONFIG: join(scratchRoot, "no-kubeconfig"), ...env };
-  return execa(program, args, { reject: false, all: true, extendEnv: false, env: clean, ...("input" in options ? {} : { stdin: "ignore" }), ...options });
+  return execa(program, args, {
+    reject: false,
+    all: true,
+    extendEnv: false,
+    env: clean,
+    ...("input" in options ? {} : { stdin: "ignore" }),
+    ...options,
+  });
 }
 
 export const helm = (major, args, options) => run(helmBinary(major), args, options);
@@ -73,7 +87,9 @@ export function example(which, name = which, folder = join(scratch(), name)) {
 /** Moves a chart's CRDs into its templates, so that Helm deletes them with the release. */
 export function templateCrds(folder, annotations = "") {
   for (const name of readdirSync(join(folder, "crds"))) {
-    write(folder, { [`templates/crd-${name}`]: read(folder, `crds/${name}`).replace("metadata:\n", `metadata:\n${annotations}`) });
+    write(folder, {
+      [`templates/crd-${name}`]: read(folder, `crds/${name}`).replace("metadata:\n", `metadata:\n${annotations}`),
+    });
   }
   rmSync(join(folder, "crds"), { recursive: true });
   return folder;

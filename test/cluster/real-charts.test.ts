@@ -1,0 +1,37 @@
+import { describe, test } from "vitest";
+import { guardsIn, isGuardObject } from "../../src/analysis/guard-objects.ts";
+import { create, kubectl, remove } from "../support/cluster.ts";
+import { copyOfRealChart, realCharts } from "../support/real-charts.ts";
+import { helm, helms, ok, plugin, rendered, snapshot } from "../support/tools.ts";
+
+describe.concurrent("real charts", () => {
+  if (realCharts.length === 0) test.skip("FINALIZER_GUARD_CHARTS names no folder of charts");
+
+  test.for(realCharts)("%s takes the hook and gives it back", async (name, { expect, onTestFinished }) => {
+    const { chart, values } = copyOfRealChart(name);
+    const original = snapshot(chart);
+    const namespace = `real-${name}`;
+    await create("namespaces", {
+      metadata: { name: namespace, labels: { "pod-security.kubernetes.io/warn": "restricted" } },
+    });
+    onTestFinished(() => remove("namespaces", undefined, namespace));
+    const renderFlags = [...values, "-n", namespace, "--kube-version", "1.34.0"];
+    const lintedBefore = await helm(4, ["lint", "--strict", chart, ...renderFlags]);
+
+    await ok(plugin(["inject", chart, ...values, "--force"]));
+    for (const major of helms) {
+      const manifests = await rendered(chart, renderFlags, { major });
+      const { operators } = guardsIn(manifests)[0].plan;
+      expect(operators.length).toBeGreaterThan(0);
+      for (const { kind, name } of operators)
+        expect(manifests.map((object) => `${object.kind}/${object.metadata.name}`)).toContain(`${kind}/${name}`);
+      const items = manifests.filter(isGuardObject).map(({ source: _, ...object }) => object);
+      const input = JSON.stringify({ apiVersion: "v1", kind: "List", items });
+      await ok(kubectl(["create", "--dry-run=server", "--warnings-as-errors", "-f", "-"], { input }));
+    }
+    expect((await helm(4, ["lint", "--strict", chart, ...renderFlags])).exitCode).toBe(lintedBefore.exitCode);
+    await ok(plugin(["inject", chart, "--check"], { major: 3 }));
+    await ok(plugin(["eject", chart]));
+    expect(snapshot(chart)).toEqual(original);
+  });
+});
