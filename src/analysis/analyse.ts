@@ -1,56 +1,118 @@
 import { unique } from "../collections.ts";
 import { splitResource } from "../kube/objects.ts";
-import { candidatesIn, holdOn, holds } from "./candidates.ts";
+import { type Candidate, candidatesIn, holdOn, holds } from "./candidates.ts";
 import { carriersBy, mergeCarriers } from "./carriers.ts";
-import { crdsIn } from "./crds.ts";
-import { configuredEdges } from "./declared-order.ts";
+import { type CatalogEntry, entriesFor } from "./catalog.ts";
+import type { Choices } from "./choices.ts";
+import { type Crd, crdsIn } from "./crds.ts";
 import { isGuardObject } from "./guard-objects.ts";
-import type { Choices, FoundKind, FoundOperator, Inventory } from "./inventory.ts";
-import { kindsNamedIn, ruleOnKind } from "./kinds.ts";
+import type { FoundKind, FoundOperator, Inventory } from "./inventory.ts";
+import { edgesAmong } from "./kind-order.ts";
+import { kindsNamedIn, type Ruling, ruleOnKind } from "./kinds.ts";
 import type { Manifest } from "./manifests.ts";
 import { chooseOperators, describeOperator } from "./operators.ts";
 import { allows, named } from "./rbac.ts";
+import { subscribedOperators } from "./subscriptions.ts";
 
 export interface AnalysisOptions {
   home: string;
   choices?: Choices;
+  catalog?: boolean;
+  /** CRDs that the chart ships with other values. */
+  switchedOff?: Crd[];
+  /** CRDs of a cluster. They say which kinds exist and what they look like, but not whose they are. */
+  live?: Crd[];
 }
 
-export function analyse(rendered: Manifest[], { home, choices = {} }: AnalysisOptions): Inventory {
+export function analyse(
+  rendered: Manifest[],
+  { home, choices = {}, catalog = true, switchedOff = [], live = [] }: AnalysisOptions,
+): Inventory {
   const manifests = rendered.filter((manifest) => !isGuardObject(manifest));
-  const crds = crdsIn(manifests);
+  const shipped = [...crdsIn(manifests), ...switchedOff];
   const candidates = candidatesIn(manifests, home);
-  const mentioned = kindsNamedIn(candidates.flatMap(({ grants }) => grants));
-  const shippedWhole = (resource: string): boolean =>
-    resource.startsWith("*.") && crds.some(({ group }) => group === splitResource(resource).group);
-  const resources = unique([
-    ...crds.map(({ resource }) => resource),
-    ...(choices.kinds?.add ?? []),
-    ...mentioned.filter((name) => !shippedWhole(name)),
-  ]).sort();
-  const rulings = new Map(resources.map((resource) => [resource, ruleOnKind(resource, crds, candidates, choices)]));
-  const managed = resources.filter((resource) => rulings.get(resource)?.role === "managed");
-  const operators = chooseOperators(candidates, managed, choices).map((candidate, index) =>
+  const rulings = ruleOnAll(shipped, live, candidates);
+  const managedNow = (): string[] =>
+    [...rulings].filter(([, { role }]) => role === "managed").map(([resource]) => resource);
+  const entries = catalog ? entriesFor(managedNow()) : [];
+  overrule(rulings, entries, choices);
+
+  const managed = managedNow();
+  const workloads = chooseOperators(candidates, managed, choices).map((candidate, index) =>
     describeOperator(candidate, index, managed, home),
   );
-  const declared = configuredEdges(choices.order ?? [], resources);
-  const kinds = [...rulings].map(([resource, { reason, ...ruling }]): FoundKind => {
+  const operators = [...workloads, ...subscribedOperators(manifests, home)];
+  const crdOf = (resource: string): Crd | undefined => [...shipped, ...live].find((crd) => crd.resource === resource);
+  const resources = [...rulings.keys()].sort();
+  const edges = edgesAmong(
+    resources,
+    managed.flatMap((resource) => crdOf(resource) ?? []),
+    choices.order ?? [],
+    entries,
+  );
+  const kinds = resources.map((resource): FoundKind => {
+    const { reason, ...ruling } = rulings.get(resource) as Ruling;
     const servers = operators.filter(({ grants }) => holdOn(grants, resource) > holds.none);
+    const subscribed = operators.filter(({ kind }) => kind === "Subscription");
     return {
       resource,
       ...ruling,
-      operators: (servers.length > 0 ? servers : operators).map(({ id }) => id),
-      declared: unique(declared.filter(({ from }) => from === resource).map(({ to }) => to)),
-      refersTo: [],
+      operators: ([servers, subscribed].find(({ length }) => length > 0) ?? operators).map(({ id }) => id),
+      edges: edges.filter(({ from }) => from === resource),
       reasons: [reason],
-      crd: crds.find((crd) => crd.resource === resource),
+      crd: crdOf(resource),
     };
   });
   const carriers = mergeCarriers([
     ...(choices.carriers ?? []),
+    ...entries.flatMap((entry) => entry.carriers ?? []),
     ...carriersBy(operators.flatMap(({ grants }) => grants)),
   ]);
-  return { home, manifests, operators, kinds, carriers, holdsData: dataHeldBy(operators) };
+  return {
+    home,
+    manifests,
+    operators,
+    kinds,
+    carriers,
+    ownHook: entries.find(({ ownHook }) => ownHook)?.ownHook,
+    holdsData: entries.find(({ destroys }) => destroys)?.destroys ?? dataHeldBy(operators),
+  };
+}
+
+function ruleOnAll(shipped: Crd[], live: Crd[], candidates: Candidate[]): Map<string, Ruling> {
+  const inGroup = (crds: Crd[], wildcard: string): Crd[] => crds.filter(({ group }) => `*.${group}` === wildcard);
+  const rulings = new Map<string, Ruling>();
+  const mentioned = kindsNamedIn(candidates.flatMap(({ grants }) => grants)).filter(
+    (resource) => inGroup(shipped, resource).length === 0,
+  );
+  for (const resource of unique([...shipped.map((crd) => crd.resource), ...mentioned]))
+    rulings.set(resource, ruleOnKind(resource, shipped, candidates));
+  for (const [wildcard, ruling] of [...rulings]) {
+    if (ruling.role !== "managed") continue;
+    for (const { resource } of inGroup(live, wildcard))
+      if (rulings.get(resource)?.role !== "managed") rulings.set(resource, ruling);
+  }
+  return rulings;
+}
+
+function overrule(rulings: Map<string, Ruling>, entries: CatalogEntry[], { kinds }: Choices): void {
+  for (const { project, installs = [] } of entries) {
+    for (const resource of installs) {
+      rulings.set(resource, { role: "managed", reason: `the catalog says that ${project} installs its CRD` });
+      rulings.delete(`*.${splitResource(resource).group}`);
+    }
+  }
+  for (const resource of kinds?.add ?? [])
+    rulings.set(resource, { role: "managed", reason: "the configuration adds it" });
+  for (const resource of kinds?.exclude ?? []) {
+    const before = rulings.get(resource);
+    // What would have been deleted is still looked at, since it can block.
+    rulings.set(resource, {
+      role: "foreign",
+      excluded: before?.role === "managed" || before?.unsure,
+      reason: "the configuration excludes it",
+    });
+  }
 }
 
 function dataHeldBy(operators: FoundOperator[]): string | undefined {

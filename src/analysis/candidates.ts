@@ -1,16 +1,24 @@
+import { domainOf } from "../drain/finalizers.ts";
 import { hookEvents, isKind, listOf, type Manifest, podSpecOf } from "./manifests.ts";
-import { allows, type Grant, grantsOf } from "./rbac.ts";
+import { accountOf, allows, type Grant, grantsOf } from "./rbac.ts";
 
 /** A workload that may be an operator. */
 export interface Candidate {
   manifest: Manifest;
+  account: string;
   grants: Grant[];
-  /** Its name, component, containers and images, in lower case. */
+  /** Its name, chart, containers and images, in lower case. */
   identity: string;
+  /** What its names say of it. Rights alone cannot tell workloads apart that share an account. */
+  calling: "controller" | "helper" | "unknown";
 }
 
 /** How much a workload may do with a kind. Only a controller has reason to write a status. */
-export const holds = { none: 0, watches: 1, updates: 2, reconciles: 3 } as const;
+export const holds = { none: 0, watches: 1, updates: 2, reports: 3, reconciles: 4 } as const;
+
+const controllerWord = /^(operator|controllers?|manager|master|reconciler)$/;
+const helperWord =
+  /(^|-)(webhooks?|admission|(api)?server|api|ui|console|dashboard|frontend|metrics|exporter|adapter|proxy|gc|worker|agent|deployer|installer|cert-controller|rbac-manager)$|(injector|cleaner)$/;
 
 export function isWorkload(manifest: Manifest): boolean {
   return isKind(manifest, "apps", "Deployment", "StatefulSet", "DaemonSet");
@@ -21,22 +29,51 @@ export function candidatesIn(manifests: Manifest[], home: string): Candidate[] {
     .filter((manifest) => isWorkload(manifest) && hookEvents(manifest).length === 0)
     .map((manifest) => {
       const { name, labels = {} } = manifest.metadata;
-      const containers = listOf(podSpecOf(manifest).containers).flatMap((container) => [
-        container.name,
-        container.image,
-      ]);
-      const words = [name, labels["app.kubernetes.io/name"], labels["helm.sh/chart"], ...containers];
+      const containers = listOf(podSpecOf(manifest).containers);
+      const words = [
+        name,
+        labels["app.kubernetes.io/name"],
+        labels["helm.sh/chart"],
+        manifest.source?.split("/")[0],
+        ...containers.flatMap((container) => [container.name, container.image]),
+      ];
       return {
         manifest,
+        account: `${manifest.metadata.namespace ?? home}/${accountOf(manifest)}`,
         grants: grantsOf(manifest, manifests, home),
         identity: words.filter(Boolean).join(" ").toLowerCase(),
+        calling: callingOf(
+          name,
+          containers.map((container) => String(container.name)),
+        ),
       };
     });
 }
 
+/** The end of a name says what a workload is; the start only says whose. */
+function callingOf(name: string, containers: string[]): Candidate["calling"] {
+  if (helperWord.test(name)) return "helper";
+  return [name, ...containers].some((word) => controllerWord.test(word.split("-").at(-1) ?? ""))
+    ? "controller"
+    : "unknown";
+}
+
 export function holdOn(grants: Grant[], resource: string): number {
   if (!allows(grants, resource, "watch", "list")) return holds.none;
-  if (["status", "finalizers"].some((part) => allows(grants, `${resource}/${part}`, "update", "patch")))
-    return holds.reconciles;
-  return allows(grants, resource, "update", "patch") ? holds.updates : holds.watches;
+  const writes = (part: string): boolean => allows(grants, resource + part, "update", "patch");
+  if (writes("")) return writes("/status") || writes("/finalizers") ? holds.reconciles : holds.updates;
+  return writes("/status") ? holds.reports : holds.watches;
+}
+
+const commonLabel = /^(io|com|org|net|dev|sh|co|ai|k8s|x-k8s|k8s-sigs|kubernetes|github|example|aws|cloud)$/;
+
+/** Whether an API group is named after the project that this workload is. */
+export function isNamesake({ identity }: Candidate, group: string): boolean {
+  const letters = (text: string): string => text.replace(/[-_]/g, "");
+  const labels = domainOf(group)
+    .split(".")
+    .filter((label) => label.length > 2 && !commonLabel.test(label));
+  return labels.some((label) =>
+    letters(identity).includes(letters(label).replace(/^project|proj(ect)?$/, "") || label),
+  );
 }

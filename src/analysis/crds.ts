@@ -33,6 +33,8 @@ export interface Crd {
   conversionService?: ServiceName;
   /** Helm deletes it with the release. */
   goes: boolean;
+  /** The values that make the chart render it, if it does not with those given. */
+  switchedOnBy?: string;
   manifest: Manifest;
 }
 

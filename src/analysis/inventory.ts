@@ -1,6 +1,7 @@
 import type { Carrier } from "../drain/plan.ts";
 import type { ObjectName } from "../kube/objects.ts";
 import type { Crd } from "./crds.ts";
+import type { ExplainedEdge } from "./kind-order.ts";
 import type { Manifest } from "./manifests.ts";
 import type { Grant } from "./rbac.ts";
 
@@ -24,10 +25,8 @@ export interface FoundKind {
   excluded?: boolean;
   /** Ids of the operators that serve it. */
   operators: string[];
-  /** Kinds that must wait for this one, by the configuration or the catalog. */
-  declared: string[];
-  /** Kinds that its schema refers to. */
-  refersTo: string[];
+  /** To the kinds that must wait for this one. */
+  edges: ExplainedEdge[];
   reasons: string[];
   crd?: Crd;
 }
@@ -42,12 +41,6 @@ export interface Inventory {
   carriers: Carrier[];
   /** Why deleting these kinds destroys data, if it does. */
   holdsData?: string;
-}
-
-/** What an author knows and no manifest shows. */
-export interface Choices {
-  kinds?: { add?: string[]; exclude?: string[] };
-  operators?: { add?: string[]; exclude?: string[] };
-  order?: string[][];
-  carriers?: Carrier[];
+  /** What the chart's own clean-up program is known to do. */
+  ownHook?: "gates" | "strips";
 }

@@ -1,6 +1,6 @@
 import { CORE_SCHEMA, loadAll, type Type, types, YAMLException } from "js-yaml";
 import { Failure } from "../failure.ts";
-import type { KubeObject, PodSpec, PodTemplate } from "../kube/objects.ts";
+import type { Container, KubeObject, PodSpec, PodTemplate } from "../kube/objects.ts";
 
 declare module "js-yaml" {
   export const types: { merge: Type };
@@ -26,6 +26,15 @@ export function parseManifests(text: string): Manifest[] {
     for (let at = part.indexOf("\n"); at >= 0; at = part.indexOf("\n", at + 1)) line++;
   }
   return manifests;
+}
+
+/** For guesses from a chart's sources. What is wrong with them is for Helm to say. */
+export function parseLoosely(text: string): unknown {
+  try {
+    return loadAll(text, null, { schema, json: true }).find(Boolean);
+  } catch {
+    return undefined;
+  }
 }
 
 function parseDocuments(text: string, firstLine: number, source: string | undefined): unknown[] {
@@ -87,4 +96,9 @@ export function podSpecOf(manifest: KubeObject): PodSpec {
 /** A field that should be a list, as templates leave it: sometimes null, sometimes with empty entries. */
 export function listOf<T>(value: T[] | null | undefined): NonNullable<T>[] {
   return Array.isArray(value) ? value.filter((entry) => entry !== null && entry !== undefined) : [];
+}
+
+export function containersOf(manifest: KubeObject): Container[] {
+  const { initContainers, containers } = podSpecOf(manifest);
+  return [...listOf(initContainers), ...listOf(containers)];
 }

@@ -1,14 +1,15 @@
-import { unique } from "../collections.ts";
+import { groupBy, unique } from "../collections.ts";
 import { watchedNamespaces } from "../drain/watch-scope.ts";
-import type { Workload } from "../kube/objects.ts";
+import { splitResource, type Workload } from "../kube/objects.ts";
 import { count } from "../text.ts";
 import { type Candidate, holdOn, holds } from "./candidates.ts";
-import type { Choices, FoundOperator } from "./inventory.ts";
+import type { Choices } from "./choices.ts";
+import type { FoundOperator } from "./inventory.ts";
 import { accountOf, allowing } from "./rbac.ts";
 import { fileOf } from "./source.ts";
 
 /** A line of the configuration names a workload by its file, by `Kind/name`, or by the end of its name. */
-export function isNamedBy({ manifest }: Candidate, names: string[] = []): boolean {
+function isNamedBy({ manifest }: Candidate, names: string[] = []): boolean {
   const { name } = manifest.metadata;
   return names.some(
     (wanted) => [fileOf(manifest), name, `${manifest.kind}/${name}`].includes(wanted) || name.endsWith(`-${wanted}`),
@@ -19,11 +20,30 @@ export function isNamedBy({ manifest }: Candidate, names: string[] = []): boolea
 export function chooseOperators(candidates: Candidate[], resources: string[], choices: Choices): Candidate[] {
   const eligible = candidates.filter((candidate) => !isNamedBy(candidate, choices.operators?.exclude));
   const chosen = new Set(eligible.filter((candidate) => isNamedBy(candidate, choices.operators?.add)));
-  for (const resource of resources) {
-    const firmest = Math.max(holds.watches, ...eligible.map(({ grants }) => holdOn(grants, resource)));
-    for (const candidate of eligible) if (holdOn(candidate.grants, resource) === firmest) chosen.add(candidate);
-  }
+  for (const resource of resources) for (const candidate of reconcilersOf(resource, eligible)) chosen.add(candidate);
   return candidates.filter((candidate) => chosen.has(candidate));
+}
+
+function reconcilersOf(resource: string, candidates: Candidate[]): Candidate[] {
+  const hold = ({ grants }: Candidate): number => holdOn(grants, resource);
+  const prefer = (all: Candidate[], better: (candidate: Candidate) => boolean): Candidate[] =>
+    all.some(better) ? all.filter(better) : all;
+  const watchers = candidates.filter((candidate) => hold(candidate) > holds.none);
+  const group = splitResource(resource).group;
+  // Leave to do anything, as a console or a backup agent has it, is no sign of an operator.
+  const meant = prefer(
+    watchers,
+    ({ grants, calling }) => calling === "controller" || grants.some(({ apiGroups }) => apiGroups.includes(group)),
+  );
+  const enough = Math.min(holds.updates, Math.max(...meant.map(hold)));
+  const able = prefer(
+    meant,
+    (candidate) => candidate.calling === "controller" || (candidate.calling === "unknown" && hold(candidate) >= enough),
+  );
+  const firmest = able.filter((candidate) => hold(candidate) === Math.max(...able.map(hold)));
+  return [...groupBy(firmest, ({ account }) => account).values()].flatMap((sharing) =>
+    prefer(sharing, ({ calling }) => calling === "controller"),
+  );
 }
 
 export function describeOperator(
@@ -34,7 +54,7 @@ export function describeOperator(
 ): FoundOperator {
   const namespace = manifest.metadata.namespace ?? home;
   const watchedKinds = resources.filter((resource) => holdOn(grants, resource) > holds.none);
-  const reconciled = resources.filter((resource) => holdOn(grants, resource) === holds.reconciles);
+  const reconciled = resources.filter((resource) => holdOn(grants, resource) >= holds.reports);
   const places = watchedKinds
     .flatMap((resource) => allowing(grants, resource, "watch", "list"))
     .map((grant) => grant.namespace);

@@ -1,5 +1,7 @@
 import type { PlannedKind, Scope } from "../drain/plan.ts";
+import { splitResource } from "../kube/objects.ts";
 import type { FoundKind, Inventory } from "./inventory.ts";
+import { groupOf } from "./manifests.ts";
 
 /** Uninstalls also happen unasked, so an operator that holds data gets the narrowest scope. */
 export function defaultScope({ holdsData }: Inventory): Scope {
@@ -11,21 +13,29 @@ export function narrowest(scopes: Scope[]): Scope | undefined {
 }
 
 /** The kinds that a drain looks at. A role cannot name a wildcard's kinds, and foreign kinds are none of our business. */
-export function kindsToDrain({ kinds }: Inventory): FoundKind[] {
+export function kindsToDrain({ kinds, manifests }: Inventory): FoundKind[] {
+  const inChart = ({ crd, resource }: FoundKind): boolean =>
+    manifests.some((manifest) => manifest === crd?.manifest || groupOf(manifest) === splitResource(resource).group);
   return kinds.filter(
-    ({ resource, role, unsure, excluded, crd }) =>
-      !resource.startsWith("*.") && (role === "managed" || unsure || (excluded && crd)),
+    (kind) =>
+      !kind.resource.startsWith("*.") && (kind.role === "managed" || kind.excluded || (kind.unsure && inChart(kind))),
   );
 }
 
 export function plannedKinds(inventory: Inventory): PlannedKind[] {
-  return kindsToDrain(inventory).map(({ resource, unsure, excluded, operators, declared, refersTo, crd }) => ({
-    resource,
-    role: excluded ? "excluded" : unsure ? "own" : "managed",
-    operators,
-    ...(declared.length > 0 && { before: declared }),
-    ...(refersTo.length > 0 && { refersTo }),
-    ...(crd?.storedVersion && { storedVersion: crd.storedVersion }),
-    crd: crd?.goes ? "goes" : "stays",
-  }));
+  return kindsToDrain(inventory).map(({ resource, unsure, excluded, operators, edges, crd }) => {
+    const [before, refersTo, namedAfter] = (["declared", "schema", "name"] as const).map((wanted) =>
+      edges.filter(({ basis }) => basis === wanted).map(({ to }) => to),
+    );
+    return {
+      resource,
+      role: excluded ? "excluded" : unsure ? "own" : "managed",
+      operators,
+      ...(before?.length && { before }),
+      ...(refersTo?.length && { refersTo }),
+      ...(namedAfter?.length && { namedAfter }),
+      ...(crd?.storedVersion && { storedVersion: crd.storedVersion }),
+      crd: crd?.goes ? "goes" : "stays",
+    };
+  });
 }

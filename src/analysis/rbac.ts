@@ -56,9 +56,21 @@ export function bindingsOf(workload: Manifest, manifests: Manifest[], home: stri
     if (kind === "User") return name === `system:serviceaccount:${namespace}:${account}`;
     return String(name) === account && String(where ?? binding.metadata.namespace ?? home) === namespace;
   };
+
+  const onlyOfItsName =
+    account !== "default" &&
+    !manifests.some(
+      ({ kind, metadata }) =>
+        kind === "ServiceAccount" && metadata.name === account && (metadata.namespace ?? home) !== namespace,
+    );
+  // Some charts are meant for one namespace and name it in their bindings, whichever they are rendered for.
   return manifests
     .filter(isBinding)
-    .filter((binding) => listOf(binding.subjects).some((subject) => meansIt(subject, binding)));
+    .filter((binding) =>
+      listOf(binding.subjects).some(
+        (subject) => meansIt(subject, binding) || (onlyOfItsName && String(subject.name) === account),
+      ),
+    );
 }
 
 export function roleOf(binding: Binding, manifests: Manifest[], home: string): Role | undefined {
@@ -67,6 +79,15 @@ export function roleOf(binding: Binding, manifests: Manifest[], home: string): R
   return manifests
     .filter(isRole)
     .find((role) => role.kind === kind && role.metadata.name === name && (kind === "ClusterRole" || together(role)));
+}
+
+/** The account, bindings and roles in these manifests that a workload runs with. */
+export function identityOf(workload: Manifest, manifests: Manifest[], home: string): Manifest[] {
+  const bindings = bindingsOf(workload, manifests, home);
+  const accounts = manifests.filter(
+    ({ kind, metadata }) => kind === "ServiceAccount" && metadata.name === accountOf(workload),
+  );
+  return [...accounts, ...bindings, ...bindings.flatMap((binding) => roleOf(binding, manifests, home) ?? [])];
 }
 
 /** Workload, account, bindings, roles, rules. */

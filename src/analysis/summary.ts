@@ -1,5 +1,6 @@
+import { orderOf } from "../drain/order.ts";
 import type { Scope } from "../drain/plan.ts";
-import type { Inventory } from "./inventory.ts";
+import type { FoundKind, Inventory } from "./inventory.ts";
 
 /** What an uninstall deletes under `scope`, and why that scope, in plain words. */
 export function describeScope(scope: Scope, { holdsData, kinds }: Inventory): string[] {
@@ -9,7 +10,7 @@ export function describeScope(scope: Scope, { holdsData, kinds }: Inventory): st
     namespace: [
       "those with a finalizer that were made by hand in the release's or the operator's namespace",
       ...(crdsGo
-        ? ["those with a finalizer in any other namespace, because Helm deletes this chart's CRDs and them with it"]
+        ? ["those with a finalizer in any other namespace, if Helm deletes this chart's CRDs and them with it"]
         : []),
     ],
     cluster: ["those with a finalizer that were made by hand, wherever the operator watches"],
@@ -24,4 +25,17 @@ export function describeScope(scope: Scope, { holdsData, kinds }: Inventory): st
     "If it would strand or destroy any other object, it stops before the first delete.",
     why,
   ];
+}
+
+/** The line of .finalizer-guard.yaml that settles an unsure kind. */
+export function howToSettle({ resource }: Pick<FoundKind, "resource">): string {
+  if (resource.startsWith("*.")) return `kinds: {add: [PLURAL${resource.slice(1)}]} for each of its kinds`;
+  return `kinds: {add: [${resource}]} or kinds: {exclude: [${resource}]}`;
+}
+
+/** For each kind, all kinds that must wait for it. */
+export function laterKinds({ kinds }: Inventory): Map<string, string[]> {
+  const order = orderOf(kinds.flatMap(({ edges }) => edges));
+  const resources = kinds.map(({ resource }) => resource);
+  return new Map(resources.map((resource) => [resource, resources.filter((later) => order.get(later)?.has(resource))]));
 }

@@ -1,25 +1,20 @@
 import { join } from "node:path";
 import * as z from "zod";
+import { choicesSchema } from "../analysis/choices.ts";
 import { Failure } from "../failure.ts";
 import { parseYaml, readText } from "./files.ts";
 
 export const configFile = ".finalizer-guard.yaml";
 export const scopes = ["release", "namespace", "cluster"] as const;
 
-const label = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";
-const customResource = z
-  .string()
-  .regex(new RegExp(`^${label}(\\.${label}){2,}$`), "expected PLURAL.GROUP, such as kafkatopics.kafka.strimzi.io");
-const anyResource = z
-  .string()
-  .regex(new RegExp(`^${label}(\\.${label})*$`), "expected PLURAL or PLURAL.GROUP, such as ingresses.networking.k8s.io")
-  .refine((resource) => resource !== "secrets", "the guard never reads Secrets");
 const texts = z.array(z.string()).optional();
 
-export const orderSchema = z.array(z.array(customResource).min(2));
-export const carrierSchema = z.strictObject({
-  resource: anyResource,
-  finalizers: z.array(z.string().min(1)).optional(),
+const needsReason = "a suppression needs a reason";
+const suppression = z.strictObject({
+  rule: z.string(),
+  reason: z.string(needsReason).trim().min(1, needsReason),
+  /** Only findings about an object of this name, or in this file. */
+  only: z.string().optional(),
 });
 
 const configSchema = z.strictObject({
@@ -28,12 +23,7 @@ const configSchema = z.strictObject({
     .optional(),
   scope: z.enum(scopes).optional(),
   image: z.string().optional(),
-  kinds: z
-    .strictObject({ add: z.array(customResource).optional(), exclude: z.array(customResource).optional() })
-    .optional(),
-  operators: z.strictObject({ add: texts, exclude: texts }).optional(),
-  order: orderSchema.optional(),
-  carriers: z.array(carrierSchema).optional(),
+  ...choicesSchema.shape,
   render: z
     .strictObject({
       valueFiles: texts,
@@ -44,6 +34,7 @@ const configSchema = z.strictObject({
       apiVersions: texts,
     })
     .optional(),
+  lint: z.strictObject({ ignore: z.array(suppression).optional() }).optional(),
 });
 
 export type Config = z.infer<typeof configSchema>;

@@ -1,64 +1,89 @@
 import { kindsToDrain } from "../analysis/planning.ts";
-import { describeScope } from "../analysis/summary.ts";
-import { openFolder } from "../chart/chart.ts";
-import type { Scope } from "../drain/plan.ts";
-import { exitCodes } from "../failure.ts";
+import { describeScope, howToSettle } from "../analysis/summary.ts";
+import { type Chart, isFolder } from "../chart/chart.ts";
+import { withChart } from "../chart/locate.ts";
+import { exitCodes, Failure } from "../failure.ts";
+import { intoDestination } from "../inject/destination.ts";
 import { applyEdits, describeEdit, diffOf } from "../inject/edits.ts";
-import { type Injection, prepareInjection, requireNoConflict } from "../inject/inject.ts";
+import { type Injection, type InjectOptions, prepareInjection, requireNoConflict } from "../inject/inject.ts";
 import { holdsCredential } from "../inject/saved-config.ts";
 import { shellWord } from "../text.ts";
 import { type RenderFlags, renderOptionsOf } from "./options.ts";
 import { note, print, printExactly } from "./output.ts";
 
-interface Flags extends RenderFlags {
-  scope?: Scope;
-  image?: string;
+interface Flags extends RenderFlags, Omit<InjectOptions, "render"> {
   dryRun?: boolean;
   check?: boolean;
-  force?: boolean;
+  destination?: string;
 }
 
-export async function run(reference: string, flags: Flags): Promise<number> {
-  const chart = openFolder(reference);
-  const injection = await prepareInjection(chart, { ...flags, render: renderOptionsOf(flags) });
-  const { proposals } = injection;
-  if (flags.check) {
-    if (proposals.length === 0) print(`The guard in ${reference} is up to date.`);
-    else
-      print(
-        `The guard in ${reference} is missing or out of date:`,
-        ...proposals.map((edit) => `  ${describeEdit(edit)}`),
-        `Run: helm finalizer-guard inject ${shellWord(reference)}`,
+export function run(reference: string, flags: Flags): Promise<number> {
+  const prepare = async (chart: Chart): Promise<Injection> => {
+    const injection = await prepareInjection(chart, { ...flags, render: renderOptionsOf(flags) });
+    if (!flags.force && !flags.check) requireNoConflict(injection.proposals);
+    return injection;
+  };
+  const write = async (chart: Chart): Promise<Injection> => {
+    const injection = await prepare(chart);
+    applyEdits(chart.folder, injection.proposals);
+    return injection;
+  };
+  return withChart(reference, flags, async (chart) => {
+    if (flags.check) return check(reference, await prepare(chart));
+    if (flags.dryRun) {
+      const injection = await prepare(chart);
+      printExactly(injection.proposals.map(diffOf).join(""));
+      note(...describeInjection(injection), "Dry run: no file was changed.");
+      return exitCodes.done;
+    }
+    const { destination } = flags;
+    if (!destination && !isFolder(reference))
+      throw new Failure(
+        `${reference} is no folder, so it cannot be changed in place`,
+        "Write a guarded copy with --destination DIR.",
       );
-    return proposals.length === 0 ? exitCodes.done : exitCodes.refused;
-  }
-  if (!flags.force) requireNoConflict(proposals);
-  if (flags.dryRun) {
-    printExactly(proposals.map(diffOf).join(""));
-    note(...describeInjection(injection), "Dry run: no file was changed.");
+    const injection = await (destination
+      ? intoDestination(chart, destination, flags.force ?? false, write)
+      : write(chart));
+    print(...describeInjection(injection), ...injection.proposals.map(describeEdit));
+    if (destination) print(`The guarded chart is in ${destination}.`);
+    else if (injection.proposals.length === 0) print("The guard is up to date; no file was changed.");
+    if ([...(flags.set ?? []), ...(flags.setString ?? [])].some(holdsCredential)) {
+      note("A value that looks like a credential was not saved in .finalizer-guard.yaml. Pass it again next time.");
+    }
+    return exitCodes.done;
+  });
+}
+
+function check(reference: string, { proposals, drift }: Injection): number {
+  if (proposals.length === 0) {
+    print(`The guard in ${reference} is up to date.`);
     return exitCodes.done;
   }
-  applyEdits(chart.folder, proposals);
   print(
-    ...describeInjection(injection),
-    ...(proposals.length > 0 ? proposals.map(describeEdit) : ["The guard is up to date; no file was changed."]),
+    `The guard in ${reference} is missing or out of date:`,
+    ...drift.added.map((kind) => `  it misses ${kind}`),
+    ...drift.removed.map((kind) => `  it still has ${kind}`),
+    ...proposals.map((edit) => `  inject would ${describeEdit(edit)}${edit.conflict ? `, but ${edit.conflict}` : ""}`),
+    `Run: helm finalizer-guard inject ${shellWord(reference)}`,
   );
-  if ([...(flags.set ?? []), ...(flags.setString ?? [])].some(holdsCredential)) {
-    note("A value that looks like a credential was not saved in .finalizer-guard.yaml. Pass it again next time.");
-  }
-  return exitCodes.done;
+  return exitCodes.refused;
 }
 
 function describeInjection({ inventory, values }: Injection): string[] {
+  const unsure = inventory.kinds.filter((kind) => kind.unsure);
   return [
     ...inventory.operators.map(
       ({ kind, name, watch }) =>
         `Operator: ${kind} ${name}, which watches ${watch === "cluster" ? "the cluster" : "single namespaces"}`,
     ),
-    ...kindsToDrain(inventory).map(
-      ({ resource, unsure, excluded }) =>
-        `  ${resource}${excluded ? " (excluded)" : unsure ? " (unsure: only the release's own are deleted)" : ""}`,
-    ),
+    ...kindsToDrain(inventory)
+      .filter((kind) => !kind.unsure)
+      .map(({ resource, excluded }) => `  ${resource}${excluded ? " (excluded)" : ""}`),
+    ...(unsure.length > 0
+      ? ["Unsure, so only the release's own objects are deleted. To settle one, write in .finalizer-guard.yaml:"]
+      : []),
+    ...unsure.map((kind) => `  ${howToSettle(kind)}`),
     "",
     ...describeScope(values.scope ?? "release", inventory),
     "",

@@ -1,7 +1,8 @@
 import { type Command, Option } from "commander";
+import type { PullOptions } from "../helm/pull.ts";
 import type { RenderOptions } from "../helm/template.ts";
 
-export interface RenderFlags {
+export interface RenderFlags extends PullOptions {
   values?: string[];
   set?: string[];
   setString?: string[];
@@ -21,7 +22,10 @@ export function withRenderFlags(command: Command): Command {
     .option("--set-string <key=value>", "a string value to render with (repeatable)", repeatable)
     .option("--release-name <name>", "the release name to render with")
     .option("--kube-version <version>", "the Kubernetes version to render for")
-    .option("--api-versions <version>", "an API version that the cluster has (repeatable)", repeatable);
+    .option("--api-versions <version>", "an API version that the cluster has (repeatable)", repeatable)
+    .option("--version <version>", "the version of a chart that is pulled")
+    .option("--repo <url>", "the repository to pull the chart from")
+    .option("--plain-http", "pull from an OCI registry without TLS");
 }
 
 export function renderOptionsOf({

@@ -1,6 +1,6 @@
 import { Command, Option } from "commander";
 import { version } from "../../package.json";
-import { scopeOption, withRenderFlags } from "./options.ts";
+import { outputOption, repeatable, scopeOption, withRenderFlags } from "./options.ts";
 
 type Loader = () => Promise<{ run(...args: never[]): Promise<number> }>;
 
@@ -24,8 +24,18 @@ export function program(): Command {
 
   withRenderFlags(root.command("inject"))
     .description("write a pre-delete hook into a chart")
-    .argument("<chart>", "the chart's folder")
+    .argument("<chart>", "a folder, a .tgz, or anything that `helm pull` takes")
     .addOption(scopeOption())
+    .option(
+      "--kind <plural.group>",
+      "a kind that is the operator's, although the chart does not show it (repeatable)",
+      repeatable,
+    )
+    .addOption(
+      new Option("--destination <folder>", "write a guarded copy there; needed if the chart is no folder").conflicts(
+        "check",
+      ),
+    )
     .option("--image <reference>", "the Node image that the hook runs on")
     .option("--dry-run", "print the changes as a diff, and make none")
     .addOption(new Option("--check", "exit with 2 if the guard is missing or out of date").conflicts("dryRun"))
@@ -39,6 +49,23 @@ export function program(): Command {
     .option("--dry-run", "print the changes as a diff, and make none")
     .option("--force", "also remove what was edited")
     .action(lazily(() => import("./eject.ts")));
+
+  withRenderFlags(root.command("inspect"))
+    .description("show a chart's operators, kinds and order, and the reason for each")
+    .argument("<chart>", "a chart, or - for rendered YAML on stdin")
+    .option("--no-catalog", "use only what the manifests show")
+    .option("--config <file>", "the configuration for rendered YAML")
+    .addOption(outputOption("mermaid"))
+    .action(lazily(() => import("./inspect.ts")));
+
+  withRenderFlags(root.command("lint"))
+    .description("find charts whose uninstall would hang; needs no cluster")
+    .argument("<chart...>", "charts, folders of charts, rendered files, or - for rendered YAML on stdin")
+    .option("--strict", "fail on warnings too")
+    .option("--fix", "inject or renew the guard where that clears a finding")
+    .option("--config <file>", "the configuration for rendered YAML")
+    .addOption(outputOption("sarif", "github"))
+    .action(lazily(() => import("./lint.ts")));
 
   return root;
 }

@@ -37,6 +37,8 @@ export interface PlannedKind {
   before?: string[];
   /** Kinds that its schema refers to. */
   refersTo?: string[];
+  /** Kinds that it is named after. This weak sign counts only for objects with a finalizer. */
+  namedAfter?: string[];
   storedVersion?: string;
   /** What happens to its CRD. Unless `Plan.exact`, the live CRD overrules this. */
   crd: Fate;

@@ -42,6 +42,14 @@ export function liveEdges(plan: Plan, targets: Judgement[], links: Link[]): Edge
       if (to === item.resource) add(from, goesWith, Math.max(rank, ranks.certain));
     }
   }
+  const hanging = new Set(targets.filter(({ hangs }) => hangs).map(({ goesWith }) => goesWith));
+  for (const { resource, namedAfter = [] } of plan.kinds)
+    if (hanging.has(resource)) for (const to of namedAfter) add(resource, to, ranks.faint);
+  // Of two kinds that refer to one thing, that with no finalizer may be a part of it which the other needs.
+  const known = [...plannedEdges(plan), ...edges.values()];
+  for (const { from, to } of known.filter((edge) => hanging.has(edge.from))) {
+    for (const other of known) if (other.to === to && !hanging.has(other.from)) add(from, other.from, ranks.faint);
+  }
   return [...edges.values()];
 }
 

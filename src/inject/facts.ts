@@ -2,8 +2,8 @@ import { isWorkload } from "../analysis/candidates.ts";
 import type { FoundOperator, Inventory } from "../analysis/inventory.ts";
 import { groupOf, hookEvents, hookWeight, listOf, type Manifest, podSpecOf } from "../analysis/manifests.ts";
 import { kindsToDrain, plannedKinds } from "../analysis/planning.ts";
-import { accountOf, bindingsOf, roleOf } from "../analysis/rbac.ts";
-import { fileOf } from "../analysis/source.ts";
+import { identityOf } from "../analysis/rbac.ts";
+import { fileOf, subchartOf } from "../analysis/source.ts";
 import { groupBy, unique } from "../collections.ts";
 import { type Plan, planVersion } from "../drain/plan.ts";
 import { splitResource } from "../kube/objects.ts";
@@ -40,18 +40,7 @@ export function factsOf(inventory: Inventory): Facts {
   const { manifests, home, operators } = inventory;
   const kinds = kindsToDrain(inventory);
   const groups = unique(kinds.map(({ resource }) => splitResource(resource).group)).sort();
-  const identities = operators.flatMap(({ manifest }) => {
-    const bindings = bindingsOf(manifest, manifests, home);
-    const accounts = manifests.filter(
-      ({ kind, metadata }) => kind === "ServiceAccount" && metadata.name === accountOf(manifest),
-    );
-    return [
-      manifest,
-      ...accounts,
-      ...bindings,
-      ...bindings.flatMap((binding) => roleOf(binding, manifests, home) ?? []),
-    ];
-  });
+  const identities = operators.flatMap(({ manifest }) => [manifest, ...identityOf(manifest, manifests, home)]);
   const hookResources = manifests.filter(
     (manifest) => groups.includes(groupOf(manifest)) && hookEvents(manifest).length > 0,
   );
@@ -90,4 +79,13 @@ function locate({ id, manifest, boundIn }: FoundOperator, manifests: Manifest[])
     place: siblings.indexOf(manifest),
     of: siblings.length,
   };
+}
+
+/** The subcharts whose own guards step back, as paths that start at the chart's name. */
+export function coveredSubcharts(chartName: string, { operators }: Inventory): string[] {
+  const paths = operators.flatMap(({ manifest }) => {
+    const parts = subchartOf(manifest).match(/charts\/[^/]+/g) ?? [];
+    return parts.map((_, index) => [chartName, ...parts.slice(0, index + 1)].join("/"));
+  });
+  return unique(paths).sort();
 }

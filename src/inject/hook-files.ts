@@ -1,19 +1,17 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
+import type { Inventory } from "../analysis/inventory.ts";
+import { listOf, parseLoosely } from "../analysis/manifests.ts";
+import { kindsToDrain } from "../analysis/planning.ts";
 import { isFolder } from "../chart/chart.ts";
 import { readText } from "../chart/files.ts";
 import { packaged } from "../package-root.ts";
+import { engineScript, hookFolder } from "./engine-script.ts";
 import type { Facts } from "./facts.ts";
 import { asTemplateText, fill } from "./fill.ts";
 import { authorshipOf, sealFile } from "./seal.ts";
 import type { GuardValues } from "./values-schema.ts";
-
-export const hookFolder = "templates/finalizer-guard";
-
-export function engineScript(): string {
-  return readFileSync(packaged("dist", "engine.mjs"), "utf8").trim();
-}
 
 /** The files of the hook, by their path in the chart. */
 export function hookFiles(facts: Facts, defaults: GuardValues, covered: string[]): Map<string, string> {
@@ -49,6 +47,12 @@ export function injectedFiles(folder: string): Map<string, string> {
   );
 }
 
-export function hasGuardFiles(folder: string): boolean {
-  return existsSync(join(folder, hookFolder, "job.yaml"));
+export function kindDrift(injected: Map<string, string>, inventory: Inventory): { added: string[]; removed: string[] } {
+  const text = injected.get(`${hookFolder}/_chart.tpl`);
+  if (text === undefined) return { added: [], removed: [] };
+  const facts = parseLoosely(text.replace(/^\{\{.*$/gm, "")) as Partial<Facts> | undefined;
+  const [had, has] = [listOf(facts?.plan?.kinds), kindsToDrain(inventory)].map((kinds) =>
+    kinds.map(({ resource }) => resource),
+  ) as [string[], string[]];
+  return { added: has.filter((kind) => !had.includes(kind)), removed: had.filter((kind) => !has.includes(kind)) };
 }

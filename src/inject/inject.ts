@@ -1,34 +1,38 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { analyse } from "../analysis/analyse.ts";
+import { customResource } from "../analysis/choices.ts";
 import { deleteHooksIn } from "../analysis/delete-hooks.ts";
 import { guardsIn } from "../analysis/guard-objects.ts";
 import type { Inventory } from "../analysis/inventory.ts";
-import { defaultScope, narrowest } from "../analysis/planning.ts";
+import { defaultScope, kindsToDrain, narrowest } from "../analysis/planning.ts";
 import { subchartOf } from "../analysis/source.ts";
 import type { Chart } from "../chart/chart.ts";
 import { type Config, configFile } from "../chart/config.ts";
 import { readText } from "../chart/files.ts";
 import { render, renderOptions } from "../chart/render.ts";
 import { copyChart, withScratch } from "../chart/scratch.ts";
+import { studyChart } from "../chart/study.ts";
 import { exitCodes, Failure } from "../failure.ts";
 import type { RenderOptions } from "../helm/template.ts";
 import { displayName, nameOf } from "../kube/objects.ts";
 import { applyEdits, changing } from "./edits.ts";
-import { factsOf } from "./facts.ts";
-import { hookFiles, injectedFiles } from "./hook-files.ts";
+import { coveredSubcharts, factsOf } from "./facts.ts";
+import { hookFiles, injectedFiles, kindDrift } from "./hook-files.ts";
 import { configText, renderToSave } from "./saved-config.ts";
 import { authorshipOf, lineEndOf, withLineFeeds } from "./seal.ts";
-import { coveredSubcharts, inheritChoices } from "./subchart-guards.ts";
 import { type Proposal, proposeSchema, proposeValues, type Wishes } from "./values-edits.ts";
 import type { GuardValues } from "./values-schema.ts";
 
 export interface InjectOptions extends Wishes {
   render: RenderOptions;
   force?: boolean;
+  /** Added to `kinds.add` of the configuration. */
+  kind?: string[];
 }
 
 export interface Injection {
+  /** How the guard that is there differs in its kinds. */
+  drift: { added: string[]; removed: string[] };
   inventory: Inventory;
   values: GuardValues;
   /** Only those that change something. */
@@ -36,7 +40,8 @@ export interface Injection {
 }
 
 /** Works out every edit, and tries them on a copy. The chart itself is not touched. */
-export function prepareInjection(chart: Chart, options: InjectOptions): Promise<Injection> {
+export function prepareInjection(opened: Chart, options: InjectOptions): Promise<Injection> {
+  const chart = withKinds(opened, options.kind ?? []);
   return withScratch(async (scratch) => {
     const copy = join(scratch, "chart");
     const injected = injectedFiles(chart.folder);
@@ -44,9 +49,7 @@ export function prepareInjection(chart: Chart, options: InjectOptions): Promise<
     // An old guard may read templates that have moved since.
     for (const file of injected.keys()) rmSync(join(copy, file));
     const rendering = { ...renderOptions(chart, options.render), namespace: "default" };
-    const manifests = await render(chart, rendering, copy);
-    const inner = guardsIn(manifests);
-    const inventory = analyse(manifests, { home: rendering.namespace, choices: inheritChoices(chart.config, inner) });
+    const { inventory, guards: inner } = await studyChart(chart, rendering, true, copy);
     requireOperator(chart, inventory);
     if (!options.force && injected.size === 0) requireNoRival(inventory);
 
@@ -65,7 +68,7 @@ export function prepareInjection(chart: Chart, options: InjectOptions): Promise<
       all.filter(({ after }) => after !== undefined).map((edit) => ({ ...edit, before: undefined })),
     );
     await verify(chart, copy, rendering, inventory);
-    return { inventory, values, proposals: changing(all) };
+    return { inventory, values, proposals: changing(all), drift: kindDrift(injected, inventory) };
   });
 }
 
@@ -77,6 +80,29 @@ export function requireNoConflict(proposals: Proposal[]): void {
     "Move that work elsewhere, or give it up with --force.",
     exitCodes.refused,
   );
+}
+
+function withKinds(chart: Chart, kinds: string[]): Chart {
+  const fresh = kinds.filter((kind) => !chart.config.kinds?.add?.includes(kind));
+  if (fresh.length === 0) return chart;
+  const malformed = fresh.find((kind) => !customResource.safeParse(kind).success);
+  if (malformed)
+    throw new Failure(
+      `--kind ${malformed} is not PLURAL.GROUP`,
+      "Give a CRD's name, such as kafkatopics.kafka.strimzi.io.",
+    );
+  const text = readText(join(chart.folder, configFile));
+  if (text !== undefined && authorshipOf(text, configFile) !== "ours") {
+    throw new Failure(
+      `${configFile} is its author's, so --kind cannot be saved in it`,
+      `List ${fresh.join(", ")} under kinds.add there.`,
+      exitCodes.refused,
+    );
+  }
+  return {
+    ...chart,
+    config: { ...chart.config, kinds: { ...chart.config.kinds, add: [...(chart.config.kinds?.add ?? []), ...fresh] } },
+  };
 }
 
 function proposeFile({ folder }: Chart, file: string, text: string | undefined): Proposal {
@@ -114,11 +140,17 @@ function proposeConfig(
   return { proposal: { file: configFile, before, after: before }, wishes };
 }
 
-function requireOperator({ shownAs }: Chart, { operators, kinds }: Inventory): void {
-  if (operators.length > 0 && kinds.some(({ role }) => role === "managed")) return;
+function requireOperator({ shownAs }: Chart, inventory: Inventory): void {
+  if (inventory.operators.length > 0) {
+    if (kindsToDrain(inventory).some(({ role }) => role === "managed")) return;
+    throw new Failure(
+      `only a cluster can tell the kinds of the operator in ${shownAs}, and the hook's role has to name them`,
+      "Name each with --kind PLURAL.GROUP. `helm finalizer-guard uninstall` needs no hook, and finds them itself.",
+    );
+  }
   throw new Failure(
     `${shownAs} has no operator: no workload in it may watch a custom resource of the chart's own`,
-    `If values switch the operator on, pass them with -f or --set. If its CRDs come from elsewhere, list them under kinds.add in ${configFile}. Otherwise it needs no guard.`,
+    `If values switch the operator on, pass them with -f or --set. If its CRDs come from elsewhere, name them with --kind PLURAL.GROUP. Otherwise it needs no guard.`,
   );
 }
 

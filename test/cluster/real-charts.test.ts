@@ -18,12 +18,18 @@ describe.concurrent("real charts", () => {
     const renderFlags = [...values, "-n", namespace, "--kube-version", "1.34.0"];
     const lintedBefore = await helm(4, ["lint", "--strict", chart, ...renderFlags]);
 
-    await ok(plugin(["inject", chart, ...values, "--force"]));
+    const { operators, hooks } = JSON.parse((await ok(plugin(["inspect", chart, ...values, "-o", "json"]))).stdout);
+    const hasOwnGuard = hooks.some(({ purpose }) => ["drains", "gates"].includes(purpose));
+    expect((await plugin(["lint", chart, ...values])).exitCode).toBe(operators.length > 0 && !hasOwnGuard ? 2 : 0);
+    if (operators.length === 0) return;
+
+    await ok(plugin(["inject", chart, ...values, ...(hasOwnGuard ? ["--force"] : [])]));
+    expect((await ok(plugin(["lint", chart]))).stdout).not.toContain("[guard-");
     for (const major of helms) {
       const manifests = await rendered(chart, renderFlags, { major });
-      const { operators } = guardsIn(manifests)[0].plan;
-      expect(operators.length).toBeGreaterThan(0);
-      for (const { kind, name } of operators)
+      const planned = guardsIn(manifests)[0].plan.operators;
+      expect(planned).toHaveLength(operators.length);
+      for (const { kind, name } of planned)
         expect(manifests.map((object) => `${object.kind}/${object.metadata.name}`)).toContain(`${kind}/${name}`);
       const items = manifests.filter(isGuardObject).map(({ source: _, ...object }) => object);
       const input = JSON.stringify({ apiVersion: "v1", kind: "List", items });

@@ -62,3 +62,22 @@ test("order holds through a kind that has no objects", () => {
     decide([cluster(), object("Topic", "t")], { kinds: { Topic: before("Pool"), Pool: before("Cluster") } }).steps,
   ).toEqual([["t"], ["main"]]);
 });
+
+test("a part without a finalizer outlasts what has one and refers to the same whole", () => {
+  const refers = { spec: { clusterRef: { name: "main" } } };
+  const items = [
+    cluster(),
+    object("Pool", "p", { ...marked(), ...refers, finalizers: [] }),
+    object("Topic", "t", refers),
+  ];
+  expect(decide(items).steps).toEqual([["t"], ["p"], ["main"]]);
+});
+
+test("being named after a kind orders only objects with a finalizer", () => {
+  const kinds = { Topic: { namedAfter: [resourceOf("Cluster")] } };
+  expect(decide([cluster(), object("Topic", "t")], { kinds }).steps).toEqual([["t"], ["main"]]);
+  expect(decide([cluster(), object("Topic", "t", { ...marked(), finalizers: [] })], { kinds }).steps).toEqual([
+    ["main"],
+    ["t"],
+  ]);
+});

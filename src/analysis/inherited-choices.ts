@@ -1,7 +1,5 @@
-import type { RenderedGuard } from "../analysis/guard-objects.ts";
-import type { Choices, Inventory } from "../analysis/inventory.ts";
-import { subchartOf } from "../analysis/source.ts";
-import { unique } from "../collections.ts";
+import type { Choices } from "./choices.ts";
+import type { RenderedGuard } from "./guard-objects.ts";
 
 /** One guard takes over from others, so it takes over what their authors decided. The top chart's word wins. */
 export function inheritChoices(own: Choices, guards: RenderedGuard[]): Choices {
@@ -26,13 +24,4 @@ export function inheritChoices(own: Choices, guards: RenderedGuard[]): Choices {
     ],
     carriers: [...(own.carriers ?? []), ...guards.flatMap(({ plan }) => plan.carriers)],
   };
-}
-
-/** The subcharts whose own guards step back, as paths that start at the chart's name. */
-export function coveredSubcharts(chartName: string, { operators }: Inventory): string[] {
-  const paths = operators.flatMap(({ manifest }) => {
-    const parts = subchartOf(manifest).match(/charts\/[^/]+/g) ?? [];
-    return parts.map((_, index) => [chartName, ...parts.slice(0, index + 1)].join("/"));
-  });
-  return unique(paths).sort();
 }

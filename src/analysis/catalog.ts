@@ -1,0 +1,30 @@
+import * as z from "zod";
+import entries from "./catalog.json";
+import { carrierSchema, customResource, orderSchema } from "./choices.ts";
+
+const entrySchema = z.strictObject({
+  project: z.string(),
+  /** The entry applies to an operator that manages one of these. `*.group` covers that group and those below it. */
+  kinds: z.array(z.string()).min(1),
+  /** Kinds whose CRDs the operator installs itself, and that its rules do not name. */
+  installs: z.array(customResource).optional(),
+  /** What its finalizers destroy. */
+  destroys: z.string().optional(),
+  /** What the program does that the chart's own pre-delete hook runs. */
+  ownHook: z.enum(["gates", "strips"]).optional(),
+  order: orderSchema.optional(),
+  carriers: z.array(carrierSchema).optional(),
+  /** The repository and the files that show it. */
+  source: z.string().regex(/^[\w.-]+\/[\w.-]+: \S/),
+});
+
+export type CatalogEntry = z.infer<typeof entrySchema>;
+
+/** What no manifest shows about well-known operators. */
+export const catalog: CatalogEntry[] = z.array(entrySchema).parse(entries);
+
+export function entriesFor(managed: string[]): CatalogEntry[] {
+  const covers = (pattern: string, resource: string): boolean =>
+    pattern.startsWith("*.") ? resource.endsWith(pattern.slice(1)) : resource === pattern;
+  return catalog.filter(({ kinds }) => kinds.some((pattern) => managed.some((resource) => covers(pattern, resource))));
+}

@@ -1,0 +1,72 @@
+import { unique } from "../collections.ts";
+import type { RenderOptions } from "../helm/template.ts";
+import { type ChartSource, readYaml } from "./sources.ts";
+
+/** Values that may make a chart render more CRDs. */
+export type Switch = Required<Pick<RenderOptions, "set" | "apiVersions">>;
+
+const crdKey = /crds?(\b|[A-Z])|CRDs?|[cC]ustomResourceDefinitions?/;
+const otherPurpose = /clean|upgrad|delet|remov|keep|migrat|job|hook|minif|validat/i;
+
+/** The conditions at the top of those templates whose CRDs were not rendered. */
+export function gatesOf(sources: ChartSource[], rendered: string[]): Switch[] {
+  return sources.flatMap((source) =>
+    [...source.files].flatMap(([file, read]) => {
+      if (!/^templates\/(?!finalizer-guard\/).*\.(ya?ml|tpl)$/.test(file)) return [];
+      const text = read().toString("latin1");
+      const start = text.search(/^kind: *["']?CustomResourceDefinition/m);
+      const name = /^ {2}name: *["']?([a-z0-9.-]+)/m.exec(text.slice(start))?.[1];
+      if (start < 0 || !name || rendered.includes(name)) return [];
+      const conditions = [...text.slice(0, start).matchAll(/\{\{-?\s*if\s(.*?)\}\}/g)]
+        .map(([, condition]) => condition)
+        .join(" ");
+      const flags = [...conditions.matchAll(/(not\s+\(?)?\$?\.Values\.([\w.]+)/g)].filter(
+        ([, , key = ""]) => typeof valueAt(source, key) === "boolean",
+      );
+      const set = flags.map(([, negated, key]) => `${source.prefix}${key}=${!negated}`);
+      const apiVersions = [...conditions.matchAll(/APIVersions\.Has\s+"([^"]+)"/g)].map(
+        ([, version]) => version as string,
+      );
+      // Either of two switches is enough, and a chart may refuse both.
+      if (/\bor\b/.test(conditions))
+        return [
+          ...set.map((one) => ({ set: [one], apiVersions: [] })),
+          ...(apiVersions.length > 0 ? [{ set: [], apiVersions }] : []),
+        ];
+      return set.length + apiVersions.length > 0 ? [{ set, apiVersions }] : [];
+    }),
+  );
+}
+
+/** Values that are named like a switch for CRDs, in the chart, its subcharts and their conditions. */
+export function switchesByName(sources: ChartSource[]): Switch[] {
+  const assignments = sources.flatMap((source) => {
+    const conditions = source.dependencies
+      .filter(({ name }) => crdKey.test(name ?? ""))
+      .flatMap(({ condition }) => condition?.split(",")[0] ?? []);
+    const flags = booleansIn(readYaml(source, "values.yaml"), []).filter(
+      (key) => crdKey.test(key) && !otherPurpose.test(key),
+    );
+    return [...conditions, ...flags].map((key) => `${source.prefix}${key}=${!/skip|disable/i.test(key)}`);
+  });
+  return unique(assignments).map((assignment) => ({ set: [assignment], apiVersions: [] }));
+}
+
+export function describeSwitch({ set, apiVersions }: Switch): string {
+  return [...set.map((one) => `--set ${one}`), ...apiVersions.map((one) => `--api-versions ${one}`)].join(" ");
+}
+
+const parsedValues = new WeakMap<ChartSource, unknown>();
+
+function valueAt(source: ChartSource, key: string): unknown {
+  if (!parsedValues.has(source)) parsedValues.set(source, readYaml(source, "values.yaml"));
+  return key.split(".").reduce((value, part) => Object(value)[part], parsedValues.get(source)) ?? false;
+}
+
+function booleansIn(value: unknown, path: string[]): string[] {
+  if (typeof value === "boolean") return [path.join(".")];
+  if (typeof value !== "object" || value === null || Array.isArray(value) || path.length > 3) return [];
+  return Object.entries(value).flatMap(([key, inner]) =>
+    /^[\w-]+$/.test(key) ? booleansIn(inner, [...path, key]) : [],
+  );
+}

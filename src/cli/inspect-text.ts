@@ -1,0 +1,115 @@
+import { deleteHooksIn } from "../analysis/delete-hooks.ts";
+import type { FoundKind, Inventory } from "../analysis/inventory.ts";
+import { describeScope, howToSettle } from "../analysis/summary.ts";
+import { groupBy } from "../collections.ts";
+import type { Scope } from "../drain/plan.ts";
+import { splitResource } from "../kube/objects.ts";
+import { count } from "../text.ts";
+import { table } from "./table.ts";
+
+export function inventoryAsText(inventory: Inventory, scope: Scope): string[] {
+  const { operators, kinds, carriers } = inventory;
+  const ours = kinds.filter(({ role, unsure, excluded }) => role === "managed" || unsure || excluded);
+  const foreign = groupBy(
+    kinds.filter((kind) => !ours.includes(kind)),
+    ({ resource }) => splitResource(resource).group,
+  );
+  const sections = [
+    operators.length === 0
+      ? ["No operator: no workload may watch a custom resource of the chart's own."]
+      : table([
+          ["OPERATOR", "WATCHES", "WHY"],
+          ...operators.map(({ kind, name, watch, reasons }) => [`${kind}/${name}`, watch, reasons.join("; ")]),
+        ]),
+    ours.length === 0
+      ? []
+      : table([
+          ["KIND", "ROLE", "CRD", "WHY"],
+          ...ours.map((kind) => [kind.resource, roleOf(kind), fateOf(kind), kind.reasons.join("; ")]),
+        ]),
+    titled(
+      "Unsure kinds lose only the release's own objects. To settle one, write in .finalizer-guard.yaml:",
+      kinds.filter(({ unsure }) => unsure).map(howToSettle),
+    ),
+    titled(
+      "Foreign, and never deleted:",
+      [...foreign].map(
+        ([group, members]) =>
+          `${group} (${members.some(({ resource }) => resource.startsWith("*")) ? "all kinds" : count(members.length, "kind")})`,
+      ),
+    ),
+    titled("Order: a kind is deleted once all kinds below it are gone. Live references add to this.", orderTree(kinds)),
+    titled(
+      "Checked for the operator's finalizers, and never deleted:",
+      carriers.map(({ resource }) => resource),
+    ),
+    titled(
+      "The chart's own pre-delete hooks:",
+      deleteHooksIn(inventory).map(
+        ({ manifest, purpose }) => `${manifest.kind}/${manifest.metadata.name}: ${purposes[purpose]}`,
+      ),
+    ),
+    operators.length === 0 ? [] : describeScope(scope, inventory),
+  ];
+  return sections.filter(({ length }) => length > 0).flatMap((lines, index) => (index > 0 ? ["", ...lines] : lines));
+}
+
+const purposes = {
+  drains: "deletes custom resources",
+  gates: "refuses while custom resources exist",
+  strips: "removes finalizers",
+  other: "leaves custom resources alone",
+};
+
+function titled(title: string, lines: string[]): string[] {
+  return lines.length > 0 ? [title, ...lines.map((line) => `  ${line}`)] : [];
+}
+
+function roleOf({ role, unsure, excluded }: FoundKind): string {
+  return excluded ? "excluded" : role + (unsure ? " (unsure)" : "");
+}
+
+function fateOf({ crd }: FoundKind): string {
+  return !crd ? "elsewhere" : crd.switchedOnBy ? "off" : crd.goes ? "deleted" : "stays";
+}
+
+function orderTree(kinds: FoundKind[]): string[] {
+  const edges = kinds.flatMap((kind) => kind.edges);
+  const shown = new Set<string>();
+  const below = (resource: string, indent: string): string[] => {
+    // A kind can lie below several others; its own branch is drawn once.
+    if (shown.has(resource)) return [];
+    shown.add(resource);
+    return edges
+      .filter(({ to }) => to === resource)
+      .flatMap(({ from, reason }, index, { length }) => {
+        const last = index === length - 1;
+        return [
+          `${indent}${last ? "└─" : "├─"} ${splitResource(from).plural}: ${reason.replace(/ \(.*/, "")}`,
+          ...below(from, indent + (last ? "   " : "│  ")),
+        ];
+      });
+  };
+  const tops = kinds.filter(({ resource, edges: own }) => own.length === 0 && edges.some(({ to }) => to === resource));
+  return tops.flatMap(({ resource }) => [resource, ...below(resource, "")]);
+}
+
+export function inventoryAsMermaid({ operators, kinds }: Inventory): string[] {
+  const quoted = (text: string): string =>
+    `"${text.replace(/[^\w ./:-]/g, (character) => `#${character.charCodeAt(0)};`)}"`;
+  const linked = kinds.flatMap(({ edges }) => edges.flatMap(({ from, to }) => [from, to]));
+  const shown = kinds.filter(({ role, resource }) => role === "managed" || linked.includes(resource));
+  const node = (resource: string): string => `k${shown.findIndex((kind) => kind.resource === resource)}`;
+  return [
+    "flowchart LR",
+    ...operators.map(({ kind, name }, index) => `  o${index}([${quoted(`${kind} ${name}`)}])`),
+    ...shown.map(({ resource }) => `  ${node(resource)}[${quoted(resource)}]`),
+    ...shown.flatMap(({ resource, edges, operators: servers }) =>
+      edges.length > 0
+        ? edges.map(({ to }) => `  ${node(resource)} -->|before| ${node(to)}`)
+        : servers.map(
+            (id) => `  ${node(resource)} -.->|before| o${operators.findIndex((operator) => operator.id === id)}`,
+          ),
+    ),
+  ];
+}
