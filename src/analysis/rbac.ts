@@ -57,20 +57,13 @@ export function bindingsOf(workload: Manifest, manifests: Manifest[], home: stri
     return String(name) === account && String(where ?? binding.metadata.namespace ?? home) === namespace;
   };
 
-  const onlyOfItsName =
-    account !== "default" &&
-    !manifests.some(
-      ({ kind, metadata }) =>
-        kind === "ServiceAccount" && metadata.name === account && (metadata.namespace ?? home) !== namespace,
-    );
+  const bindingsWith = (wanted: (subject: Subject, binding: Binding) => boolean): Binding[] =>
+    manifests
+      .filter(isBinding)
+      .filter((binding) => listOf(binding.subjects).some((subject) => wanted(subject, binding)));
+  const exact = bindingsWith(meansIt);
   // Some charts are meant for one namespace and name it in their bindings, whichever they are rendered for.
-  return manifests
-    .filter(isBinding)
-    .filter((binding) =>
-      listOf(binding.subjects).some(
-        (subject) => meansIt(subject, binding) || (onlyOfItsName && String(subject.name) === account),
-      ),
-    );
+  return exact.length > 0 || account === "default" ? exact : bindingsWith(({ name }) => String(name) === account);
 }
 
 export function roleOf(binding: Binding, manifests: Manifest[], home: string): Role | undefined {

@@ -28,6 +28,8 @@ export interface Facts {
   files: string[];
   /** One template for each subchart whose CRDs Helm deletes. */
   crdFiles: string[];
+  /** Templates that have to run before those. */
+  preludes?: string[];
   firstWeight: number;
   rules: HookRules;
 }

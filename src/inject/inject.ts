@@ -18,6 +18,7 @@ import { displayName, nameOf } from "../kube/objects.ts";
 import { applyEdits, changing } from "./edits.ts";
 import { coveredSubcharts, factsOf } from "./facts.ts";
 import { hookFiles, injectedFiles, kindDrift } from "./hook-files.ts";
+import { preludesOf } from "./preludes.ts";
 import { configText, renderToSave } from "./saved-config.ts";
 import { authorshipOf, lineEndOf, withLineFeeds } from "./seal.ts";
 import { type Proposal, proposeSchema, proposeValues, type Wishes } from "./values-edits.ts";
@@ -57,7 +58,12 @@ export function prepareInjection(opened: Chart, options: InjectOptions): Promise
     const fallbackScope =
       narrowest([defaultScope(inventory), ...inner.map(({ plan }) => plan.policy.scope)]) ?? "release";
     const { proposal: valuesProposal, values } = proposeValues(chart, wishes, fallbackScope);
-    const files = hookFiles(factsOf(inventory), values, coveredSubcharts(chart.name, inventory));
+    const facts = factsOf(inventory);
+    const files = hookFiles(
+      { ...facts, preludes: preludesOf(copy, facts.files) },
+      values,
+      coveredSubcharts(chart.name, inventory),
+    );
     const hook = [...new Set([...files.keys(), ...injected.keys()])].map((file) =>
       proposeFile(chart, file, files.get(file)),
     );

@@ -1,10 +1,11 @@
 {{- /*
-Takes the root context and paths of this chart's own templates, and returns what they render, as a JSON array.
+Takes the root context and _chart.tpl, and returns what the chart's own templates listed there render, as a JSON array.
 This is how the guard follows fullnameOverride, namespaces, tolerations and every other value.
 */ -}}
 {{- $root := index . 0 -}}
 {{- $objects := list -}}
-{{- range $path := index . 1 -}}
+{{- $facts := index . 1 -}}
+{{- range $path := $facts.files -}}
   {{- $chart := $root -}}
   {{- $folder := print "/" $path | splitList "/templates/" | first -}}
   {{- range splitList "/charts/" $folder | rest -}}
@@ -18,6 +19,9 @@ This is how the guard follows fullnameOverride, namespaces, tolerations and ever
     {{- $scope := omit $chart "Values" "Template" -}}
     {{- $_ := set $scope "Values" (deepCopy $chart.Values) -}}
     {{- $_ := set $scope "Template" (dict "Name" $ifMovedInjectAgain "BasePath" (print $base $folder "/templates")) -}}
+    {{- if not $folder -}}
+      {{- range $facts.preludes }}{{ $_ := include (print $base "/" .) $scope }}{{ end -}}
+    {{- end -}}
     {{- $text := include $ifMovedInjectAgain $scope -}}
     {{- range regexSplit "(?m)^---" (trim $text) -1 -}}
       {{- if contains "\nkind: CustomResourceDefinition" (print "\n" .) -}}

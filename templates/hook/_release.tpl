@@ -6,7 +6,7 @@ its operators, where their roles are bound, and so how far the guard's own roles
 {{- $guard := index . 1 -}}
 {{- $chart := $guard.chart -}}
 {{- $home := $root.Release.Namespace -}}
-{{- $objects := include (print $root.Template.BasePath "/finalizer-guard/_objects.tpl") (list $root $chart.files) | fromJsonArray -}}
+{{- $objects := include (print $root.Template.BasePath "/finalizer-guard/_objects.tpl") (list $root $chart) | fromJsonArray -}}
 
 {{- $grants := dict -}}
 {{- $unmarked := list -}}

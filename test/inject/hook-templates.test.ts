@@ -111,3 +111,12 @@ describe.for(helms)("Helm %i", (major) => {
     },
   );
 });
+
+test("a chart whose last template computes the values for the others takes the guard", async () => {
+  const chart = write(example("kiali-like"), {
+    "templates/zzz.yaml": '{{- $_ := set $ "Values" (merge (dict "late" (dict "name" "computed")) .Values) }}',
+  });
+  edit(chart, "templates/_helpers.tpl", (text) => text.replace(".Values.fullnameOverride", ".Values.late.name"));
+  await ok(plugin(["inject", chart]));
+  expect(guardsIn(await rendered(chart))[0].plan.operators).toMatchObject([{ name: "computed" }]);
+});
