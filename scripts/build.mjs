@@ -4,15 +4,8 @@ import { ensurePackages, root } from "./packages.mjs";
 
 ensurePackages({ dev: false });
 const { build } = await import("esbuild");
+const { buildEngine } = await import("./build-engine.mjs");
 const shared = { absWorkingDir: root, bundle: true, format: "esm", platform: "node", target: "node20", write: false };
-
-const engine = await build({ ...shared, entryPoints: ["src/hook/main.ts"], minifySyntax: true, legalComments: "none" });
-// Every guarded chart carries this script. It keeps its names, its lines and the names of its source files.
-const engineText = engine.outputFiles[0].text
-  .replaceAll("/* @__PURE__ */ ", "")
-  .replace(/^ +(\/\*\*.*\*\/|\/\/ .*)\n/gm, "")
-  .replace(/(?<=[^\w")\]])![01]\b/g, (short) => String(short === "!0"))
-  .replace(/^( {2})+/gm, (indent) => "\t".repeat(indent.length / 2));
 
 const cli = await build({
   ...shared,
@@ -28,7 +21,11 @@ const cli = await build({
 });
 
 const dist = join(root, "dist");
-const files = new Map([...cli.outputFiles.map(({ path, text }) => [basename(path), text]), ["engine.mjs", engineText]]);
+const files = new Map([
+  ...cli.outputFiles.map(({ path, text }) => [basename(path), text]),
+  ["engine.mjs", await buildEngine(shared, "src/hook/main.ts")],
+  ["engine-olm.mjs", await buildEngine(shared, "src/hook/main-olm.ts")],
+]);
 mkdirSync(dist, { recursive: true });
 // Each file is replaced in one step, since the plugin may be running from this folder.
 for (const [name, text] of files) {

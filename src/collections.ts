@@ -18,7 +18,7 @@ export function groupBy<T, K>(values: Iterable<T>, keyOf: (value: T) => K): Map<
 export async function mapParallel<T, R>(
   values: readonly T[],
   width: number,
-  map: (value: T) => Promise<R>,
+  map: (value: T, index: number) => Promise<R>,
 ): Promise<R[]> {
   const results: R[] = [];
   const errors: unknown[] = [];
@@ -27,7 +27,7 @@ export async function mapParallel<T, R>(
     while (next < values.length && errors.length === 0) {
       const index = next++;
       try {
-        results[index] = await map(values[index] as T);
+        results[index] = await map(values[index] as T, index);
       } catch (error) {
         errors.push(error);
       }

@@ -90,7 +90,11 @@ function ruleOnAll(shipped: Crd[], live: Crd[], candidates: Candidate[]): Map<st
   for (const [wildcard, ruling] of [...rulings]) {
     if (ruling.role !== "managed") continue;
     for (const { resource } of inGroup(live, wildcard))
-      if (rulings.get(resource)?.role !== "managed") rulings.set(resource, ruling);
+      if (!rulings.has(resource) || rulings.get(resource)?.unsure)
+        rulings.set(resource, {
+          role: "managed",
+          reason: "its group is named after this project, and the cluster has its CRD",
+        });
   }
   return rulings;
 }
@@ -115,7 +119,7 @@ function overrule(rulings: Map<string, Ruling>, entries: CatalogEntry[], { kinds
   }
 }
 
-function dataHeldBy(operators: FoundOperator[]): string | undefined {
+export function dataHeldBy(operators: Pick<FoundOperator, "name" | "grants">[]): string | undefined {
   for (const { name, grants } of operators) {
     const store = ["persistentvolumeclaims", "statefulsets.apps"].find((resource) =>
       allows(named(grants), resource, "create", "delete"),

@@ -1,5 +1,6 @@
 import { domainOf } from "../drain/finalizers.ts";
-import { hookEvents, isKind, listOf, type Manifest, podSpecOf } from "./manifests.ts";
+import { goesWithRelease } from "./crds.ts";
+import { isKind, listOf, type Manifest, podSpecOf } from "./manifests.ts";
 import { accountOf, allows, type Grant, grantsOf } from "./rbac.ts";
 
 /** A workload that may be an operator. */
@@ -26,7 +27,7 @@ export function isWorkload(manifest: Manifest): boolean {
 
 export function candidatesIn(manifests: Manifest[], home: string): Candidate[] {
   return manifests
-    .filter((manifest) => isWorkload(manifest) && hookEvents(manifest).length === 0)
+    .filter((manifest) => isWorkload(manifest) && goesWithRelease(manifest))
     .map((manifest) => {
       const { name, labels = {} } = manifest.metadata;
       const containers = listOf(podSpecOf(manifest).containers);
@@ -66,13 +67,17 @@ export function holdOn(grants: Grant[], resource: string): number {
 }
 
 const commonLabel = /^(io|com|org|net|dev|sh|co|ai|k8s|x-k8s|k8s-sigs|kubernetes|github|example|aws|cloud)$/;
+const topicLabel =
+  /^(operators?|apps?|api|crd|pkg|core|config|network(ing)?|storage|monitoring|security|policy|cluster|infra|services?|extensions|gateway|controller|system|batch|metrics|data(base)?|cache)$/;
 
-/** Whether an API group is named after the project that this workload is. */
-export function isNamesake({ identity }: Candidate, group: string): boolean {
+/** Whether an API group is named after the project that this workload is. Only for a controller does a subdomain count. */
+export function isNamesake({ identity, calling }: Candidate, group: string): boolean {
   const letters = (text: string): string => text.replace(/[-_]/g, "");
-  const labels = domainOf(group)
-    .split(".")
-    .filter((label) => label.length > 2 && !commonLabel.test(label));
+  const subdomains =
+    calling === "controller" ? group.split(".").filter((label) => label.length > 3 && !topicLabel.test(label)) : [];
+  const labels = [...domainOf(group).split("."), ...subdomains].filter(
+    (label) => label.length > 2 && !commonLabel.test(label),
+  );
   return labels.some((label) =>
     letters(identity).includes(letters(label).replace(/^project|proj(ect)?$/, "") || label),
   );

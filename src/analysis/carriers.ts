@@ -1,5 +1,6 @@
 import type { Carrier } from "../drain/plan.ts";
 import { splitResource } from "../kube/objects.ts";
+import type { Inventory } from "./inventory.ts";
 import { allows, type Grant, named } from "./rbac.ts";
 
 // Never Secrets: listing their metadata takes the right to read their content.
@@ -38,4 +39,14 @@ export function isClusterScopedBuiltIn(resource: string): boolean {
   return /^(nodes|namespaces|persistentvolumes|cluster.+|.+classes|.+webhookconfigurations)$/.test(
     splitResource(resource).plural,
   );
+}
+
+/** Every usual or foreign kind that an operator may put a finalizer on. A user's rights reach further than a hook's should. */
+export function carriersOpenTo(grants: Grant[], { kinds }: Inventory): Carrier[] {
+  const foreign = kinds.filter(
+    ({ role, unsure, excluded, resource }) => role === "foreign" && !unsure && !excluded && !resource.startsWith("*."),
+  );
+  return [...usualCarriers, ...foreign.map(({ resource }) => resource)]
+    .filter((resource) => allows(grants, resource, "update", "patch"))
+    .map((resource) => ({ resource }));
 }

@@ -11,6 +11,8 @@ export interface FoundOperator extends ObjectName {
   watch: "cluster" | "namespace";
   /** Where its roles on its kinds are bound. Absent means everywhere. */
   boundIn?: string[];
+  /** Of a Subscription. */
+  package?: string;
   reasons: string[];
   manifest: Manifest;
   grants: Grant[];

@@ -25,12 +25,10 @@ export interface Binding extends Manifest {
   subjects?: Subject[];
 }
 
-/** One rule that reaches an account, with the binding and the role that bring it. */
+/** One rule that reaches an account. */
 export interface Grant extends Required<Rule> {
   /** Absent means everywhere. */
   namespace?: string;
-  binding: Binding;
-  role?: Role;
 }
 
 export const rbacGroup = "rbac.authorization.k8s.io";
@@ -89,15 +87,20 @@ export function grantsOf(workload: Manifest, manifests: Manifest[], home: string
     const namespace = binding.kind === "RoleBinding" ? (binding.metadata.namespace ?? home) : undefined;
     const role = roleOf(binding, manifests, home);
     return rulesOf(role ?? builtInRole(binding), manifests, new Set()).map((rule) => ({
-      apiGroups: listOf(rule.apiGroups).map(String),
-      resources: listOf(rule.resources).map(String),
-      resourceNames: listOf(rule.resourceNames).map(String),
-      verbs: listOf(rule.verbs).map(String),
+      ...normalRule(rule),
       namespace,
-      binding,
-      role,
     }));
   });
+}
+
+export function normalRule({ apiGroups, resources, resourceNames, verbs }: Rule): Grant {
+  const words = (list?: string[]): string[] => listOf(list).map(String);
+  return {
+    apiGroups: words(apiGroups),
+    resources: words(resources),
+    resourceNames: words(resourceNames),
+    verbs: words(verbs),
+  };
 }
 
 function builtInRole({ roleRef }: Binding): Partial<Role> {

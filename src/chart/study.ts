@@ -66,12 +66,16 @@ export function studyRendered(text: string, name: string, config: Config, catalo
   return {
     manifests,
     guards: guardsIn(manifests),
-    inventory: analyse(manifests, { home: homeOf(manifests), choices: config, catalog }),
+    inventory: analyse(manifests, {
+      home: homeOf(manifests, process.env.HELM_NAMESPACE || "default"),
+      choices: config,
+      catalog,
+    }),
   };
 }
 
 /** Objects without a namespace land in the release's, which shows in bindings to accounts that name none. */
-export function homeOf(manifests: Manifest[]): string {
+export function homeOf(manifests: Manifest[], fallback: string): string {
   const homeless = manifests
     .filter(({ kind, metadata }) => kind === "ServiceAccount" && !metadata.namespace)
     .map(({ metadata }) => metadata.name);
@@ -80,7 +84,7 @@ export function homeOf(manifests: Manifest[]): string {
     .flatMap((binding) => listOf(binding.subjects))
     .filter(({ namespace }) => namespace);
   const subject = subjects.find(({ name }) => homeless.includes(String(name))) ?? subjects[0];
-  return String(subject?.namespace ?? (process.env.HELM_NAMESPACE || "default"));
+  return String(subject?.namespace ?? fallback);
 }
 
 function combine(options: RenderOptions, { set, apiVersions }: Switch): RenderOptions {

@@ -1,4 +1,5 @@
 import { exitCodes, Failure, messageOf } from "../failure.ts";
+import { takeHelmFlags } from "./helm-flags.ts";
 import { note } from "./output.ts";
 import { program } from "./program.ts";
 
@@ -8,7 +9,9 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 });
 
 try {
-  await program().parseAsync();
+  const { args, env } = takeHelmFlags(process.argv.slice(2));
+  Object.assign(process.env, env);
+  await program().parseAsync(args, { from: "user" });
 } catch (error) {
   const debugging = process.env.HELM_DEBUG === "true" && error instanceof Error;
   note(

@@ -1,6 +1,6 @@
 import { Command, Option } from "commander";
 import { version } from "../../package.json";
-import { outputOption, repeatable, scopeOption, withRenderFlags } from "./options.ts";
+import { outputOption, repeatable, scopeOption, withDrainFlags, withRenderFlags } from "./options.ts";
 
 type Loader = () => Promise<{ run(...args: never[]): Promise<number> }>;
 
@@ -19,7 +19,7 @@ export function program(): Command {
     .showHelpAfterError("Run it with --help to see what it takes.")
     .addHelpText(
       "after",
-      "\nExit codes: 0 done or clean, 1 error, 2 findings, drift or a refusal, 3 still stuck at the deadline.",
+      "\nHelm's global flags apply, such as -n, --kube-context and --kubeconfig.\nExit codes: 0 done or clean, 1 error, 2 findings, drift or a refusal, 3 still stuck at the deadline.",
     );
 
   withRenderFlags(root.command("inject"))
@@ -66,6 +66,29 @@ export function program(): Command {
     .option("--config <file>", "the configuration for rendered YAML")
     .addOption(outputOption("sarif", "github"))
     .action(lazily(() => import("./lint.ts")));
+
+  withDrainFlags(root.command("uninstall"))
+    .description("drain a release, uninstall it, and list what its operator left; needs no hook")
+    .argument("[release...]", "Helm releases")
+    .option("--subscription <name>", "remove an OLM operator that no release holds")
+    .option("--prune", "delete the leftovers that are provably the operator's own")
+    .option("--delete-namespace", "delete the namespace last")
+    .option("--keep-history", "as for helm uninstall")
+    .option("--no-hooks", "as for helm uninstall")
+    .addOption(
+      new Option("--cascade <policy>", "as for helm uninstall").choices(["background", "foreground", "orphan"]),
+    )
+    .option("--wait", "as for helm uninstall")
+    .addOption(new Option("--wait-strategy <strategy>").hideHelp())
+    .option("--description <text>", "as for helm uninstall")
+    .option("--ignore-not-found", "as for helm uninstall")
+    .action(lazily(() => import("./uninstall.ts")));
+
+  withDrainFlags(root.command("drain"))
+    .description("delete a release's custom resources in order and wait for them, but leave the release")
+    .argument("[release]", "a Helm release")
+    .option("--manifest <file>", "the applied YAML in place of a release, or - for stdin")
+    .action(lazily(() => import("./drain.ts")));
 
   return root;
 }

@@ -1,4 +1,3 @@
-import { groupBy } from "../collections.ts";
 import { exitCodes } from "../failure.ts";
 import { displayName } from "../kube/objects.ts";
 import { count, oneLine } from "../text.ts";
@@ -46,7 +45,7 @@ export function describeWarnings({ assessment, returning, status }: Outcome): st
 /** Why the drain did not end well. Empty if it did. */
 export function describeTrouble({ status, assessment, report }: Outcome): string[] {
   const blockers = assessment.harms.filter(({ blocks }) => blocks);
-  if (status === "blocked") return firstLines([...groupBy(blockers, ({ type }) => type).values()].flat(), describeHarm);
+  if (status === "blocked") return firstLines(blockers, describeHarm);
   return report ? describeReport(report) : [];
 }
 

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { groupBy, mapParallel, unique } from "../collections.ts";
-import { Failure, messageOf } from "../failure.ts";
+import { messageOf } from "../failure.ts";
 import { ApiError, type Client } from "../kube/client.ts";
 import type { KubeObject } from "../kube/objects.ts";
+import { remove } from "../kube/removal.ts";
 import { type Assessment, assess } from "./assess.ts";
 import type { Item } from "./item.ts";
 import { Ledger } from "./ledger.ts";
@@ -135,17 +136,14 @@ class Drain {
     }
     await mapParallel(todo, deleteWidth, async (target) => {
       if (Date.now() >= this.deadline) return;
-      const body = { propagationPolicy: "Background", preconditions: { uid: target.item.uid } };
       try {
-        await this.client.request("DELETE", this.survey.pathTo(target.item), { body });
-        ledger.recordDelete(target, round);
+        // If it is gone or replaced, the next look judges what is there now.
+        if (await remove(this.client, this.survey.pathTo(target.item), target.item.uid))
+          ledger.recordDelete(target, round);
       } catch (error) {
-        if (!(error instanceof ApiError)) throw error;
         // A webhook may refuse only while something else exists, so the next round asks again.
-        if (error.fromWebhook) ledger.refusals.set(target.item.uid, `the delete was refused: ${error.detail}`);
-        else if (error.status === 403) throw new Failure(error.message, "Grant that permission, or exclude the kind.");
-        // Gone, or replaced by another object of that name, which the next look judges.
-        else if (error.status !== 404 && error.status !== 409) throw error;
+        if (!(error instanceof ApiError && error.fromWebhook)) throw error;
+        ledger.refusals.set(target.item.uid, `the delete was refused: ${error.detail}`);
       }
     });
   }

@@ -25,6 +25,8 @@ export interface PlannedOperator extends ObjectName {
   namespace: string;
   /** Where its roles are bound. Absent means everywhere. */
   namespaces?: string[];
+  /** Of an OLM Subscription, which stands in for its operator until that is looked up. */
+  package?: string;
 }
 
 export interface PlannedKind {

@@ -5,7 +5,7 @@ import { Failure } from "../failure.ts";
 export class HelmError extends Failure {}
 
 /** Runs the Helm that started the plugin, and returns what it printed. */
-export async function helm(args: string[], remedy: string): Promise<string> {
+export async function helm(args: string[], remedy: string, onLog?: (text: string) => void): Promise<string> {
   const binary = process.env.HELM_BIN || "helm";
   // With --debug Helm mixes its log into the error that we pass on.
   const result = await execa(binary, args, {
@@ -14,6 +14,8 @@ export async function helm(args: string[], remedy: string): Promise<string> {
     env: { HELM_DEBUG: "false" },
     maxBuffer: 200_000_000,
   });
+  const log = result.stderr?.replace(/^Error: [\s\S]*/m, "").trim();
+  if (log) onLog?.(log);
   if (!result.failed) return result.stdout;
   if (result.code === "ENOENT")
     throw new Failure(`cannot find ${binary}`, "Install Helm 3 or 4, or set HELM_BIN to its path.");

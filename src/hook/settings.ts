@@ -10,10 +10,7 @@ export interface HookPlan extends Plan {
 export function readPlan(file: URL): HookPlan {
   const plan = JSON.parse(readFileSync(file, "utf8")) as HookPlan;
   if (plan.version !== planVersion) {
-    throw new Failure(
-      `the plan has version ${plan.version}, and this engine reads ${planVersion}`,
-      "Run helm finalizer-guard inject on the chart again.",
-    );
+    throw new Failure(`unknown plan version ${plan.version}`, "Inject again.");
   }
   return plan;
 }

@@ -1,13 +1,13 @@
 import { markOf } from "../drain/marks.ts";
 import type { Plan } from "../drain/plan.ts";
 import { kubectlOn } from "../drain/remedies.ts";
-import type { KubeObject, Workload } from "../kube/objects.ts";
+import type { KubeObject } from "../kube/objects.ts";
 
 export interface Situation {
   job: KubeObject | undefined;
   standDown: (KubeObject & { data?: { expires?: string } }) | undefined;
   /** The plan's operator workloads that exist. */
-  operators: Workload[];
+  operators: KubeObject[];
   allowArgoCd: boolean;
   now: number;
 }
@@ -22,13 +22,14 @@ export function reasonToStandDown(
   if (standDown && !(Date.parse(standDown.data?.expires ?? "") < now)) {
     const remove = kubectlOn("delete", "configmap", { name: standDown.metadata.name, namespace: release.namespace });
     return standDown.data?.expires
-      ? "helm finalizer-guard uninstall has drained this release already"
+      ? "the release is drained already"
       : `the chart was applied as plain YAML, so this is no uninstall. If it is one, first run: ${remove}`;
   }
   if (allowArgoCd) return undefined;
   const optIn = "Set finalizerGuard.argocd=true to drain when an Argo CD application is deleted";
+  // Argo CD runs the hook even for a delete that is meant to keep the resources.
   if (markOf("batch", "Job", job.metadata)?.startsWith("Argo")) {
-    return `Argo CD started it, and does so even for a delete that keeps the resources. ${optIn}`;
+    return `Argo CD started it. ${optIn}`;
   }
   const notHelms = operators.some(
     ({ kind, metadata }) =>

@@ -15,8 +15,10 @@ interface OperatorLocation {
   file: string;
   clusterWide: boolean;
   container?: string;
-  place: number;
-  of: number;
+  place?: number;
+  of?: number;
+  /** All Subscriptions in the file are meant. */
+  subscription?: boolean;
 }
 
 /** What the templates are told about the chart. It holds no rendered name, so it is the same for any release. */
@@ -53,7 +55,13 @@ export function factsOf(inventory: Inventory): Facts {
   const theirWeights = manifests.filter((manifest) => hookEvents(manifest).includes("pre-delete")).map(hookWeight);
   return {
     plan: { version: planVersion, kinds: plannedKinds(inventory), carriers: inventory.carriers },
-    operators: operators.map((operator) => locate(operator, manifests)),
+    operators: operators
+      .filter(
+        (operator) =>
+          !operator.package ||
+          operators.find((other) => other.package && other.manifest.source === operator.manifest.source) === operator,
+      )
+      .map((operator) => locate(operator, manifests)),
     groups,
     files: unique([...filesOf([...identities, ...hookResources]), ...crdFiles]),
     crdFiles,
@@ -69,6 +77,7 @@ function filesOf(manifests: Manifest[]): string[] {
 }
 
 function locate({ id, manifest, boundIn }: FoundOperator, manifests: Manifest[]): OperatorLocation {
+  if (!isWorkload(manifest)) return { id, file: fileOf(manifest) ?? "", clusterWide: true, subscription: true, of: -1 };
   const siblings = manifests.filter((other) => isWorkload(other) && other.source === manifest.source);
   const containersOf = (workload: Manifest): string[] => listOf(podSpecOf(workload).containers).map(({ name }) => name);
   const others = siblings.filter((other) => other !== manifest).flatMap(containersOf);

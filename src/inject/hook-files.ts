@@ -7,14 +7,14 @@ import { kindsToDrain } from "../analysis/planning.ts";
 import { isFolder } from "../chart/chart.ts";
 import { readText } from "../chart/files.ts";
 import { packaged } from "../package-root.ts";
-import { engineScript, hookFolder } from "./engine-script.ts";
+import { hookFolder } from "./engine-script.ts";
 import type { Facts } from "./facts.ts";
 import { asTemplateText, fill } from "./fill.ts";
 import { authorshipOf, sealFile } from "./seal.ts";
 import type { GuardValues } from "./values-schema.ts";
 
 /** The files of the hook, by their path in the chart. */
-export function hookFiles(facts: Facts, defaults: GuardValues, covered: string[]): Map<string, string> {
+export function hookFiles(facts: Facts, defaults: GuardValues, covered: string[], engine: string): Map<string, string> {
   const data = {
     facts: asTemplateText(
       stringify(
@@ -23,7 +23,7 @@ export function hookFiles(facts: Facts, defaults: GuardValues, covered: string[]
       ).trimEnd(),
     ),
     covered: asTemplateText(JSON.stringify(covered)),
-    engine: asTemplateText(engineScript()),
+    engine: asTemplateText(engine),
   };
   const names = readdirSync(packaged("templates", "hook")).sort();
   return new Map(

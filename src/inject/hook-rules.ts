@@ -19,14 +19,19 @@ export function hookRules(inventory: Inventory): HookRules {
   const of = (wanted: typeof kinds): string[] => wanted.map(({ resource }) => resource);
   const namespaced = kinds.filter(({ crd }) => crd?.namespaced !== false);
   const clusterScoped = kinds.filter(({ crd }) => crd?.namespaced === false);
-  const workloads = inventory.operators.map(({ kind }) => `${kind.toLowerCase()}s.apps`);
+  const workloads = inventory.operators.map((operator) =>
+    operator.package ? "deployments.apps" : `${operator.kind.toLowerCase()}s.apps`,
+  );
+  const olm = inventory.operators.some((operator) => operator.package)
+    ? ["clusterserviceversions.operators.coreos.com", "subscriptions.operators.coreos.com"]
+    : [];
   const carriers = groupBy(
     inventory.carriers.map(({ resource }) => resource),
     (resource) => isBuiltInGroup(splitResource(resource).group) && isClusterScopedBuiltIn(resource),
   );
   return {
-    read: rulesFor([...of(namespaced), ...workloads, ...(carriers.get(false) ?? [])], ["get", "list"]),
-    delete: rulesFor(of(namespaced.filter(({ excluded }) => !excluded)), ["delete"]),
+    read: rulesFor([...of(namespaced), ...workloads, ...olm, ...(carriers.get(false) ?? [])], ["get", "list"]),
+    delete: rulesFor([...of(namespaced.filter(({ excluded }) => !excluded)), ...olm], ["delete"]),
     clusterRead: [
       ...rulesFor([...of(clusterScoped), ...(carriers.get(true) ?? [])], ["get", "list"]),
       {

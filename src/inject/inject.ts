@@ -16,6 +16,7 @@ import { exitCodes, Failure } from "../failure.ts";
 import type { RenderOptions } from "../helm/template.ts";
 import { displayName, nameOf } from "../kube/objects.ts";
 import { applyEdits, changing } from "./edits.ts";
+import { engineScript } from "./engine-script.ts";
 import { coveredSubcharts, factsOf } from "./facts.ts";
 import { hookFiles, injectedFiles, kindDrift } from "./hook-files.ts";
 import { preludesOf } from "./preludes.ts";
@@ -63,6 +64,7 @@ export function prepareInjection(opened: Chart, options: InjectOptions): Promise
       { ...facts, preludes: preludesOf(copy, facts.files) },
       values,
       coveredSubcharts(chart.name, inventory),
+      engineScript(inventory.operators),
     );
     const hook = [...new Set([...files.keys(), ...injected.keys()])].map((file) =>
       proposeFile(chart, file, files.get(file)),
@@ -185,7 +187,8 @@ async function verify(chart: Chart, copy: string, rendering: RenderOptions, { op
       "Make sure that .helmignore matches nothing in templates/finalizer-guard.",
     );
   const missed = operators.find(
-    ({ id, kind }) => !found.some((operator) => operator.id === id && operator.kind === kind),
+    ({ id, kind, name }) =>
+      !found.some((operator) => operator.kind === kind && (operator.id === id || operator.name === name)),
   );
   if (missed) {
     throw new Failure(

@@ -22,8 +22,7 @@ export class Discovery {
   async resolve(resource: string, storedVersion?: string): Promise<ServedKind | undefined> {
     const { plural, group } = splitResource(resource);
     const versions = await this.versions(group);
-    const first = versions.filter((version) => version === storedVersion);
-    for (const version of new Set([...first, ...versions])) {
+    for (const version of storedVersion && versions.includes(storedVersion) ? [storedVersion, ...versions] : versions) {
       const apiVersion = group ? `${group}/${version}` : version;
       const list = await this.read<ResourceList>(group ? `/apis/${encodeURIComponent(group)}/${version}` : "/api/v1");
       const found = list?.resources?.find(({ name }) => name === plural);
@@ -36,7 +35,7 @@ export class Discovery {
     this.documents.clear();
   }
 
-  private async versions(group: string): Promise<string[]> {
+  async versions(group: string): Promise<string[]> {
     if (!group) return ["v1"];
     const found = await this.read<{ versions?: { version: string }[] }>(`/apis/${encodeURIComponent(group)}`);
     return found?.versions?.map(({ version }) => version) ?? [];

@@ -23,6 +23,8 @@ export const namespaces = endpoint("v1", "namespaces");
 export const configMaps = endpoint("v1", "configmaps");
 export const pods = endpoint("v1", "pods");
 export const jobs = endpoint("batch/v1", "jobs");
+export const subscriptions = endpoint("operators.coreos.com/v1alpha1", "subscriptions");
+export const csvs = endpoint(subscriptions.apiVersion, "clusterserviceversions");
 
 /** Deployments, StatefulSets and DaemonSets. */
 export function workloads(kind: string): Endpoint {

@@ -37,7 +37,7 @@ its operators, where their roles are bound, and so how far the guard's own roles
   {{- $workloads := list -}}
   {{- $found := list -}}
   {{- range $object := $objects -}}
-    {{- if and (eq .file $wanted.file) (has .kind (list "Deployment" "StatefulSet" "DaemonSet")) -}}
+    {{- if and (eq .file $wanted.file) (has .kind (list "Deployment" "StatefulSet" "DaemonSet")) (not $wanted.subscription) -}}
       {{- $workloads = append $workloads . -}}
       {{- range .spec.template.spec.containers -}}
         {{- if or (not $wanted.container) (eq .name (toString $wanted.container)) }}{{ $found = append $found $object | uniq }}{{ end -}}
@@ -47,6 +47,16 @@ its operators, where their roles are bound, and so how far the guard's own roles
   {{- /* Among several workloads in one file it is known by its container, or else by its place. */ -}}
   {{- if and (ne (len $found) 1) (eq (len $workloads) (int $wanted.of)) -}}
     {{- $found = list (index $workloads (int $wanted.place)) -}}
+  {{- end -}}
+
+  {{- /* OLM decides where a subscribed operator watches, so the guard has to be able to follow it anywhere. */ -}}
+  {{- range $objects -}}
+    {{- if and $wanted.subscription (eq .file $wanted.file) (eq .kind "Subscription") -}}
+      {{- $namespace := .metadata.namespace | default $home | toString -}}
+      {{- $operators = append $operators (dict "id" $wanted.id "kind" .kind "name" .metadata.name "namespace" $namespace "package" .spec.name) -}}
+      {{- $namespaces = append $namespaces $namespace | uniq -}}
+      {{- $clusterWrite = true -}}
+    {{- end -}}
   {{- end -}}
 
   {{- range $workload := $found -}}
@@ -87,7 +97,10 @@ its operators, where their roles are bound, and so how far the guard's own roles
     {{- else -}}
       {{- $_ := set $operator "namespaces" (uniq $bound) -}}
     {{- end -}}
-    {{- $operators = append $operators $operator -}}
+    {{- /* An operator that Helm keeps goes on serving its objects. */ -}}
+    {{- if not (hasKey (.metadata.annotations | default dict) "helm.sh/resource-policy") -}}
+      {{- $operators = append $operators $operator -}}
+    {{- end -}}
     {{- $namespaces = concat $namespaces $bound (list $namespace) | uniq -}}
     {{- if not $pod -}}
       {{- $pod = pick $spec "tolerations" "nodeSelector" -}}

@@ -27,6 +27,7 @@ beforeAll(async () => {
 
 test("the engine is one script under 60 KB that imports only Node", () => {
   expect(Buffer.byteLength(engineScript())).toBeLessThan(60_000);
+  expect(Buffer.byteLength(engineScript([{ kind: "Subscription" }]))).toBeLessThan(60 * 1024);
   expect(engineScript().match(/^import .* from "(?!node:)/gm)).toBeNull();
 });
 

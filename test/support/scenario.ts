@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import {
   clusterRoleBindings,
@@ -12,7 +13,7 @@ import {
   remove,
   until,
 } from "./cluster.ts";
-import { example, helm, ok, plugin, scratch, templateCrds } from "./tools.ts";
+import { example, helm, helmBinary, ok, plugin, root, run, scratch, snapshot, templateCrds, write } from "./tools.ts";
 
 /** For each example: its kinds, the kind with the finalizer, and values that leave its own objects out. */
 export const shapes = {
@@ -36,7 +37,7 @@ const clusterScoped = [
 export async function scenario({ onTestFinished }, which, { major = 4, guard = [], templated = false, prepare } = {}) {
   const id = `t${randomBytes(4).toString("hex")}`;
   const shape = shapes[which];
-  const chart = example(which, id);
+  const chart = guard && !prepare ? await guardedCopy(which, id, guard, templated, major) : example(which, id);
   const group = `${id}.example.com`;
   const folder = scratch();
   const env = { KUBECONFIG: kubeconfig };
@@ -61,6 +62,13 @@ export async function scenario({ onTestFinished }, which, { major = 4, guard = [
     },
     helm: (args, options) => helm(major, ["-n", id, ...args], { env, cwd: folder, ...options }),
     plugin: (args, options) => plugin(["-n", id, ...args], { major, env, cwd: folder, ...options }),
+    /** The plugin's own process, without Helm in front, so that a signal reaches it. */
+    direct: (args, options) =>
+      run(process.execPath, [join(root, "bin/finalizer-guard.cjs"), "-n", id, ...args], {
+        env: { ...env, HELM_BIN: helmBinary(major) },
+        cwd: folder,
+        ...options,
+      }),
     install: (args = [], release = "rel") => ok(s.helm(["install", release, chart, ...args])),
     uninstall: (args = [], release = "rel") => s.helm(["uninstall", release, ...args]),
     status: async (release = "rel") =>
@@ -137,10 +145,33 @@ export async function scenario({ onTestFinished }, which, { major = 4, guard = [
     /** Creation times have a resolution of one second. */
     nextSecond: () => sleep(1100),
   };
-  if (templated) templateCrds(chart);
-  await prepare?.(s);
-  await Promise.all([s.namespace(), guard && ok(plugin(["inject", chart, ...guard], { major }))]);
+  if (!guard || prepare) {
+    if (templated) templateCrds(chart);
+    await prepare?.(s);
+    if (guard) await ok(plugin(["inject", chart, ...guard], { major }));
+  }
+  await s.namespace();
   return s;
+}
+
+const injected = new Map();
+
+/** Injecting takes a second, so scenarios that differ only in their id share one injection. */
+async function guardedCopy(which, id, flags, templated, major) {
+  const key = JSON.stringify([which, flags, templated, major]);
+  const original = example(which, "scenarioid");
+  if (!injected.has(key))
+    injected.set(
+      key,
+      ok(plugin(["inject", templated ? templateCrds(original) : original, ...flags], { major })).then(() =>
+        snapshot(original),
+      ),
+    );
+  const files = Object.entries(await injected.get(key)).map(([file, text]) => [
+    file,
+    Buffer.from(text.replaceAll("scenarioid", id), "latin1"),
+  ]);
+  return write(join(scratch(), id), Object.fromEntries(files));
 }
 
 async function cleanUp(id, namespaces) {

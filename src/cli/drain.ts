@@ -1,0 +1,48 @@
+import { nameOfInput, readRendered } from "../chart/rendered-input.ts";
+import { exitCodeOf } from "../drain/describe.ts";
+import { Failure } from "../failure.ts";
+import { readRelease } from "../helm/releases.ts";
+import { drainPlan } from "../release/drain-target.ts";
+import { makePlan } from "../release/make-plan.ts";
+import type { Session } from "../release/session.ts";
+import { manifestTarget, releaseTarget, type Target } from "../release/target.ts";
+import { shellWord } from "../text.ts";
+import { backupOf, type DrainFlags, describeOutcome, headline, noSuchRelease, wishesOf } from "./drain-flags.ts";
+import { DrainView } from "./drain-view.ts";
+import { printJson } from "./output.ts";
+import { withSession } from "./session.ts";
+
+export async function run(release: string | undefined, flags: DrainFlags & { manifest?: string }): Promise<number> {
+  if (!release === !flags.manifest)
+    throw new Failure("drain takes either a release or --manifest", "Give one of the two.");
+  return withSession(async (session) => {
+    const target = await targetOf(session, release, flags.manifest ?? "");
+    const view = new DrainView(session, flags);
+    const backup = backupOf(flags, session, target.release.name);
+    view.say(headline({ ...session, namespace: target.release.namespace }, target.title));
+    const { plan } = await makePlan(session, target, wishesOf(flags));
+    const { outcome } = await drainPlan(session, plan, { audience: view, backup });
+    const subject = release ? shellWord(release) : `--manifest ${shellWord(flags.manifest ?? "")}`;
+    view.say(
+      ...describeOutcome(outcome, `helm finalizer-guard drain ${subject} -n ${shellWord(session.namespace)}`, backup),
+    );
+    if (flags.output === "json") {
+      const result = {
+        name: target.release.name,
+        status: outcome.status,
+        ...view.asJson(outcome),
+        backup: backup?.saved ? backup.file : undefined,
+      };
+      printJson({ context: session.context, namespace: target.release.namespace, releases: [result] });
+    }
+    return exitCodeOf[outcome.status];
+  });
+}
+
+async function targetOf(session: Session, release: string | undefined, manifest: string): Promise<Target> {
+  if (!release) return manifestTarget(await readRendered(manifest), nameOfInput(manifest), session);
+  const stored = await readRelease(release, session.namespace);
+  // Only its history is kept, and what has its names now is someone else's.
+  if (!stored || stored.status === "uninstalled") throw noSuchRelease(release, session);
+  return releaseTarget(stored);
+}

@@ -1,0 +1,17 @@
+import { Failure } from "../failure.ts";
+import { findInstallations, kindsOf, removeInstallations, withInstallations } from "../release/subscription.ts";
+import { runHook } from "./run.ts";
+
+// An entry point of its own, so that only charts with a Subscription carry the code for OLM.
+await runHook(async (client, plan) => {
+  const found = await findInstallations(client, plan);
+  const unnamed = found.flatMap(kindsOf).find((kind) => !plan.kinds.some(({ resource }) => resource === kind));
+  if (unnamed) throw new Failure(`the guard lacks ${unnamed}`, "Inject again with --kind.");
+  return {
+    plan: withInstallations(plan, found),
+    finish: async (deadline) => {
+      const [csv] = await removeInstallations(client, found, deadline);
+      if (csv) throw new Failure(`CSV ${csv} did not go`, "See that OLM runs.");
+    },
+  };
+});

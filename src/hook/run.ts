@@ -1,0 +1,110 @@
+import {
+  describeEvent,
+  describeItem,
+  describeTrouble,
+  describeVerdict,
+  describeWarnings,
+  exitCodeOf,
+  firstLines,
+} from "../drain/describe.ts";
+import { drain } from "../drain/drain.ts";
+import type { DrainEvent } from "../drain/outcome.ts";
+import { inSteps } from "../drain/schedule.ts";
+import { exitCodes, Failure, messageOf } from "../failure.ts";
+import { Client } from "../kube/client.ts";
+import { configMaps, jobs, pathOf, subscriptions, workloads } from "../kube/paths.ts";
+import { podConnection } from "../kube/pod-connection.ts";
+import { printable } from "../text.ts";
+import { type HookPlan, readPlan } from "./settings.ts";
+import { reasonToStandDown } from "./stand-down.ts";
+import { waysOn } from "./ways-on.ts";
+
+/** Turns the stored plan into the one to drain by, and says what follows a good drain. */
+export type Prepare = (
+  client: Client,
+  plan: HookPlan,
+) => Promise<{ plan: HookPlan; finish?: (deadline: number) => Promise<void> }>;
+
+function say(...lines: string[]): void {
+  for (const line of lines) console.log(printable(line));
+}
+
+/** Helm 4 shows the log as one line, so progress is rare and the verdict comes last. */
+function progress(): (event: DrainEvent) => void {
+  let lastAt = Date.now();
+  return (event) => {
+    if (event.type === "waiting" && Date.now() < lastAt + 60_000) return;
+    lastAt = Date.now();
+    say(describeEvent(event));
+  };
+}
+
+async function run(plan: HookPlan, prepare: Prepare, jobName: string, checkOnly: boolean): Promise<number> {
+  const stop = new AbortController();
+  process.once("SIGTERM", () => stop.abort());
+  // Argo CD creates hooks in any order, so the roles may arrive after the pod.
+  const client = new Client(podConnection(), {
+    warmUpMs: 15_000,
+    signal: stop.signal,
+    onRetry: (error) => say(`retrying ${error.message}`),
+  });
+  const { namespace } = plan.release;
+  const [job, standDown, ...operators] = await Promise.all([
+    client.find(pathOf(jobs, namespace, jobName)),
+    client.find(pathOf(configMaps, namespace, plan.hook.standDown)),
+    ...plan.operators.map((operator) =>
+      client.find(
+        pathOf(operator.package ? subscriptions : workloads(operator.kind), operator.namespace, operator.name),
+      ),
+    ),
+  ]);
+  const now = Date.now() + client.clockOffsetMs;
+  const reason = reasonToStandDown(
+    { job, standDown, operators: operators.flatMap((found) => found ?? []), allowArgoCd: plan.hook.argocd, now },
+    plan,
+  );
+  if (reason) {
+    say(`finalizer-guard stands down and deletes nothing: ${reason}`);
+    return exitCodes.done;
+  }
+
+  // Helm's clock started when it created the Job, however long the pod took to start.
+  const deadline =
+    Date.parse(job?.metadata.creationTimestamp ?? "") + plan.policy.timeoutSeconds * 1000 - client.clockOffsetMs;
+  const policy = { ...plan.policy, dryRun: plan.policy.dryRun || checkOnly };
+  const operation = await prepare(client, { ...plan, policy });
+  const outcome = await drain(client, operation.plan, {
+    deadline,
+    signal: stop.signal,
+    onEvent: progress(),
+  });
+  if (checkOnly && outcome.status === "planned") {
+    say("finalizer-guard checked: nothing is in the way");
+    return exitCodes.done;
+  }
+  if (outcome.status === "drained") await operation.finish?.(deadline);
+  const { targets, schedule } = outcome.assessment;
+  if (outcome.status === "planned")
+    say(
+      ...firstLines(inSteps(targets, schedule).flat(), ({ item, verdict }) => `would ${verdict} ${describeItem(item)}`),
+    );
+  say(...describeWarnings(outcome), ...describeTrouble(outcome));
+  if (outcome.status !== "drained") say(...waysOn(plan, outcome));
+  say(`finalizer-guard ${describeVerdict(outcome)}`);
+  // After a dry run Helm must not go on to remove the operator.
+  return outcome.status === "planned" ? exitCodes.refused : exitCodeOf[outcome.status];
+}
+
+export async function runHook(prepare: Prepare): Promise<void> {
+  let plan: HookPlan | undefined;
+  try {
+    plan = readPlan(new URL("plan.json", import.meta.url));
+    process.exitCode = await run(plan, prepare, process.argv[2] ?? "", process.argv[3] === "--check");
+  } catch (error) {
+    say(
+      ...(plan ? waysOn(plan) : []),
+      `finalizer-guard failed: ${messageOf(error)}${error instanceof Failure ? `. ${error.remedy}` : ""}`,
+    );
+    process.exitCode = exitCodes.error;
+  }
+}

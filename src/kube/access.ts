@@ -1,0 +1,34 @@
+import { mapParallel } from "../collections.ts";
+import type { Client } from "./client.ts";
+import { splitResource } from "./objects.ts";
+
+/** A right. Without a namespace it is wanted in the whole cluster. */
+export interface Right {
+  verb: string;
+  resource: string;
+  namespace?: string;
+  name?: string;
+}
+
+export function describeRight({ verb, resource, namespace }: Right): string {
+  return `${verb} ${resource}${namespace ? ` in ${namespace}` : " in the cluster"}`;
+}
+
+/** Those of `rights` that the API server says we lack. */
+export async function lacking(client: Client, rights: Right[]): Promise<Right[]> {
+  const distinct = [...new Map(rights.map((right) => [`${describeRight(right)} ${right.name}`, right])).values()];
+  const missing = await mapParallel(distinct, 16, async (right) => {
+    const { plural, group } = splitResource(right.resource);
+    const spec = {
+      resourceAttributes: { verb: right.verb, group, resource: plural, namespace: right.namespace, name: right.name },
+    };
+    const body = { apiVersion: "authorization.k8s.io/v1", kind: "SelfSubjectAccessReview", spec };
+    const { status } = await client.request<{ status: { allowed: boolean } }>(
+      "POST",
+      "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews",
+      { body },
+    );
+    return status.allowed ? [] : [right];
+  });
+  return missing.flat();
+}

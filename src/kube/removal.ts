@@ -1,0 +1,22 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Client, hasStatus } from "./client.ts";
+
+/** Deletes exactly the object that was seen. That it is gone, or has been replaced, is fine. */
+export async function remove(client: Client, path: string, uid: string | undefined): Promise<boolean> {
+  try {
+    await client.request("DELETE", path, { body: { propagationPolicy: "Background", preconditions: { uid } } });
+    return true;
+  } catch (error) {
+    if (hasStatus(error, 404, 409)) return false;
+    throw error;
+  }
+}
+
+/** Asks what is left, ever less often, until nothing is or the deadline has come. Returns the last answer. */
+export async function untilNone<T>(left: () => Promise<T[]>, deadline: number, signal?: AbortSignal): Promise<T[]> {
+  for (let pauseMs = 50; ; pauseMs = Math.min(pauseMs * 1.5, 1000)) {
+    const found = await left();
+    if (found.length === 0 || Date.now() + pauseMs > deadline) return found;
+    await sleep(pauseMs, undefined, { signal });
+  }
+}

@@ -1,0 +1,142 @@
+import { isKind } from "../analysis/manifests.ts";
+import { mapParallel, unique } from "../collections.ts";
+import type { Assessment } from "../drain/assess.ts";
+import { domainOf, isBuiltInFinalizer } from "../drain/finalizers.ts";
+import type { Plan } from "../drain/plan.ts";
+import type { Client } from "../kube/client.ts";
+import type { ServedKind } from "../kube/discovery.ts";
+import type { KubeObject } from "../kube/objects.ts";
+import { csvs, endpoint, pathOf } from "../kube/paths.ts";
+import { remove } from "../kube/removal.ts";
+import { allKinds, type Gap, gapOf, type Sighting, scan } from "../kube/served-kinds.ts";
+import type { Backup } from "./backup.ts";
+import { type Departure, type Leftover, leftoverOf, pointingKinds } from "./leftovers.ts";
+import { olmLeftoverOf } from "./olm-leftovers.ts";
+import type { Installation } from "./subscription.ts";
+import { goingObjects, type Target } from "./target.ts";
+
+export interface Aftermath {
+  target: Target;
+  plan: Plan;
+  /** The look before the drain. A run that takes up a killed one has none. */
+  first?: Assessment;
+  installations: Installation[];
+  bundle: string[];
+}
+
+export interface Audit {
+  leftovers: Leftover[];
+  gaps: Gap[];
+}
+
+/** Lists what the operator left behind. It changes nothing. */
+export async function audit(client: Client, aftermath: Aftermath): Promise<Audit> {
+  const { plan, installations, bundle } = aftermath;
+  if (plan.operators.length + installations.length === 0) return { leftovers: [], gaps: [] };
+  const [{ kinds, gaps }, gone] = await Promise.all([allKinds(client), departureOf(client, aftermath)]);
+  const living = await Promise.all(
+    unique(installations.map(({ planned }) => planned.namespace)).map((namespace) =>
+      client.list(pathOf(csvs, namespace), ({ metadata }: KubeObject) => `${namespace}/${metadata.name}`, {
+        metadataOnly: true,
+      }),
+    ),
+  );
+  const stranded = strandedBy(aftermath);
+  const classify = (sighting: Sighting): Leftover | undefined =>
+    olmLeftoverOf(sighting, installations, bundle, living.flat()) ?? stranded(sighting);
+  const pointing = await mapParallel(
+    kinds.filter(({ resource }) => pointingKinds.includes(resource)),
+    5,
+    (kind) =>
+      client
+        .list(pathOf(kind), (object: KubeObject) => leftoverOf(kind, object, gone) ?? [], { once: true })
+        .catch((error: unknown) => {
+          gaps.push(gapOf(kind.resource, error));
+          return [];
+        }),
+  );
+  const scanned = await scan(client, kinds, undefined, (sighting) => classify(sighting) !== undefined);
+  // Who may not look everywhere may still look at home.
+  const hidden = kinds.filter(({ resource }) =>
+    scanned.gaps.some(({ what, forbidden }) => forbidden && what === resource),
+  );
+  const atHome = await scan(client, hidden, plan.release.namespace, (sighting) => classify(sighting) !== undefined);
+  const all = [
+    ...pointing.flat(2),
+    ...[...scanned.found, ...atHome.found].flatMap((sighting) => classify(sighting) ?? []),
+  ];
+  return {
+    leftovers: [...new Map(all.map((leftover) => [leftover.object.metadata.uid, leftover])).values()],
+    gaps: [...gaps, ...scanned.gaps],
+  };
+}
+
+/** Saves and deletes these leftovers, and marks them as pruned. */
+export async function prune(client: Client, leftovers: Leftover[], backup: Backup | undefined): Promise<void> {
+  const pathTo = (kind: ServedKind, { metadata }: KubeObject): string =>
+    pathOf(kind, metadata.namespace, metadata.name);
+  backup?.add(
+    (await mapParallel(leftovers, 8, ({ kind, object }) => client.find(pathTo(kind, object)))).flatMap(
+      (object) => object ?? [],
+    ),
+  );
+  for (const leftover of leftovers) {
+    await remove(client, pathTo(leftover.kind, leftover.object), leftover.object.metadata.uid);
+    leftover.pruned = true;
+  }
+}
+
+async function departureOf(client: Client, { target, first, installations }: Aftermath): Promise<Departure> {
+  const home = target.release.namespace;
+  const inRelease = (kind: string): string[] =>
+    goingObjects(target)
+      .filter((manifest) => isKind(manifest, "", kind))
+      .map(({ metadata }) => `${metadata.namespace ?? home}/${metadata.name}`);
+  const inCsvs = installations.flatMap(({ planned, versions }) =>
+    versions.flatMap((csv) =>
+      [...JSON.stringify(csv.spec?.install ?? {}).matchAll(/"serviceAccountName":"([^"]+)"/g)].map(
+        ([, name]) => `${planned.namespace}/${name}`,
+      ),
+    ),
+  );
+  // Something of the same name may exist again, or may never have gone.
+  const absent = async (plural: string, names: string[]): Promise<string[]> => {
+    const found = await mapParallel(names, 8, (name) =>
+      client.find(pathOf(endpoint("v1", plural), ...(name.split("/") as [string, string]))),
+    );
+    return names.filter((_, index) => !found[index]);
+  };
+  const created = first?.world.operators.map((operator) => operator.created) ?? [];
+  return {
+    accounts: await absent("serviceaccounts", unique([...inRelease("ServiceAccount"), ...inCsvs])),
+    services: await absent("services", inRelease("Service")),
+    since: created.length > 0 ? Math.min(...created) : (target.stored?.firstDeployed ?? Number.POSITIVE_INFINITY),
+    ourMark: first?.world.ourMark ?? "",
+  };
+}
+
+/** Objects of any kind that still bear one of the operator's finalizers. A second install would still serve them. */
+function strandedBy({ plan, first }: Aftermath): (sighting: Sighting) => Leftover | undefined {
+  const managed = plan.kinds.filter(({ role }) => role === "managed").map(({ resource }) => resource);
+  const domains = managed.map(domainOf);
+  const seen = new Set(first?.world.items.flatMap(({ finalizers }) => finalizers));
+  const prefixes = plan.carriers.flatMap(({ finalizers = [] }) => finalizers);
+  const served = (namespace?: string): boolean =>
+    first?.world.peers.some(({ reach }) => !reach || !namespace || reach.includes(namespace)) ?? false;
+  return (sighting) => {
+    const { finalizers = [], namespace } = sighting.object.metadata;
+    const isOperators = (name: string): boolean =>
+      managed.includes(sighting.kind.resource) ||
+      seen.has(name) ||
+      domains.includes(domainOf(name)) ||
+      prefixes.some((prefix) => name.startsWith(prefix));
+    const found = finalizers.find((name) => !isBuiltInFinalizer(name) && isOperators(name));
+    return found && !served(namespace)
+      ? {
+          ...sighting,
+          reason: `it still has the finalizer ${found}`,
+          doubt: "it would hang, and is not the operator's",
+        }
+      : undefined;
+  };
+}

@@ -1,0 +1,159 @@
+import { type AnalysisOptions, analyse, dataHeldBy } from "../analysis/analyse.ts";
+import { carriersOpenTo, mergeCarriers } from "../analysis/carriers.ts";
+import { inheritChoices } from "../analysis/inherited-choices.ts";
+import type { Inventory } from "../analysis/inventory.ts";
+import { groupOf, isKind, listOf } from "../analysis/manifests.ts";
+import { defaultScope, narrowest, plannedKinds } from "../analysis/planning.ts";
+import { normalRule, type Rule } from "../analysis/rbac.ts";
+import { unique } from "../collections.ts";
+import { type Plan, type PlannedKind, type PlannedOperator, type Policy, planVersion } from "../drain/plan.ts";
+import { hasStatus } from "../kube/client.ts";
+import { nameOf } from "../kube/objects.ts";
+import { pathOf, workloads } from "../kube/paths.ts";
+import { isCustomResource, liveCrds, withServedKinds } from "./live-kinds.ts";
+import type { Session } from "./session.ts";
+import { findInstallations, type Installation, kindsOf, withInstallations } from "./subscription.ts";
+import { goingObjects, type Target, unmarkedObjects } from "./target.ts";
+
+export interface Planned {
+  plan: Plan;
+  installations: Installation[];
+}
+
+/** `wishes` are the flags that were given. A guarded release's own settings are the defaults for the others. */
+export async function makePlan(session: Session, target: Target, wishes: Partial<Policy>): Promise<Planned> {
+  const { client } = session;
+  const home = target.release.namespace;
+  const options: AnalysisOptions = { home, choices: inheritChoices({}, target.guards) };
+  const first = analyse(target.manifests, options);
+  const installations = await findInstallations(client, {
+    release: target.release,
+    operators: operatorsOf(first),
+  }).catch((error: unknown) => {
+    // OLM itself is gone.
+    if (hasStatus(error, 404)) return [];
+    throw error;
+  });
+  const excluded = options.choices?.kinds?.exclude;
+  const add = unique([...(options.choices?.kinds?.add ?? []), ...installations.flatMap(kindsOf)]);
+  const unshipped = [
+    ...first.kinds.filter(({ role, crd }) => role === "managed" && !crd).map(({ resource }) => resource),
+    ...installations.flatMap(kindsOf),
+  ];
+  const inventory =
+    unshipped.length === 0
+      ? first
+      : analyse(target.manifests, {
+          home,
+          choices: { ...options.choices, kinds: { add, exclude: excluded } },
+          live: await liveCrds(client, unique(unshipped)),
+        });
+
+  const kinds = [...plannedKinds(inventory), ...(await kindsOfOwnObjects(session, target, inventory))];
+  const plan: Plan = {
+    version: planVersion,
+    release: await releaseOf(session, target, inventory),
+    operators: operatorsOf(inventory),
+    // Whoever applied plain manifests may or may not delete their CRDs next.
+    kinds: kinds.map((kind) => (kind.crd === "goes" && !target.stored ? { ...kind, crd: "maybe" } : kind)),
+    carriers: mergeCarriers([
+      ...inventory.carriers,
+      ...carriersOpenTo([...inventory.operators.flatMap(({ grants }) => grants), ...rulesOf(installations)], inventory),
+    ]),
+    unmarked: unmarkedObjects(target)
+      .filter(isCustomResource)
+      .map((manifest) => ({ ...nameOf(manifest), namespace: manifest.metadata.namespace ?? home })),
+    exact: {
+      namespaces: goingObjects(target)
+        .filter((manifest) => isKind(manifest, "", "Namespace"))
+        .map(({ metadata }) => metadata.name),
+    },
+    policy: policyOf(
+      target,
+      {
+        ...inventory,
+        holdsData: inventory.holdsData ?? dataHeldBy([{ name: "its CSV", grants: rulesOf(installations) }]),
+      },
+      wishes,
+    ),
+  };
+  return { plan: withInstallations(plan, installations), installations };
+}
+
+function operatorsOf({ operators }: Inventory): PlannedOperator[] {
+  return operators.map(({ id, kind, name, namespace, boundIn, package: subscribed }) => ({
+    id,
+    kind,
+    name,
+    namespace,
+    namespaces: boundIn,
+    package: subscribed,
+  }));
+}
+
+function rulesOf(installations: Installation[]): Required<Rule>[] {
+  return installations
+    .flatMap(({ versions }) => versions)
+    .flatMap(({ spec }) => {
+      const { permissions, clusterPermissions } = (spec?.install?.spec ?? {}) as Record<string, { rules?: Rule[] }[]>;
+      return [...listOf(permissions), ...listOf(clusterPermissions)].flatMap(({ rules }) =>
+        listOf(rules).map(normalRule),
+      );
+    });
+}
+
+/** A chart of custom resources has no operator to outlive, but its objects still go in order. */
+async function kindsOfOwnObjects(
+  { client }: Session,
+  { manifests }: Target,
+  inventory: Inventory,
+): Promise<PlannedKind[]> {
+  if (inventory.operators.length > 0) return [];
+  const planned = plannedKinds(inventory).map(({ resource }) => resource);
+  const served = await withServedKinds(
+    client,
+    manifests.filter((manifest) => isCustomResource(manifest) && groupOf(manifest) !== "operators.coreos.com"),
+  );
+  const add = unique(served.map(({ kind }) => kind.resource)).filter((resource) => !planned.includes(resource));
+  const ordered = analyse([], { home: inventory.home, choices: { kinds: { add } }, live: await liveCrds(client, add) });
+  return plannedKinds(ordered)
+    .filter(({ resource }) => add.includes(resource))
+    .map((kind) => ({ ...kind, role: "own" }));
+}
+
+/** Manifests that Helm installed belong to the release that marked their operator. */
+async function releaseOf(
+  { client }: Session,
+  { stored, release }: Target,
+  { operators }: Inventory,
+): Promise<Plan["release"]> {
+  const operator = operators.find(({ kind }) => kind !== "Subscription");
+  if (stored || !operator) return release;
+  const annotations =
+    (await client.find(pathOf(workloads(operator.kind), operator.namespace, operator.name)))?.metadata.annotations ??
+    {};
+  const [name, namespace] = [annotations["meta.helm.sh/release-name"], annotations["meta.helm.sh/release-namespace"]];
+  return name && namespace ? { name, namespace } : release;
+}
+
+function policyOf({ guards }: Target, inventory: Inventory, wishes: Partial<Policy>): Policy {
+  const stored = guards.map(({ plan }) => plan.policy);
+  const allSay = (holds: (policy: Policy) => boolean): boolean => stored.length > 0 && stored.every(holds);
+  const selectors = stored.map(({ selector }) => selector ?? {});
+  const terms = selectors.flatMap(({ matchLabels = {}, matchExpressions }) => [
+    ...Object.entries(matchLabels).map(([key, value]) => ({ key, operator: "In", values: [String(value)] })),
+    ...listOf(matchExpressions),
+  ]);
+  return {
+    scope: wishes.scope ?? narrowest(stored.map(({ scope }) => scope)) ?? defaultScope(inventory),
+    purge: wishes.purge ?? allSay(({ purge }) => purge),
+    includeOlder: wishes.includeOlder ?? false,
+    onStrand: wishes.onStrand ?? (allSay(({ onStrand }) => onStrand === "warn") ? "warn" : "abort"),
+    olderOnlyWarns: false,
+    dryRun: wishes.dryRun ?? false,
+    timeoutSeconds:
+      wishes.timeoutSeconds ??
+      (stored.length > 0 ? Math.max(...stored.map(({ timeoutSeconds }) => timeoutSeconds)) : 300),
+    selector: { matchExpressions: terms },
+  };
+}

@@ -1,0 +1,66 @@
+import { listOf } from "../analysis/manifests.ts";
+import { keepOf } from "../drain/marks.ts";
+import { type Client, hasStatus } from "../kube/client.ts";
+import type { KubeObject } from "../kube/objects.ts";
+import { csvs, endpoint, pathOf } from "../kube/paths.ts";
+import type { Sighting } from "../kube/served-kinds.ts";
+import type { Leftover } from "./leftovers.ts";
+import { componentLabel, type Installation } from "./subscription.ts";
+
+type InstallPlan = KubeObject<
+  unknown,
+  { plan?: { resolving?: string; resource?: { kind?: string; name?: string } }[] }
+>;
+
+/** What OLM since 0.27 removes with a CSV by itself, and older ones leave. */
+export function goesWithCsv({ kind }: Sighting): boolean {
+  return /^(Cluster)?Role(Binding)?$|WebhookConfiguration$/.test(kind.kind);
+}
+
+/** The bundle's objects, as `Kind/name`. The InstallPlan is their only list, and goes with the Subscription. */
+export async function bundleOf(client: Client, { planned, subscription, versions }: Installation): Promise<string[]> {
+  const name = subscription?.status?.installPlanRef?.name;
+  const path = pathOf(endpoint(csvs.apiVersion, "installplans"), planned.namespace, name);
+  const plan = name
+    ? await client.find<InstallPlan>(path).catch((error: unknown) => {
+        if (hasStatus(error, 403)) return undefined;
+        throw error;
+      })
+    : undefined;
+  // One InstallPlan can serve several Subscriptions.
+  const steps = listOf(plan?.status?.plan).filter(({ resolving }) =>
+    versions.some(({ metadata }) => metadata.name === resolving),
+  );
+  return steps
+    .map(({ resource }) => `${resource?.kind}/${resource?.name}`)
+    .filter((step) => !/^(CustomResourceDefinition|ClusterServiceVersion|Subscription)\//.test(step));
+}
+
+/** Only all three `olm.owner` labels prove that an object was made for a CSV. `living` are the CSVs that still exist. */
+export function olmLeftoverOf(
+  sighting: Sighting,
+  installations: Installation[],
+  bundle: string[],
+  living: string[],
+): Leftover | undefined {
+  const { metadata } = sighting.object;
+  const labels = metadata.labels ?? {};
+  const owner = labels["olm.owner"] ?? "";
+  const madeFor = ({ planned, versions }: Installation): boolean =>
+    labels["olm.owner.kind"] === "ClusterServiceVersion" &&
+    labels["olm.owner.namespace"] === planned.namespace &&
+    !living.includes(`${planned.namespace}/${owner}`) &&
+    (versions.some((csv) => csv.metadata.name === owner) || componentLabel(planned) in labels);
+  // What has an owner reference is the garbage collector's.
+  if (metadata.ownerReferences?.length || metadata.deletionTimestamp) return undefined;
+  if (installations.some(madeFor))
+    return { ...sighting, reason: `OLM made it for CSV ${owner}`, doubt: keepOf(metadata) && "it is marked to keep" };
+  const inBundle = !metadata.namespace && bundle.includes(`${sighting.kind.kind}/${metadata.name}`);
+  return inBundle
+    ? {
+        ...sighting,
+        reason: "it came with the operator's bundle",
+        doubt: "other installs of the operator may share it",
+      }
+    : undefined;
+}

@@ -1,0 +1,114 @@
+import { exitCodeOf } from "../drain/describe.ts";
+import type { Outcome } from "../drain/outcome.ts";
+import type { Policy } from "../drain/plan.ts";
+import { exitCodes, Failure } from "../failure.ts";
+import { uninstallRelease } from "../helm/releases.ts";
+import { count } from "../text.ts";
+import { type Audit, audit, prune } from "./audit.ts";
+import type { Backup } from "./backup.ts";
+import { type Drained, drainPlan } from "./drain-target.ts";
+import { type HelmFlags, runHelm } from "./helm-step.ts";
+import { makePlan, type Planned } from "./make-plan.ts";
+import { deleteNamespace } from "./namespace.ts";
+import { bundleOf, goesWithCsv } from "./olm-leftovers.ts";
+import { rightsToUninstall } from "./permissions.ts";
+import { awaitRemains } from "./remains.ts";
+import type { Audience, Session } from "./session.ts";
+import { removeInstallations } from "./subscription.ts";
+import type { Target } from "./target.ts";
+
+export interface UninstallOptions extends HelmFlags {
+  policy: Partial<Policy>;
+  keepHistory?: boolean;
+  prune?: boolean;
+  deleteNamespace?: boolean;
+  backup?: Backup;
+  audience: Audience;
+}
+
+export interface Uninstalled {
+  exitCode: number;
+  /** Absent if an earlier run had got past the drain. */
+  outcome?: Outcome;
+  /** What did not go after the drain. */
+  remains: string[];
+  audit?: Audit;
+}
+
+/** Drains, uninstalls, waits and audits. Helm's record goes last, so that a second run can take up at any step. */
+export async function uninstall(session: Session, target: Target, options: UninstallOptions): Promise<Uninstalled> {
+  const { client, signal } = session;
+  const { audience, backup } = options;
+  const planned = await makePlan(session, target, options.policy);
+  const resumed = target.stored?.status === "uninstalled";
+  const { plan } = planned;
+  // An operator of that name may have been subscribed to since.
+  const installations = resumed
+    ? planned.installations.map(({ planned: operator }) => ({ planned: operator, versions: [] }))
+    : planned.installations;
+  const drained = resumed ? undefined : await drainFirst(session, target, planned, options);
+  const outcome = drained?.outcome;
+  if (plan.policy.dryRun || (outcome && outcome.status !== "drained"))
+    return { exitCode: outcome ? exitCodeOf[outcome.status] : exitCodes.done, outcome, remains: [] };
+
+  const deadline = (): number => Date.now() + plan.policy.timeoutSeconds * 1000;
+  const stuck = (remains: string[], found?: Audit): Uninstalled => ({
+    exitCode: exitCodes.stuck,
+    outcome,
+    remains,
+    audit: found,
+  });
+  const bundle = (await Promise.all(installations.map((installation) => bundleOf(client, installation)))).flat();
+  const csvsLeft = await removeInstallations(client, installations, deadline());
+  if (csvsLeft.length > 0)
+    return stuck(csvsLeft.map((name) => `ClusterServiceVersion ${name} is still there; OLM has not run its finalizer`));
+  signal.throwIfAborted();
+  if (target.stored && !resumed) await runHelm(client, target, options, plan.policy.timeoutSeconds, audience);
+  const operators = options.cascade === "orphan" ? [] : (drained?.first.world.operators ?? []);
+  const remains = await awaitRemains(session, target, operators, deadline());
+  if (remains.length > 0) return stuck(remains);
+
+  const found = await audit(client, { target, plan, first: drained?.first, installations, bundle });
+  const provable = found.leftovers.filter(({ doubt }) => !doubt);
+  await prune(
+    client,
+    provable.filter((leftover) => leftover.object.metadata.labels?.["olm.owner"] && goesWithCsv(leftover)),
+    backup,
+  );
+  const rest = options.prune ? provable.filter(({ pruned }) => !pruned) : [];
+  if (rest.length > 0)
+    await audience.confirm(
+      `Delete ${count(rest.length, "leftover")} (${rest.map(({ object }) => `${object.kind} ${object.metadata.name}`).join(", ")})?`,
+    );
+  await prune(client, rest, backup);
+
+  const namespaceLeft = options.deleteNamespace ? await deleteNamespace(session, deadline()) : [];
+  if (namespaceLeft.length > 0) return stuck(namespaceLeft, found);
+  if (target.stored && !options.keepHistory && !options.deleteNamespace) await uninstallRelease(target.release, []);
+  return { exitCode: exitCodes.done, outcome, remains: [], audit: found };
+}
+
+async function drainFirst(
+  session: Session,
+  target: Target,
+  { plan, installations }: Planned,
+  options: UninstallOptions,
+): Promise<Drained> {
+  const { namespace } = session;
+  const laterRights = await rightsToUninstall(session.client, target, installations);
+  if (!target.stored && installations.every(({ subscription, versions }) => !subscription && versions.length === 0)) {
+    options.audience.note(`warning: there is no ${target.title} in ${namespace}, and no CSV of that package`);
+    if (installations.length === 0)
+      throw new Failure("this cluster has no OLM", "Check the context, or name a Helm release.");
+  }
+  if (!options.deleteNamespace) return drainPlan(session, plan, { ...options, laterRights });
+  return drainPlan(
+    session,
+    { ...plan, exact: { namespaces: [...(plan.exact?.namespaces ?? []), namespace] } },
+    {
+      ...options,
+      laterRights: [...laterRights, { verb: "delete", resource: "namespaces", namespace, name: namespace }],
+      laterQuestion: `namespace ${namespace} with all that is in it`,
+    },
+  );
+}
