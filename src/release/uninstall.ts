@@ -20,6 +20,7 @@ import type { Target } from "./target.ts";
 export interface UninstallOptions extends HelmFlags {
   policy: Partial<Policy>;
   keepHistory?: boolean;
+  ignoreNotFound?: boolean;
   prune?: boolean;
   deleteNamespace?: boolean;
   backup?: Backup;
@@ -46,6 +47,16 @@ export async function uninstall(session: Session, target: Target, options: Unins
   const installations = resumed
     ? planned.installations.map(({ planned: operator }) => ({ planned: operator, versions: [] }))
     : planned.installations;
+  if (!target.stored && installations.every(({ subscription, versions }) => !subscription && versions.length === 0)) {
+    // Only a killed run leaves what OLM made and nothing else.
+    const { leftovers } = await audit(client, { target, plan, installations, bundle: [] });
+    if (leftovers.length === 0 && !options.ignoreNotFound) {
+      throw new Failure(
+        `there is no ${target.title} in namespace ${session.namespace}, and no CSV of that package`,
+        "List them with: kubectl get subscriptions.operators.coreos.com -A",
+      );
+    }
+  }
   const drained = resumed ? undefined : await drainFirst(session, target, planned, options);
   const outcome = drained?.outcome;
   if (plan.policy.dryRun || (outcome && outcome.status !== "drained"))
@@ -96,11 +107,6 @@ async function drainFirst(
 ): Promise<Drained> {
   const { namespace } = session;
   const laterRights = await rightsToUninstall(session.client, target, installations);
-  if (!target.stored && installations.every(({ subscription, versions }) => !subscription && versions.length === 0)) {
-    options.audience.note(`warning: there is no ${target.title} in ${namespace}, and no CSV of that package`);
-    if (installations.length === 0)
-      throw new Failure("this cluster has no OLM", "Check the context, or name a Helm release.");
-  }
   if (!options.deleteNamespace) return drainPlan(session, plan, { ...options, laterRights });
   return drainPlan(
     session,

@@ -27,7 +27,7 @@ async function twoOperators(t, major, how, finalizer) {
   await create(olm("subscriptions"), subscription(other.id));
   for (const operator of [s, other]) {
     await playOlm(t, operator, s.ns, finalizer);
-    await operator.addFinalized("mine", { namespace: s.ns });
+    await operator.addFinalized(operator.id, { namespace: s.ns });
   }
   await Promise.all([s.finalizersOn(), other.finalizersOn(), other.operatorReady(s.ns, `${other.id}-operator`)]);
   const untouched = await remainsOf(other, s.ns);
@@ -53,6 +53,9 @@ describe.concurrent.each(helms)("Helm %i", (major) => {
 
   test("so does --subscription, also after a run that got as far as the Subscription", async (t) => {
     const { s, expectOnlyFirstGone } = await twoOperators(t, major, "alone", major === 4);
+    t.expect((await s.plugin(["uninstall", "--subscription", "misspelt"])).stderr).toContain(
+      "there is no Subscription misspelt",
+    );
     if (major === 3) await remove(olm("subscriptions"), s.ns, s.id);
     await ok(s.plugin(["uninstall", "--subscription", s.id]));
     await expectOnlyFirstGone();

@@ -47,10 +47,7 @@ describe.concurrent.each(helms)("Helm %i", (major) => {
       {
         status: "planned",
         deleted: 0,
-        objects: [
-          { name: "main", verdict: "delete", step: 1 },
-          { name: "theirs", verdict: "delete" },
-        ],
+        objects: [1, 2].map(() => ({ verdict: "delete", step: 1 })),
       },
     ]);
     t.expect(await s.plugin(["uninstall", "rel"])).toMatchObject({

@@ -115,7 +115,7 @@ export async function scenario({ onTestFinished }, which, { major = 4, guard = [
           : await list("configmaps", undefined, { labelSelector: "backend" });
       return found
         .map(({ metadata }) => metadata.name)
-        .filter((name) => name.includes(id))
+        .filter((name) => which === "kiali-like" || name.includes(id))
         .map((name) => name.split(".").at(-1))
         .sort();
     },
