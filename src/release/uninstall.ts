@@ -14,7 +14,7 @@ import { bundleOf, goesWithCsv } from "./olm-leftovers.ts";
 import { rightsToUninstall } from "./permissions.ts";
 import { awaitRemains } from "./remains.ts";
 import type { Audience, Session } from "./session.ts";
-import { removeInstallations } from "./subscription.ts";
+import { type Installation, removeInstallations } from "./subscription.ts";
 import type { Target } from "./target.ts";
 
 export interface UninstallOptions extends HelmFlags {
@@ -44,7 +44,7 @@ export async function uninstall(session: Session, target: Target, options: Unins
   const resumed = target.stored?.status === "uninstalled";
   const { plan } = planned;
   // An operator of that name may have been subscribed to since.
-  const installations = resumed
+  const installations: Installation[] = resumed
     ? planned.installations.map(({ planned: operator }) => ({ planned: operator, versions: [] }))
     : planned.installations;
   if (!target.stored && installations.every(({ subscription, versions }) => !subscription && versions.length === 0)) {

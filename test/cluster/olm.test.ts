@@ -33,7 +33,7 @@ async function twoOperators(t, major, how, finalizer) {
   const untouched = await remainsOf(other, s.ns);
   t.expect(untouched).toHaveLength(8);
   const expectOnlyFirstGone = async () => {
-    await until("the first operator is gone", async () => (await remainsOf(s, s.ns)).length === 0, 30);
+    await until("the first operator is gone", async () => (await remainsOf(s, s.ns)).length === 0);
     t.expect(await remainsOf(other, s.ns)).toEqual(untouched);
   };
   return { s, expectOnlyFirstGone };
