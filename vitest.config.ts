@@ -16,9 +16,20 @@ export default defineConfig({
       {
         test: {
           name: "cluster",
-          include: ["test/cluster/**/*.test.ts"],
+          include: ["test/cluster/*.test.ts"],
           // These mostly wait for pods, so more run at once than there are cores.
           maxConcurrency: 4,
+          testTimeout: 300_000,
+          hookTimeout: 120_000,
+        },
+      },
+      {
+        test: {
+          // These break the whole cluster for a while, so they run after the others and one at a time.
+          name: "cluster-alone",
+          include: ["test/cluster/alone/*.test.ts"],
+          sequence: { groupOrder: 1 },
+          maxWorkers: 1,
           testTimeout: 300_000,
           hookTimeout: 120_000,
         },

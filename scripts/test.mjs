@@ -12,14 +12,19 @@ const vitest = (project) => [
   process.execPath,
   join(root, "node_modules/vitest/vitest.mjs"),
   "run",
-  `--project=${project}`,
+  `--project=${project}*`,
   ...filters,
 ];
 
 async function clusterTests() {
   if (env.FINALIZER_GUARD_TEST_KUBECONFIG) return succeeds(vitest("cluster"), env);
   const obstacle = whyNoLab();
-  if (!obstacle) return inLab(vitest("cluster"), env);
+  if (!obstacle) {
+    // Up to 1.32 a namespace's content is deleted in any order; later its pods go first.
+    const older =
+      args.length > 0 || env.LAB_KUBERNETES || (await inLab([...vitest("cluster"), "namespace-guard"], env, "1.30.3"));
+    return (await inLab(vitest("cluster"), env)) && Boolean(older);
+  }
   const bar = "!".repeat(100);
   console.error(`\n${bar}\nTHE CLUSTER TESTS DID NOT RUN: ${obstacle}.`);
   console.error(

@@ -15,6 +15,9 @@ finalizerGuard:
   timeoutSeconds: 270
   # -- Of the objects that are not the release's own, delete only those that match this label selector.
   selector: {}
+  # -- Keep the operator alive during `kubectl delete namespace` until its finalizers there have run. This adds
+  # cluster-wide admission policies, and needs Kubernetes 1.30.
+  namespaceGuard: [[namespaceGuard]]
   # -- Also drain when Argo CD runs the hook. It does so even for a delete that is meant to keep the resources.
   argocd: false
   # -- Any image with Node 20 or later. It is first pulled at uninstall. `global.imageRegistry` replaces the registry.

@@ -25,30 +25,33 @@ export function isWorkload(manifest: Manifest): boolean {
   return isKind(manifest, "apps", "Deployment", "StatefulSet", "DaemonSet");
 }
 
+/** An operator that Helm keeps, or that is a hook, does not go with the release. */
 export function candidatesIn(manifests: Manifest[], home: string): Candidate[] {
   return manifests
     .filter((manifest) => isWorkload(manifest) && goesWithRelease(manifest))
-    .map((manifest) => {
-      const { name, labels = {} } = manifest.metadata;
-      const containers = listOf(podSpecOf(manifest).containers);
-      const words = [
-        name,
-        labels["app.kubernetes.io/name"],
-        labels["helm.sh/chart"],
-        manifest.source?.split("/")[0],
-        ...containers.flatMap((container) => [container.name, container.image]),
-      ];
-      return {
-        manifest,
-        account: `${manifest.metadata.namespace ?? home}/${accountOf(manifest)}`,
-        grants: grantsOf(manifest, manifests, home),
-        identity: words.filter(Boolean).join(" ").toLowerCase(),
-        calling: callingOf(
-          name,
-          containers.map((container) => String(container.name)),
-        ),
-      };
-    });
+    .map((manifest) => candidateOf(manifest, manifests, home));
+}
+
+export function candidateOf(manifest: Manifest, manifests: Manifest[], home: string): Candidate {
+  const { name, labels = {} } = manifest.metadata;
+  const containers = listOf(podSpecOf(manifest).containers);
+  const words = [
+    name,
+    labels["app.kubernetes.io/name"],
+    labels["helm.sh/chart"],
+    manifest.source?.split("/")[0],
+    ...containers.flatMap((container) => [container.name, container.image]),
+  ];
+  return {
+    manifest,
+    account: `${manifest.metadata.namespace ?? home}/${accountOf(manifest)}`,
+    grants: grantsOf(manifest, manifests, home),
+    identity: words.filter(Boolean).join(" ").toLowerCase(),
+    calling: callingOf(
+      name,
+      containers.map((container) => String(container.name)),
+    ),
+  };
 }
 
 /** The end of a name says what a workload is; the start only says whose. */

@@ -61,7 +61,9 @@ export function bindingsOf(workload: Manifest, manifests: Manifest[], home: stri
       .filter((binding) => listOf(binding.subjects).some((subject) => wanted(subject, binding)));
   const exact = bindingsWith(meansIt);
   // Some charts are meant for one namespace and name it in their bindings, whichever they are rendered for.
-  return exact.length > 0 || account === "default" ? exact : bindingsWith(({ name }) => String(name) === account);
+  return exact.length > 0 || account === "default" || workload.metadata.uid
+    ? exact
+    : bindingsWith(({ name }) => String(name) === account);
 }
 
 export function roleOf(binding: Binding, manifests: Manifest[], home: string): Role | undefined {

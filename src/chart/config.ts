@@ -23,6 +23,7 @@ const configSchema = z.strictObject({
     .optional(),
   scope: z.enum(scopes).optional(),
   image: z.string().optional(),
+  namespaceGuard: z.boolean().optional(),
   ...choicesSchema.shape,
   render: z
     .strictObject({

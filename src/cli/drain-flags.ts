@@ -3,8 +3,8 @@ import type { Outcome } from "../drain/outcome.ts";
 import type { Policy } from "../drain/plan.ts";
 import { remediesFor } from "../drain/remedies.ts";
 import { Failure } from "../failure.ts";
-import { Backup, defaultBackupFile } from "../release/backup.ts";
-import type { Session } from "../release/session.ts";
+import { Backup, defaultBackupFile } from "../kube/backup.ts";
+import type { Session } from "../kube/session.ts";
 import { count, shellWord } from "../text.ts";
 import type { ViewFlags } from "./drain-view.ts";
 

@@ -1,3 +1,4 @@
+import { namespaceGuardOf } from "../analysis/namespace-guard.ts";
 import { kindsToDrain } from "../analysis/planning.ts";
 import { describeScope, howToSettle } from "../analysis/summary.ts";
 import { type Chart, isFolder } from "../chart/chart.ts";
@@ -7,7 +8,7 @@ import { intoDestination } from "../inject/destination.ts";
 import { applyEdits, describeEdit, diffOf } from "../inject/edits.ts";
 import { type Injection, type InjectOptions, prepareInjection, requireNoConflict } from "../inject/inject.ts";
 import { holdsCredential } from "../inject/saved-config.ts";
-import { shellWord } from "../text.ts";
+import { count, shellWord } from "../text.ts";
 import { type RenderFlags, renderOptionsOf } from "./options.ts";
 import { note, print, printExactly } from "./output.ts";
 
@@ -86,6 +87,11 @@ function describeInjection({ inventory, values }: Injection): string[] {
     ...unsure.map((kind) => `  ${howToSettle(kind)}`),
     "",
     ...describeScope(values.scope ?? "release", inventory),
+    ...(values.namespaceGuard
+      ? [
+          `The namespace guard covers ${count(namespaceGuardOf(inventory).kinds.length, "kind")}: the namespaced ones whose CRD is in the chart.`,
+        ]
+      : []),
     "",
   ];
 }

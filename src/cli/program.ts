@@ -1,6 +1,6 @@
 import { Command, Option } from "commander";
 import { version } from "../../package.json";
-import { outputOption, repeatable, scopeOption, withDrainFlags, withRenderFlags } from "./options.ts";
+import { outputOption, parseDuration, repeatable, scopeOption, withDrainFlags, withRenderFlags } from "./options.ts";
 
 type Loader = () => Promise<{ run(...args: never[]): Promise<number> }>;
 
@@ -36,6 +36,8 @@ export function program(): Command {
         "check",
       ),
     )
+    .option("--namespace-guard", "also keep the operator alive during `kubectl delete namespace`")
+    .option("--no-namespace-guard", "switch that off again")
     .option("--image <reference>", "the Node image that the hook runs on")
     .option("--dry-run", "print the changes as a diff, and make none")
     .addOption(new Option("--check", "exit with 2 if the guard is missing or out of date").conflicts("dryRun"))
@@ -89,6 +91,32 @@ export function program(): Command {
     .argument("[release]", "a Helm release")
     .option("--manifest <file>", "the applied YAML in place of a release, or - for stdin")
     .action(lazily(() => import("./drain.ts")));
+
+  root
+    .command("protect")
+    .description("print the namespace guard's policies for an operator whose chart has no guard")
+    .argument("<release>", "a Helm release, or - for the operator's manifests on stdin")
+    .option("--config <file>", "the configuration for manifests")
+    .action(lazily(() => import("./protect.ts")));
+
+  root
+    .command("doctor")
+    .description("say why a namespace, CRD, custom resource or release is stuck; changes nothing")
+    .option("-A, --all-namespaces", "look at the whole cluster")
+    .addOption(outputOption())
+    .action(lazily(() => import("./doctor.ts")));
+
+  withRenderFlags(root.command("rescue"))
+    .description("free objects that are already stuck")
+    .option("--chart <chart>", "run this chart's operator for a moment, so that the finalizers run")
+    .option("--remove-finalizer <name>", "the last resort: take this finalizer off objects that are being deleted")
+    .option("-A, --all-namespaces", "in the whole cluster, cluster-scoped objects included")
+    .option("--dry-run", "show the plan, and change nothing")
+    .option("-y, --yes", "do not ask")
+    .option("--backup <file>", "where --remove-finalizer saves the objects (default: a new file in this folder)")
+    .option("--timeout <duration>", "how long the operator gets (default: 5m)", parseDuration)
+    .addOption(outputOption())
+    .action(lazily(() => import("./rescue.ts")));
 
   return root;
 }

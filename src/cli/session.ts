@@ -1,8 +1,8 @@
 import { exitCodes, Failure } from "../failure.ts";
 import { ApiError, Client } from "../kube/client.ts";
 import { clusterSettings } from "../kube/kubeconfig.ts";
+import type { Session } from "../kube/session.ts";
 import { userConnection } from "../kube/user-connection.ts";
-import type { Session } from "../release/session.ts";
 import { note } from "./output.ts";
 
 /** Connects as Helm does. Ctrl-C stops every request that has not been sent, and a second one ends the process. */

@@ -66,7 +66,7 @@ function describeHarm({ item, type, reason }: Harm): string {
   return `${describeItem(item)} would be ${type}: ${reason}`;
 }
 
-function describeReport({ objects, total, untouched, operators, webhooks }: Report): string[] {
+export function describeReport({ objects, total, untouched, operators, webhooks }: Report): string[] {
   const indent = (line: string): string => `  ${line}`;
   return [
     ...objects.flatMap(({ item, evidence }) => [`${describeItem(item)} is still there`, ...evidence.map(indent)]),

@@ -44,7 +44,7 @@ export function toOperator(planned: PlannedOperator, { metadata, spec, status }:
 }
 
 /** The plan's operators that exist. One that another Helm release has taken over is no longer ours. */
-export async function findOperators(client: Client, plan: Plan): Promise<Operator[]> {
+export async function findOperators(client: Client, plan: Pick<Plan, "operators" | "release">): Promise<Operator[]> {
   const found = await Promise.all(
     plan.operators.map(async (planned) => {
       const workload = await client.find<Workload>(pathOf(workloads(planned.kind), planned.namespace, planned.name));

@@ -19,7 +19,7 @@ export interface Left {
 /** Gathers why objects are still there. */
 export async function reportOn(
   client: Client,
-  plan: Plan,
+  plan: Pick<Plan, "operators" | "release" | "visible">,
   lastSeen: Operator[],
   left: Left[],
   untouched: number,

@@ -1,7 +1,8 @@
 import type { Container, PodTemplate } from "../kube/objects.ts";
 
-const watchVariable = /(^|_)WATCH(ED|ING)?_?NAMESPACES?$|^NAMESPACES?_TO_WATCH$/;
-const watchFlag = /^--?(?:[a-z.]+\.)?(?:watch(?:ed)?[-_]?(?:single-)?namespaces?|namespaces(?:-to-watch)?)(?:=(.*))?$/i;
+export const watchVariable = /(^|_)WATCH(ED|ING)?_?NAMESPACES?$|^NAMESPACES?_TO_WATCH$/;
+export const watchFlag =
+  /^--?(?:[a-z.]+\.)?(?:watch(?:ed)?[-_]?(?:single-)?namespaces?|namespaces(?:-to-watch)?)(?:=(.*))?$/i;
 
 /**
  * The namespaces to which an operator's own settings confine it, or nothing if they do not. Only settings that say

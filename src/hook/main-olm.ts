@@ -6,7 +6,7 @@ import { runHook } from "./run.ts";
 await runHook(async (client, plan) => {
   const found = await findInstallations(client, plan);
   const unnamed = found.flatMap(kindsOf).find((kind) => !plan.kinds.some(({ resource }) => resource === kind));
-  if (unnamed) throw new Failure(`the guard lacks ${unnamed}`, "Inject again with --kind.");
+  if (unnamed) throw new Failure(`the guard lacks ${unnamed}`, "Inject with --kind.");
   return {
     plan: withInstallations(plan, found),
     finish: async (deadline) => {

@@ -1,7 +1,9 @@
 import { join } from "node:path";
 import { configFile } from "../chart/config.ts";
 import { readText } from "../chart/files.ts";
+import { changing } from "./edits.ts";
 import { injectedFiles } from "./hook-files.ts";
+import { editNotes } from "./notes-line.ts";
 import { findEntry, schemaFile } from "./schema-entry.ts";
 import { authorshipOf } from "./seal.ts";
 import { findBlock, valuesFile, withoutBlock } from "./values-block.ts";
@@ -40,5 +42,5 @@ export function prepareEjection(folder: string, force: boolean): Proposal[] {
   const config = readText(join(folder, configFile));
   const authorship = authorshipOf(config ?? "", configFile);
   if (authorship === "ours" || (authorship === "edited" && force)) proposals.push({ file: configFile, before: config });
-  return proposals;
+  return [...proposals, ...changing([editNotes(folder, false)])];
 }

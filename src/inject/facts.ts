@@ -1,6 +1,7 @@
 import { isWorkload } from "../analysis/candidates.ts";
 import type { FoundOperator, Inventory } from "../analysis/inventory.ts";
 import { groupOf, hookEvents, hookWeight, listOf, type Manifest, podSpecOf } from "../analysis/manifests.ts";
+import { type NamespaceGuard, namespaceGuardOf } from "../analysis/namespace-guard.ts";
 import { kindsToDrain, plannedKinds } from "../analysis/planning.ts";
 import { identityOf } from "../analysis/rbac.ts";
 import { fileOf, subchartOf } from "../analysis/source.ts";
@@ -34,6 +35,7 @@ export interface Facts {
   preludes?: string[];
   firstWeight: number;
   rules: HookRules;
+  policies: NamespaceGuard;
 }
 
 // The same in every guard, so that the guards of several subcharts interleave.
@@ -67,6 +69,7 @@ export function factsOf(inventory: Inventory): Facts {
     crdFiles,
     firstWeight: Math.min(usualFirstWeight, ...theirWeights.map((weight) => weight - weightsUsed)),
     rules: hookRules(inventory),
+    policies: namespaceGuardOf(inventory),
   };
 }
 

@@ -19,6 +19,7 @@ import { applyEdits, changing } from "./edits.ts";
 import { engineScript } from "./engine-script.ts";
 import { coveredSubcharts, factsOf } from "./facts.ts";
 import { hookFiles, injectedFiles, kindDrift } from "./hook-files.ts";
+import { editNotes } from "./notes-line.ts";
 import { preludesOf } from "./preludes.ts";
 import { configText, renderToSave } from "./saved-config.ts";
 import { authorshipOf, lineEndOf, withLineFeeds } from "./seal.ts";
@@ -50,6 +51,7 @@ export function prepareInjection(opened: Chart, options: InjectOptions): Promise
     copyChart(chart.folder, copy);
     // An old guard may read templates that have moved since.
     for (const file of injected.keys()) rmSync(join(copy, file));
+    applyEdits(copy, changing([editNotes(copy, false)]));
     const rendering = { ...renderOptions(chart, options.render), namespace: "default" };
     const { inventory, guards: inner } = await studyChart(chart, rendering, true, copy);
     requireOperator(chart, inventory);
@@ -69,7 +71,13 @@ export function prepareInjection(opened: Chart, options: InjectOptions): Promise
     const hook = [...new Set([...files.keys(), ...injected.keys()])].map((file) =>
       proposeFile(chart, file, files.get(file)),
     );
-    const all = [...hook, valuesProposal, proposeSchema(chart), config];
+    const all = [
+      ...hook,
+      valuesProposal,
+      proposeSchema(chart),
+      editNotes(chart.folder, values.namespaceGuard === true),
+      config,
+    ];
 
     applyEdits(
       copy,
@@ -130,16 +138,20 @@ function proposeConfig(
   rendering: RenderOptions,
 ): { proposal: Proposal; wishes: Wishes } {
   const { config } = chart;
-  const wishes = { scope: options.scope ?? config.scope, image: options.image ?? config.image };
+  const wishes = {
+    scope: options.scope ?? config.scope,
+    image: options.image ?? config.image,
+    namespaceGuard: options.namespaceGuard ?? config.namespaceGuard,
+  };
   const before = readText(join(chart.folder, configFile));
   if (before === undefined || authorshipOf(before, configFile) === "ours") {
     const saved: Config = { ...config, ...wishes, render: renderToSave(chart, rendering) };
     return { proposal: proposeFile(chart, configFile, configText(saved)), wishes };
   }
-  for (const key of ["scope", "image"] as const) {
-    if (config[key] && config[key] !== wishes[key]) {
+  for (const key of ["scope", "image", "namespaceGuard"] as const) {
+    if (config[key] !== undefined && config[key] !== wishes[key]) {
       throw new Failure(
-        `--${key} ${wishes[key]} contradicts ${configFile}, which says ${config[key]}`,
+        `${key} ${wishes[key]} contradicts ${configFile}, which says ${config[key]}`,
         `Change ${key} in ${configFile}.`,
         exitCodes.refused,
       );

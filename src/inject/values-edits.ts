@@ -14,6 +14,7 @@ import { type GuardValues, valuesJsonSchema, valuesSchema } from "./values-schem
 export interface Wishes {
   scope?: Scope;
   image?: string;
+  namespaceGuard?: boolean;
 }
 
 /** An edit, and why making it would lose someone's work, if it would. */
@@ -30,7 +31,11 @@ export function proposeValues(
   const before = readText(join(folder, valuesFile));
   const block = findBlock(before);
   const present = guardValuesIn(before);
-  const body = blockBody(wishes.scope ?? present?.scope ?? fallbackScope, wishes.image ?? defaultImage);
+  const body = blockBody(
+    wishes.scope ?? present?.scope ?? fallbackScope,
+    wishes.image ?? defaultImage,
+    wishes.namespaceGuard ?? present?.namespaceGuard ?? false,
+  );
   const defaults = guardValuesIn(body) as GuardValues;
   const fresh = (conflict?: string): ReturnType<typeof proposeValues> => ({
     proposal: { file: valuesFile, before, after: withBlock(before, body), conflict },
@@ -43,6 +48,9 @@ export function proposeValues(
     ...(wishes.scope && wishes.scope !== values.scope ? [`scope ${values.scope}`] : []),
     ...(wishes.image && wishes.image !== formatImage(values.image ?? "")
       ? [`image ${formatImage(values.image ?? "")}`]
+      : []),
+    ...(wishes.namespaceGuard !== undefined && wishes.namespaceGuard !== values.namespaceGuard
+      ? [`namespaceGuard ${values.namespaceGuard}`]
       : []),
   ].join(" and ");
   if (!differing) return { proposal: { file: valuesFile, before, after: before }, values };
@@ -65,11 +73,11 @@ export function proposeSchema({ folder }: Chart): Proposal {
   return { ...unchanged, after: withEntry(entry?.removed ?? before, schema), conflict };
 }
 
-function blockBody(scope: Scope, image: string): string {
+function blockBody(scope: Scope, image: string, namespaceGuard: boolean): string {
   const quoted = Object.fromEntries(
     Object.entries(parseImage(image)).map(([key, value]) => [key, JSON.stringify(value)]),
   );
-  return fill("values.yaml", { scope, image: quoted });
+  return fill("values.yaml", { scope, namespaceGuard, image: quoted });
 }
 
 function guardValuesIn(text: string | undefined): GuardValues | undefined {

@@ -14,6 +14,10 @@ export const valuesSchema = z
     dryRun: z.boolean(),
     timeoutSeconds: z.number().min(1),
     selector: z.strictObject({ matchLabels: map, matchExpressions: maps }).partial(),
+    namespaceGuard: z.union([
+      z.boolean(),
+      z.strictObject({ enabled: z.boolean() }).transform(({ enabled }) => enabled),
+    ]),
     argocd: z.boolean(),
     image: z.union([
       z.string(),

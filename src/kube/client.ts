@@ -141,7 +141,7 @@ export class Client {
 
   private mayPass(error: ApiError, attempt: number, once = false): boolean {
     const warming = Date.now() < this.warmAt;
-    if (error.status === 429) return true;
+    if (error.status === 429) return !once || attempt < 3;
     if (once) return false;
     if (error.fromWebhook) return error.status >= 500 && attempt < 1;
     if (error.status === 401) return warming || attempt < 4;

@@ -13,6 +13,8 @@ import { hookNotRestricted } from "./rules/hook-not-restricted.ts";
 import { hookWeights } from "./rules/hook-weights.ts";
 import { hookWithdrawnImage } from "./rules/hook-withdrawn-image.ts";
 import { keptCrdLosesWebhook } from "./rules/kept-crd-loses-webhook.ts";
+import { namespaceGuardApiService } from "./rules/namespace-guard-api-service.ts";
+import { namespaceUnguarded } from "./rules/namespace-unguarded.ts";
 import { unguardedOperator } from "./rules/unguarded-operator.ts";
 import { unsureKind } from "./rules/unsure-kind.ts";
 
@@ -24,6 +26,8 @@ export const rules: Rule[] = [
   crdTakesAll,
   keptCrdLosesWebhook,
   unsureKind,
+  namespaceUnguarded,
+  namespaceGuardApiService,
   hookMissingVerbs,
   hookAccount,
   hookWeights,

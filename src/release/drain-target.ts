@@ -5,11 +5,12 @@ import type { Plan } from "../drain/plan.ts";
 import { inSteps } from "../drain/schedule.ts";
 import { doomedBy } from "../drain/world.ts";
 import type { Right } from "../kube/access.ts";
+import type { Backup } from "../kube/backup.ts";
 import type { KubeObject } from "../kube/objects.ts";
+import type { Session } from "../kube/session.ts";
 import { count } from "../text.ts";
-import type { Backup } from "./backup.ts";
+import type { Audience } from "./audience.ts";
 import { requireRights, rightsToDrain, withinSight } from "./permissions.ts";
-import type { Audience, Session } from "./session.ts";
 
 export interface DrainSteps {
   audience: Audience;

@@ -4,9 +4,9 @@ import { uninstallRelease } from "../helm/releases.ts";
 import { type Client, hasStatus } from "../kube/client.ts";
 import { configMaps, pathOf } from "../kube/paths.ts";
 import { remove } from "../kube/removal.ts";
+import type { Audience } from "./audience.ts";
 import { withServedKinds } from "./live-kinds.ts";
 import { isTerminating } from "./namespace.ts";
-import type { Audience } from "./session.ts";
 import type { Target } from "./target.ts";
 
 export interface HelmFlags {

@@ -10,13 +10,14 @@ import { type Plan, type PlannedKind, type PlannedOperator, type Policy, planVer
 import { hasStatus } from "../kube/client.ts";
 import { nameOf } from "../kube/objects.ts";
 import { pathOf, workloads } from "../kube/paths.ts";
+import type { Session } from "../kube/session.ts";
 import { isCustomResource, liveCrds, withServedKinds } from "./live-kinds.ts";
-import type { Session } from "./session.ts";
 import { findInstallations, type Installation, kindsOf, withInstallations } from "./subscription.ts";
 import { goingObjects, type Target, unmarkedObjects } from "./target.ts";
 
 export interface Planned {
   plan: Plan;
+  inventory: Inventory;
   installations: Installation[];
 }
 
@@ -77,10 +78,10 @@ export async function makePlan(session: Session, target: Target, wishes: Partial
       wishes,
     ),
   };
-  return { plan: withInstallations(plan, installations), installations };
+  return { plan: withInstallations(plan, installations), inventory, installations };
 }
 
-function operatorsOf({ operators }: Inventory): PlannedOperator[] {
+export function operatorsOf({ operators }: Inventory): PlannedOperator[] {
   return operators.map(({ id, kind, name, namespace, boundIn, package: subscribed }) => ({
     id,
     kind,

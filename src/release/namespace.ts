@@ -8,7 +8,7 @@ import { displayName, nameOf, splitResource } from "../kube/objects.ts";
 import { namespaces, pathOf, subscriptions } from "../kube/paths.ts";
 import { remove, untilNone } from "../kube/removal.ts";
 import { allKinds, describeGaps, type Sighting, scan } from "../kube/served-kinds.ts";
-import type { Session } from "./session.ts";
+import type { Session } from "../kube/session.ts";
 
 export async function isTerminating(client: Client, name: string): Promise<boolean> {
   try {

@@ -8,8 +8,8 @@ import { displayName, type KubeObject, nameOf } from "../kube/objects.ts";
 import { pathOf, pods } from "../kube/paths.ts";
 import { untilNone } from "../kube/removal.ts";
 import { labelQuery } from "../kube/selector.ts";
+import type { Session } from "../kube/session.ts";
 import { withServedKinds } from "./live-kinds.ts";
-import type { Session } from "./session.ts";
 import { goingObjects, type Target } from "./target.ts";
 
 /**

@@ -9,7 +9,7 @@ import { Failure } from "../failure.ts";
 import type { StoredRelease } from "../helm/releases.ts";
 import { hasStatus } from "../kube/client.ts";
 import { pathOf, subscriptions } from "../kube/paths.ts";
-import type { Session } from "./session.ts";
+import type { Session } from "../kube/session.ts";
 import type { Subscription } from "./subscription.ts";
 
 /** What is drained: a Helm release, plain manifests, or an OLM Subscription. */

@@ -16,7 +16,8 @@ These partials are included by path, since names given with `define` are shared 
 {{- end -}}
 
 {{- /* A quoted "false" is true to a template, and that mistake could delete too much. */ -}}
-{{- range $key := list "enabled" "purge" "dryRun" "argocd" -}}
+{{- if kindIs "map" $settings.namespaceGuard }}{{ $_ := set $settings "namespaceGuard" $settings.namespaceGuard.enabled }}{{ end -}}
+{{- range $key := list "enabled" "purge" "dryRun" "argocd" "namespaceGuard" -}}
   {{- $text := get $settings $key | toString -}}
   {{- if not (has $text (list "true" "false")) -}}
     {{- fail (printf "finalizerGuard.%s must be true or false, not %q" $key $text) -}}

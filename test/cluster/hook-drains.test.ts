@@ -1,10 +1,10 @@
 import { describe, test } from "vitest";
 import { crds, get, until } from "../support/cluster.ts";
-import { said, scenario, shapes } from "../support/scenario.ts";
+import { said, scenario, uninstallExamples } from "../support/scenario.ts";
 import { helms, ok, plugin } from "../support/tools.ts";
 
 describe.concurrent.each(helms)("Helm %i", (major) => {
-  for (const which of Object.keys(shapes)) {
+  for (const which of uninstallExamples) {
     test(`${which} hangs after a plain uninstall without the guard`, async (t) => {
       const s = await scenario(t, which, { major, guard: false });
       await s.install();

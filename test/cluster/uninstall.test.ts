@@ -2,11 +2,11 @@ import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "vitest";
 import { crds, get, kubectl, list, patch, until } from "../support/cluster.ts";
-import { scenario, shapes } from "../support/scenario.ts";
+import { scenario, uninstallExamples } from "../support/scenario.ts";
 import { helms, ok, read, scratch, write } from "../support/tools.ts";
 
 describe.concurrent.each(helms)("Helm %i", (major) => {
-  for (const which of Object.keys(shapes)) {
+  for (const which of uninstallExamples) {
     test(`${which} uninstalls with no hook, and its backup brings the objects back`, async (t) => {
       const s = await scenario(t, which, { major, guard: false });
       await s.install();

@@ -43,7 +43,7 @@ function hooked({ verbs = "list watch delete", account = hookAt(-1), event, pod 
 let guarded: string;
 beforeAll(async () => {
   const chart = example("kiali-like");
-  await ok(plugin(["inject", chart]));
+  await ok(plugin(["inject", chart, "--namespace-guard"]));
   guarded = (await ok(helm(4, ["template", chart, "--include-crds"]))).stdout;
 });
 
@@ -78,6 +78,17 @@ const fixtures = [
     ["kept-crd-loses-webhook warning"],
   ],
   ["a kind without a CRD", () => asYaml(operator(undefined, " gears gears/status")), [unguarded, "unsure-kind note"]],
+  [
+    "an operator with only Roles",
+    () => hooked().replaceAll('"ClusterRoleBinding"', '"RoleBinding"'),
+    ["namespace-unguarded note"],
+  ],
+  [
+    "an APIService under the namespace guard",
+    () =>
+      `${guarded}\n${asYaml({ apiVersion: "apiregistration.k8s.io/v1", kind: "APIService", metadata: { name: "v1.x.io" } })}`,
+    ["namespace-guard-api-service note"],
+  ],
   ["a hook that may not list", () => hooked({ verbs: "delete" }), [unguarded, "hook-missing-verbs error"]],
   ["an ordinary account", () => hooked({ account: {} }), ["hook-account warning"]],
   [

@@ -1,9 +1,11 @@
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { Client } from "../../src/kube/client.ts";
 import {
   clusterRoleBindings,
   clusterRoles,
+  connection,
   crds,
   create,
   get,
@@ -15,11 +17,15 @@ import {
 } from "./cluster.ts";
 import { example, helm, helmBinary, ok, plugin, root, run, scratch, snapshot, templateCrds, write } from "./tools.ts";
 
+/** The examples that a plain uninstall trips over. */
+export const uninstallExamples = ["kiali-like", "strimzi-like", "grafana-like"];
+
 /** For each example: its kinds, the kind with the finalizer, and values that leave its own objects out. */
 export const shapes = {
   "kiali-like": { plurals: ["consoles"], finalized: "consoles", own: 1, bare: ["--set", "console="] },
   "strimzi-like": { plurals: ["brokers", "topics"], finalized: "topics", own: 2, bare: ["--set", "broker="] },
   "grafana-like": { plurals: ["servers", "dashboards"], finalized: "dashboards", own: 2, bare: ["--set", "server="] },
+  "sdk-like": { plurals: ["caches"], finalized: "caches", own: 2, bare: ["--set", "caches=null"] },
 };
 
 const clusterScoped = [
@@ -139,6 +145,32 @@ export async function scenario({ onTestFinished }, which, { major = 4, guard = [
       ].filter((object) => JSON.stringify(object).includes(id));
       return [...local.flat(), ...global].map(({ metadata }) => metadata.name);
     },
+    namespaceGone: (namespace = id) =>
+      until(`namespace ${namespace} is gone`, async () => !(await get("namespaces", undefined, namespace)), 200),
+    /** The API server is blind to a new policy, and to a new CRD behind it, for some seconds. */
+    guardActive: (namespace = id) =>
+      until("the namespace guard is active", async () => {
+        const asController = new Client({
+          ...connection,
+          authorize: async () => ({
+            ...(await connection.authorize()),
+            headers: {
+              ...(await connection.authorize()).headers,
+              "impersonate-user": "system:kube-controller-manager",
+              "impersonate-group": "system:masters",
+            },
+          }),
+        });
+        const probe = asController.request("DELETE", `/api/v1/namespaces/${namespace}/configmaps/kube-root-ca.crt`, {
+          body: { dryRun: ["All"] },
+          once: true,
+        });
+        const policies = await probe.then(
+          () => "",
+          ({ message }) => message,
+        );
+        return policies.includes("To lift this guard");
+      }),
     noHookObjects: () => until("no hook object is left", async () => (await s.hookObjects()).length === 0, 60),
     /** Once no pod is left, nothing can run a finalizer any more. */
     noPods: (namespace = id) => until("no pod is left", async () => (await list("pods", namespace)).length === 0),
@@ -178,8 +210,14 @@ async function cleanUp(id, namespaces) {
   const mine = async (resource) =>
     (await list(resource)).filter(
       (object) =>
-        JSON.stringify([object.metadata.name, object.subjects, !object.aggregationRule && object.rules]).includes(id) &&
-        !object.metadata.name.startsWith("system:"),
+        JSON.stringify([
+          object.metadata.name,
+          object.metadata.annotations,
+          object.spec?.paramKind,
+          object.spec?.matchResources,
+          object.subjects,
+          !object.aggregationRule && object.rules,
+        ]).includes(id) && !object.metadata.name.startsWith("system:"),
     );
   for (const resource of clusterScoped)
     for (const { metadata } of await mine(resource)) await remove(resource, undefined, metadata.name);

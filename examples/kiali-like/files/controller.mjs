@@ -59,6 +59,7 @@ export function finalizing({ apiVersion, plural, finalizer, setUp, cleanUp, quer
       await setFinalizers([...finalizers, finalizer]);
     } else if (deletionTimestamp && finalizers.includes(finalizer)) {
       try {
+        await sleep((object.spec?.cleanupSeconds ?? 0) * 1000);
         if (object.spec?.protected) throw new Error("spec.protected is set");
         await cleanUp(object);
       } catch ({ message }) {

@@ -1,0 +1,8 @@
+{{- range .Values.caches }}
+---
+apiVersion: sdk-like.example.com/v1
+kind: Cache
+metadata:
+  name: {{ . }}
+spec: {}
+{{- end }}

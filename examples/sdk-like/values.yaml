@@ -1,0 +1,11 @@
+fullnameOverride: ""
+image: docker.io/library/node:24.11.1-alpine3.22
+replicas: 1
+tolerations: []
+
+# The release's own Caches.
+caches: [sessions, pages]
+# Serve a validating webhook that must answer before a Cache is updated or deleted.
+webhook: false
+# Where the ConfigMaps live that stand for the outside system. Empty means the release's namespace.
+backendNamespace: ""

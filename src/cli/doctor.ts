@@ -1,0 +1,50 @@
+import { firstLines } from "../drain/describe.ts";
+import { exitCodes } from "../failure.ts";
+import { displayName } from "../kube/objects.ts";
+import { describeGaps } from "../kube/served-kinds.ts";
+import { examine } from "../recovery/doctor.ts";
+import type { Finding } from "../recovery/finding.ts";
+import { print, printJson } from "./output.ts";
+import { withSession } from "./session.ts";
+
+export function run(flags: { allNamespaces?: boolean; output: "text" | "json" }): Promise<number> {
+  return withSession(async ({ client, context, namespace: home }) => {
+    const namespace = flags.allNamespaces ? undefined : home;
+    const { findings, gaps, absent } = await examine(client, namespace);
+    const healthy = findings.every(({ level }) => level === "note");
+    if (flags.output === "json")
+      printJson({ context, namespace, findings, unseen: gaps.map(({ what, cause }) => ({ what, cause })) });
+    else {
+      print(
+        `Context ${context}, ${namespace ? `namespace ${namespace}${absent ? ", which does not exist" : ""}` : "all namespaces"}`,
+        ...findings.flatMap(describeFinding),
+        "",
+      );
+      print(
+        ...describeGaps(gaps),
+        ...(healthy
+          ? [
+              gaps.length > 0
+                ? "Nothing is stuck in what could be seen."
+                : "Nothing is stuck, and nothing is set to hang.",
+            ]
+          : []),
+      );
+    }
+    // What was not seen is not known to be healthy.
+    return !healthy ? exitCodes.refused : gaps.length > 0 ? exitCodes.error : exitCodes.done;
+  });
+}
+
+function describeFinding({ level, cause, summary, objects, evidence, repair }: Finding): string[] {
+  const title = { stuck: "STUCK", later: "WILL HANG", note: "NOTE" }[level];
+  const named = firstLines(
+    objects,
+    (object) => displayName(object) + (object.finalizers?.length ? ` (finalizer ${object.finalizers.join(", ")})` : ""),
+  );
+  return [
+    "",
+    `${title} [${cause}] ${summary}.`,
+    ...[...named, ...evidence, ...repair.map((line) => `- ${line}`)].map((line) => `  ${line}`),
+  ];
+}

@@ -1,0 +1,21 @@
+import { isGuardObject } from "../../analysis/guard-objects.ts";
+import { isKind } from "../../analysis/manifests.ts";
+import type { Rule } from "../rule.ts";
+
+export const namespaceGuardApiService: Rule = {
+  id: "namespace-guard-api-service",
+  severity: "note",
+  summary:
+    "An APIService outlives the namespace that serves it, and then blocks the deletion of every namespace. The namespace guard cannot prevent that.",
+  remedy: "Uninstall this release before deleting its namespace, or delete the APIService afterwards.",
+  check: ({ manifests }) =>
+    manifests
+      .filter((manifest) => isKind(manifest, "apiregistration.k8s.io", "APIService"))
+      .filter(() =>
+        manifests.some((manifest) => isGuardObject(manifest) && manifest.kind === "ValidatingAdmissionPolicy"),
+      )
+      .map((manifest) => ({
+        message: `APIService ${manifest.metadata.name} would keep the namespace from going, despite the namespace guard`,
+        at: manifest,
+      })),
+};

@@ -1,0 +1,156 @@
+import type { Inventory } from "../analysis/inventory.ts";
+import { kindsToDrain } from "../analysis/planning.ts";
+import { unique } from "../collections.ts";
+import { type Item, toItem } from "../drain/item.ts";
+import type { Report } from "../drain/outcome.ts";
+import { reportOn } from "../drain/report.ts";
+import { describeDeadWebhook, findDeadWebhooks, intercepts } from "../drain/webhooks.ts";
+import { Client, hasStatus } from "../kube/client.ts";
+import { Discovery } from "../kube/discovery.ts";
+import { displayName, type KubeObject } from "../kube/objects.ts";
+import { namespaces, pathOf } from "../kube/paths.ts";
+import { untilNone } from "../kube/removal.ts";
+import type { Session } from "../kube/session.ts";
+import { shellWord } from "../text.ts";
+import { OperatorSearch } from "./operator-search.ts";
+import { cannotRescue, type Kit, kitFor } from "./rescue-kit.ts";
+import { setUp, tearDown } from "./scratch-namespace.ts";
+
+interface Held {
+  item: Item;
+  path: string;
+  stuck: boolean;
+}
+
+export interface RescuePlan extends Kit {
+  inventory: Inventory;
+  /** Absent means the whole cluster. */
+  namespace?: string;
+  stuck: Item[];
+}
+
+/** Works out what to run, or says why that cannot work. It changes nothing. */
+export async function planRescue(
+  client: Client,
+  inventory: Inventory,
+  namespace: string | undefined,
+): Promise<RescuePlan> {
+  const everywhere = await objectsOf(client, inventory, undefined);
+  const stuck = everywhere
+    .filter((held) => held.stuck && (!namespace || held.item.namespace === namespace))
+    .map(({ item }) => item);
+  if (stuck.length === 0) return { inventory, namespace, stuck, objects: [], notes: [] };
+
+  const [dead] = await findDeadWebhooks(client, (webhook) =>
+    stuck.some(({ resource }) => intercepts(webhook, resource)),
+  );
+  if (dead)
+    throw cannotRescue(
+      `the ${describeDeadWebhook(dead)}, and would refuse every update`,
+      `If it is gone for good, first run: kubectl delete ${shellWord(dead.configuration)}`,
+    );
+  const search = await OperatorSearch.read(client, namespace);
+  for (const item of new Map(stuck.map((one) => [`${one.resource} ${one.namespace}`, one])).values()) {
+    const servers = await search.serving({ ...item, finalizer: item.finalizers[0] ?? "" });
+    const rival = servers.find(({ running, operator }) => running && operator.namespace !== inventory.home);
+    if (rival)
+      throw cannotRescue(
+        `${displayName(rival.operator)} is running and serves ${displayName(item)} already`,
+        "See why it does not finish: helm finalizer-guard doctor -A",
+      );
+  }
+  const ids = inventory.kinds
+    .filter(({ resource }) => stuck.some((item) => item.resource === resource))
+    .flatMap(({ operators }) => operators);
+  const places = unique(stuck.flatMap((item) => item.namespace ?? []));
+  const terminating = await terminatingNamespaces(client);
+  const site = {
+    namespaces: places,
+    terminating,
+    hasBystanders: everywhere.some((held) => !held.stuck && !terminating.includes(held.item.namespace ?? "")),
+  };
+  return {
+    inventory,
+    namespace,
+    stuck,
+    ...kitFor(
+      inventory,
+      inventory.operators.filter(({ id }) => ids.includes(id)),
+      site,
+    ),
+  };
+}
+
+export interface Rescued {
+  /** What is still stuck at the deadline. */
+  report?: Report;
+  /** What of the rescue's own is left. */
+  remains: string[];
+}
+
+/** Runs the operator until the finalizers have run, and removes it again whatever happens. */
+export async function rescue(
+  { client, connection, signal }: Session,
+  plan: RescuePlan,
+  timeoutSeconds: number,
+  onWait: (left: number) => void,
+): Promise<Rescued> {
+  const { inventory, namespace, objects } = plan;
+  const scratch = inventory.home;
+  const earlier = await tearDown(client, scratch);
+  if (earlier.length > 0 || plan.stuck.length === 0) return { remains: earlier };
+  const result: Rescued = { remains: [] };
+  try {
+    await setUp(client, scratch, objects);
+    const look = async (): Promise<Held[]> => {
+      const left = (await objectsOf(client, inventory, namespace)).filter(({ stuck }) => stuck);
+      if (left.length > 0) onWait(left.length);
+      return left;
+    };
+    const left = await untilNone(look, Date.now() + timeoutSeconds * 1000, signal);
+    const operators = objects
+      .filter(({ apiVersion }) => apiVersion === "apps/v1")
+      .map(({ kind, metadata }) => ({ id: "", kind, name: metadata.name, namespace: scratch }));
+    if (left.length > 0)
+      result.report = await reportOn(client, { operators, release: { name: "", namespace: scratch } }, [], left, 0);
+  } finally {
+    // The session's client sends nothing more after Ctrl-C.
+    result.remains = await tearDown(new Client(connection), scratch);
+  }
+  return result;
+}
+
+async function terminatingNamespaces(client: Client): Promise<string[]> {
+  return (
+    await client.list(
+      pathOf(namespaces),
+      ({ metadata }: KubeObject) => (metadata.deletionTimestamp ? [metadata.name] : []),
+      { metadataOnly: true },
+    )
+  ).flat();
+}
+
+/** In a terminating namespace the namespace guard may still hold an object back, whose turn comes later. */
+async function objectsOf(client: Client, inventory: Inventory, namespace: string | undefined): Promise<Held[]> {
+  const discovery = new Discovery(client);
+  const terminating = await terminatingNamespaces(client);
+  const found: Held[][] = [];
+  for (const { resource, crd } of kindsToDrain(inventory).filter(({ role }) => role === "managed")) {
+    const kind = await discovery.resolve(resource, crd?.storedVersion);
+    if (!kind || (namespace && !kind.namespaced)) continue;
+    const read = (object: KubeObject): Held => {
+      const item = toItem(kind, object, "");
+      return {
+        item,
+        path: pathOf(kind, item.namespace, item.name),
+        stuck: item.finalizers.length > 0 && (item.terminating || terminating.includes(item.namespace ?? "")),
+      };
+    };
+    found.push(
+      await client
+        .list(pathOf(kind, namespace), read, { metadataOnly: true })
+        .catch((error: unknown) => (hasStatus(error, 404) ? [] : Promise.reject(error))),
+    );
+  }
+  return found.flat();
+}

@@ -1,0 +1,115 @@
+import { describe, test } from "vitest";
+import { clusterRoleBindings, clusterRoles, get, list, patch, remove, until } from "../support/cluster.ts";
+import { scenario } from "../support/scenario.ts";
+import { stuckNamespace } from "../support/stuck.ts";
+import { edit, ok, read, write } from "../support/tools.ts";
+
+/** What exists of the rescue that a plan describes. */
+async function traces(plan) {
+  const labelSelector = `app.kubernetes.io/instance=${/finalizer-guard-rescue-\w+/.exec(plan)[0]}`;
+  const resources = [
+    "namespaces",
+    clusterRoles,
+    clusterRoleBindings,
+    "roles.rbac.authorization.k8s.io",
+    "rolebindings.rbac.authorization.k8s.io",
+  ];
+  return (await Promise.all(resources.map((resource) => list(resource, undefined, { labelSelector }))))
+    .flat()
+    .map(({ metadata }) => metadata.name);
+}
+
+describe.concurrent("rescue", () => {
+  test("--chart frees a namespace of a cluster-wide operator, also after Ctrl-C and after a kill", async (t) => {
+    const { s } = await stuckNamespace(t, "kiali-like", { major: 3 });
+    const unconfirmed = await s.plugin(["rescue", "--chart", s.chart]);
+    t.expect([unconfirmed.exitCode, unconfirmed.stdout]).toEqual([
+      2,
+      t.expect.stringContaining(`Console ${s.ns}/main`),
+    ]);
+    t.expect(unconfirmed.stdout.split("To be run")[1]).not.toMatch(/Console|CustomResourceDefinition/);
+    t.expect(await traces(unconfirmed.stdout)).toEqual([]);
+
+    await s.patch("consoles", "main", { spec: { protected: true } });
+    for (const signal of ["SIGINT", "SIGKILL"]) {
+      const running = s.direct(["rescue", "--chart", s.chart, "--yes"]);
+      await until("the rescue is set up", async () => (await traces(unconfirmed.stdout)).length >= 3);
+      running.kill(signal);
+      await running;
+      t.expect((await traces(unconfirmed.stdout)).length > 0, signal).toBe(signal === "SIGKILL");
+    }
+    await s.patch("consoles", "main", { spec: { protected: false } });
+    await ok(s.plugin(["rescue", "--chart", s.chart, "--yes"]));
+    t.expect([await s.outside(), await traces(unconfirmed.stdout)]).toEqual([[], []]);
+    await s.namespaceGone();
+  });
+
+  test("--chart frees a namespace of an operator that has only Roles, or says why it cannot", async (t) => {
+    const { s, values } = await stuckNamespace(t, "sdk-like");
+    const args = ["rescue", "--chart", s.chart, "--yes", ...values];
+    const original = read(s.chart, "templates/operator.yaml");
+    edit(s.chart, "templates/operator.yaml", (text) => text.replace("WATCH_NAMESPACE", "MY_NAMESPACE"));
+    t.expect(await s.plugin(args)).toMatchObject({
+      exitCode: 2,
+      stderr: t.expect.stringContaining("watches only the namespace that it runs in"),
+    });
+    write(s.chart, {
+      "templates/operator.yaml": original.replace(
+        "      volumes:\n",
+        "      volumes:\n        - {name: issued, secret: {secretName: issued}}\n",
+      ),
+    });
+    t.expect((await s.plugin(args)).stderr).toContain("needs the Secret issued, which the chart does not render");
+
+    write(s.chart, { "templates/operator.yaml": original });
+    t.expect(await s.outside()).toEqual(["pages", "sessions"]);
+    const { stdout } = await ok(s.plugin(args));
+    t.expect([await s.outside(), await traces(stdout)]).toEqual([[], []]);
+    await s.namespaceGone();
+  });
+
+  test("--chart ends with exit 3 and the cause when the finalizer needs what is gone", async (t) => {
+    const { s, values } = await stuckNamespace(t, "grafana-like");
+    const { exitCode, stdout } = await s.plugin(["rescue", "--chart", s.chart, "--yes", "--timeout", "25s", ...values]);
+    t.expect([exitCode, stdout]).toEqual([3, t.expect.stringContaining("no Server matches")]);
+    t.expect(await traces(stdout)).toEqual([]);
+  });
+
+  test("--remove-finalizer refuses while the operator runs, saves first, and leaves all else alone", async (t) => {
+    const s = await scenario(t, "kiali-like", { guard: false });
+    const finalizer = `${s.group}/finalizer`;
+    await s.install();
+    await s.addFinalized("stuck", {
+      spec: { protected: true },
+      finalizers: ["example.org/first", finalizer, "example.org/last"],
+    });
+    await Promise.all([s.finalizersOn(2), s.operatorReady()]);
+    await remove(s.resource(), s.ns, "stuck");
+    const finalizers = async () => (await list(s.resource())).map(({ metadata }) => metadata.finalizers);
+    const before = await finalizers();
+    const args = ["rescue", "--remove-finalizer", finalizer];
+    t.expect(await s.plugin([...args, "--yes"])).toMatchObject({
+      exitCode: 2,
+      stderr: t.expect.stringContaining(`Deployment ${s.ns}/rel-operator is running`),
+    });
+    t.expect((await s.plugin(["rescue", "--chart", s.chart, "--yes"])).stderr).toContain("is running and serves");
+
+    await patch("deployments.apps", s.ns, "rel-operator", { spec: { replicas: 0 } });
+    await until(
+      "the operator is down",
+      async () => !(await get("deployments.apps", s.ns, "rel-operator")).status.readyReplicas,
+    );
+    t.expect(await s.plugin(args)).toMatchObject({ exitCode: 2, stdout: t.expect.stringContaining("will leak") });
+    t.expect((await s.plugin([...args, "--yes", "--backup", "no/such/folder.yaml"])).stderr).toContain(
+      "cannot write the backup",
+    );
+    t.expect((await s.plugin(["rescue", "--remove-finalizer", "kubernetes.io/pvc-protection", "--yes"])).exitCode).toBe(
+      2,
+    );
+    t.expect(await finalizers()).toEqual(before);
+
+    await ok(s.plugin([...args, "--yes", "--backup", "saved.yaml"]));
+    t.expect(await finalizers()).toEqual([[finalizer], ["example.org/first", "example.org/last"]]);
+    t.expect(read(s.folder, "saved.yaml")).toMatch(/example.org\/first[\s\S]*name: stuck/);
+  });
+});

@@ -1,0 +1,40 @@
+import { get, remove, until } from "./cluster.ts";
+import { scenario } from "./scenario.ts";
+
+/** An example whose operator is gone with its namespace, and whose objects hang. Its outside system lives on. */
+export async function stuckNamespace(t, which, options = {}) {
+  const s = await scenario(t, which, { guard: false, ...options });
+  const values = ["--set", `backendNamespace=${await s.namespace("backend")}`];
+  await s.install(values);
+  await s.finalizersOn();
+  await remove("deployments.apps", s.ns, "rel-operator");
+  await s.noPods();
+  await remove("namespaces", undefined, s.ns);
+  await until("only the finalizers are left", async () =>
+    JSON.stringify((await get("namespaces", undefined, s.ns)).status).includes("SomeFinalizersRemain"),
+  );
+  return { s, values };
+}
+
+export const doctor = async (s, ...args) => {
+  const { stdout, exitCode } = await s.plugin(["doctor", "-o", "json", ...args]);
+  return { ...JSON.parse(stdout), exitCode };
+};
+
+/** Waits until doctor names exactly these causes, and returns its first finding. */
+export async function diagnosed(s, ...causes) {
+  let last = [];
+  const report = await until(
+    `doctor says ${causes}`,
+    async () => {
+      const found = await doctor(s);
+      last = found.findings;
+      return String(last.map(({ cause }) => cause)) === String(causes) && found;
+    },
+    90,
+  ).catch((error) => {
+    throw new Error(`${error.message}, and not:\n${JSON.stringify(last, null, 2)}`);
+  });
+  if (report.exitCode !== 2) throw new Error(`doctor exited with ${report.exitCode}`);
+  return report.findings[0];
+}
