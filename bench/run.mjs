@@ -1,12 +1,16 @@
-// Usage: npm run bench [-- drain [1000] [kubectl] [10000] [memory] [idle]]
+// Usage: npm run bench [-- charts [CHART...] | drain [1000] [kubectl] [10000] [memory] [idle]]
 import { join } from "node:path";
-import { inLab, whyNoLab } from "../scripts/cluster.mjs";
+import { inLab, succeeds, whyNoLab } from "../scripts/cluster.mjs";
 import { root } from "../scripts/packages.mjs";
 import { prepareRun } from "../scripts/prepare-run.mjs";
 
-const [, ...parts] = process.argv.slice(2);
+const [only, ...parts] = process.argv.slice(2);
 const env = await prepareRun({ dev: false });
-const obstacle = whyNoLab();
-if (obstacle) console.error(`The drain cannot be measured here: ${obstacle}.`);
-if (obstacle || !(await inLab([process.execPath, join(root, "bench", "drain.mjs"), ...parts], env)))
-  process.exitCode = 1;
+const command = (name) => [process.execPath, join(root, "bench", `${name}.mjs`), ...parts];
+
+if (only !== "drain" && !(await succeeds(command("charts"), env))) process.exitCode = 1;
+if (only !== "charts") {
+  const obstacle = whyNoLab();
+  if (obstacle) console.error(`The drain cannot be measured here: ${obstacle}.`);
+  if (obstacle || !(await inLab(command("drain"), env))) process.exitCode = 1;
+}

@@ -1,5 +1,6 @@
 import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { licensesOf } from "./licenses.mjs";
 import { ensurePackages, root } from "./packages.mjs";
 
 ensurePackages({ dev: false });
@@ -13,6 +14,7 @@ const cli = await build({
   outdir: "dist",
   outExtension: { ".js": ".mjs" },
   splitting: true,
+  metafile: true,
   // The UMD builds of some packages load their parts in a way that cannot be bundled.
   mainFields: ["module", "main"],
   banner: {
@@ -23,6 +25,7 @@ const cli = await build({
 const dist = join(root, "dist");
 const files = new Map([
   ...cli.outputFiles.map(({ path, text }) => [basename(path), text]),
+  ["THIRD-PARTY-LICENSES.txt", licensesOf(Object.keys(cli.metafile.inputs))],
   ["engine.mjs", await buildEngine(shared, "src/hook/main.ts")],
   ["engine-olm.mjs", await buildEngine(shared, "src/hook/main-olm.ts")],
 ]);

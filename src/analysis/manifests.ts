@@ -1,6 +1,7 @@
 import { CORE_SCHEMA, loadAll, type Type, types, YAMLException } from "js-yaml";
 import { Failure } from "../failure.ts";
 import type { Container, KubeObject, PodSpec, PodTemplate } from "../kube/objects.ts";
+import { limits, requireBounded } from "../limits.ts";
 
 declare module "js-yaml" {
   export const types: { merge: Type };
@@ -13,6 +14,9 @@ export interface Manifest<Spec = unknown> extends KubeObject<Spec> {
 
 // js-yaml reads a 5 MB render five times faster than yaml, and nothing here needs comments or positions.
 const schema = CORE_SCHEMA.extend({ implicit: [types.merge] });
+
+// As for Helm, the last of two equal keys wins.
+const parserOptions = { schema, json: true, maxDepth: limits.depth };
 
 /** The objects in rendered YAML, with lists unpacked. */
 export function parseManifests(text: string): Manifest[] {
@@ -31,7 +35,9 @@ export function parseManifests(text: string): Manifest[] {
 /** For guesses from a chart's sources. What is wrong with them is for Helm to say. */
 export function parseLoosely(text: string): unknown {
   try {
-    return loadAll(text, null, { schema, json: true }).find(Boolean);
+    const document = loadAll(text, null, parserOptions).find(Boolean);
+    requireBounded(document, text.length, "a source");
+    return document;
   } catch {
     return undefined;
   }
@@ -39,8 +45,9 @@ export function parseLoosely(text: string): unknown {
 
 function parseDocuments(text: string, firstLine: number, source: string | undefined): unknown[] {
   try {
-    // As for Helm, the last of two equal keys wins.
-    return loadAll(text, null, { schema, json: true });
+    const documents = loadAll(text, null, parserOptions);
+    if (/[\s[,]\*[^\s*]/.test(text)) requireBounded(documents, text.length, source ?? "a manifest");
+    return documents;
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const place = `line ${firstLine + (error.mark?.line ?? 0) + 1}${source ? ` (${source})` : ""}`;

@@ -1,14 +1,17 @@
 import { isUtf8 } from "node:buffer";
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { parseAllDocuments } from "yaml";
 import { Failure, messageOf } from "../failure.ts";
+import { limits, requireBounded, tooLarge } from "../limits.ts";
 
 /** A text file exactly as it is, byte order mark included. Nothing if it does not exist. */
 export function readText(path: string): string | undefined {
   let bytes: Buffer;
   try {
+    if (statSync(path).size > limits.fileBytes) throw tooLarge(path, limits.fileBytes);
     bytes = readFileSync(path);
   } catch (error) {
+    if (error instanceof Failure) throw error;
     if (["ENOENT", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? "")) return undefined;
     throw new Failure(`cannot read ${path}: ${messageOf(error)}`, "Check that it is a file, and its permissions.");
   }
@@ -18,13 +21,15 @@ export function readText(path: string): string | undefined {
 
 /** The documents of a chart's YAML file, read as Helm reads them: YAML 1.1, where the last of two equal keys wins. */
 export function parseYaml(text: string, name: string, uniqueKeys = false): unknown[] {
-  const documents = parseAllDocuments(text, { version: "1.1", uniqueKeys, logLevel: "silent" });
   try {
-    return documents.map((document) => {
+    return parseAllDocuments(text, { version: "1.1", uniqueKeys, logLevel: "silent" }).map((document) => {
       if (document.errors[0]) throw document.errors[0];
-      return document.toJS({ maxAliasCount: 10_000 });
+      const value = document.toJS({ maxAliasCount: limits.aliasedValues });
+      requireBounded(value, text.length, name);
+      return value;
     });
   } catch (error) {
+    if (error instanceof Failure) throw error;
     throw new Failure(
       `${name} is not valid YAML: ${messageOf(error).split("\n")[0]?.replace(/:$/, "")}`,
       `Correct ${name}.`,

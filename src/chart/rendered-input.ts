@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { createReadStream } from "node:fs";
 import { Failure, messageOf } from "../failure.ts";
+import { limits, tooLarge } from "../limits.ts";
 import { type Config, parseConfig } from "./config.ts";
 import { readText } from "./files.ts";
 
@@ -14,9 +15,15 @@ export async function readRendered(reference: string): Promise<string> {
   if (reference === "-" && process.stdin.isTTY)
     throw new Failure("nothing is piped to stdin", "Pipe in what `helm template --include-crds` prints.");
   const chunks: Buffer[] = [];
+  let size = 0;
   try {
-    for await (const chunk of reference === "-" ? process.stdin : createReadStream(reference)) chunks.push(chunk);
+    for await (const chunk of reference === "-" ? process.stdin : createReadStream(reference)) {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size > limits.renderedBytes) throw tooLarge(name, limits.renderedBytes);
+    }
   } catch (error) {
+    if (error instanceof Failure) throw error;
     throw new Failure(`cannot read ${name}: ${messageOf(error)}`, "Give a file of rendered YAML, or - for stdin.");
   }
   const bytes = Buffer.concat(chunks);

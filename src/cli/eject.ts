@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { exitCodes, Failure } from "../failure.ts";
 import { applyEdits, describeEdit, diffOf } from "../inject/edits.ts";
 import { prepareEjection } from "../inject/eject.ts";
-import { requireNoConflict } from "../inject/inject.ts";
+import { requireNoConflict } from "../inject/proposal.ts";
 import { print, printExactly } from "./output.ts";
 
 export async function run(

@@ -6,7 +6,8 @@ import { withChart } from "../chart/locate.ts";
 import { exitCodes, Failure } from "../failure.ts";
 import { intoDestination } from "../inject/destination.ts";
 import { applyEdits, describeEdit, diffOf } from "../inject/edits.ts";
-import { type Injection, type InjectOptions, prepareInjection, requireNoConflict } from "../inject/inject.ts";
+import { type Injection, type InjectOptions, prepareInjection } from "../inject/inject.ts";
+import { requireNoConflict } from "../inject/proposal.ts";
 import { holdsCredential } from "../inject/saved-config.ts";
 import { count, shellWord } from "../text.ts";
 import { type RenderFlags, renderOptionsOf } from "./options.ts";
@@ -22,6 +23,11 @@ export function run(reference: string, flags: Flags): Promise<number> {
   const prepare = async (chart: Chart): Promise<Injection> => {
     const injection = await prepareInjection(chart, { ...flags, render: renderOptionsOf(flags) });
     if (!flags.force && !flags.check) requireNoConflict(injection.proposals);
+    if (injection.recordShare > 0.8) {
+      note(
+        `warning: a release of this chart takes about ${Math.round(injection.recordShare * 100)}% of the 1 MiB that Helm can store. Move CRDs into a subchart's crds/, or list files in .helmignore.`,
+      );
+    }
     return injection;
   };
   const write = async (chart: Chart): Promise<Injection> => {

@@ -55,7 +55,7 @@ export function describeVerdict({ status, deleted, report, assessment }: Outcome
   return {
     drained: deleted > 0 ? `drained: ${done}, and every finalizer has run` : "drained: nothing to delete",
     planned: `dry run: ${count(assessment.targets.length, "object")} would go; ${done}`,
-    blocked: `refused: the uninstall would harm ${count(blockers, "object")} that it must not touch; ${done}`,
+    blocked: `refused: the uninstall would harm ${count(blockers, "object")}; ${done}`,
     "no-operator": `refused: no operator pod is ready to run the finalizers; ${done}`,
     stuck: `stuck: ${count(report?.total ?? 0, "object")} did not go; the operator was not removed`,
     interrupted: `interrupted: ${done}, and the operator was not removed`,

@@ -23,8 +23,8 @@ export function remediesFor({ status, assessment, report }: Outcome, command: st
   return [
     first.mark && first.mark !== assessment.world.ourMark
       ? `remove ${first.mark} first`
-      : `move or delete what is named above: ${kubectlOn("delete", first.resource, first)}`,
-    ...(withinReach ? [`delete those that no one else deployed too: ${command} --scope cluster${older}`] : []),
+      : `move or delete them: ${kubectlOn("delete", first.resource, first)}`,
+    ...(withinReach ? [`delete them too: ${command} --scope cluster${older}`] : []),
     ...(blockers.every(({ type }) => type === "stranded")
       ? [`leave them without an operator: ${command} --on-strand warn`]
       : []),

@@ -41,7 +41,7 @@ export class Survey {
     const ofKinds = (await mapParallel(plan.kinds, width, ({ resource }) => this.list(resource, read, false))).flat();
     const items = [...ofKinds, ...(await this.carried(ofKinds, ourMark))];
     // Peers and fates decide nothing about the release's own objects, and most uninstalls meet no others.
-    const others = items.filter(({ mark, keep }) => mark !== ourMark || keep);
+    const others = items.filter(({ mark, keep, controller }) => mark !== ourMark || keep || controller);
     const world: World = { items, operators, ourMark, peers: [], crds: new Map(), namespaces: new Map() };
     if (others.length > 0) world.peers = await findPeers(client, plan, operators);
     for (const { resource, crd } of plan.kinds.filter((kind) =>

@@ -109,7 +109,7 @@ function ruleOnRoot(plan: Plan, world: World, item: Item, own: boolean, hangs: b
     return { verdict: "delete", reason: "it is the release's", own };
   }
   if (item.mark) return notOurs(`it belongs to ${item.mark}`);
-  if (kind.role === "own") return notOurs("only the release's own objects of this kind are deleted");
+  if (kind.role === "own") return notOurs("its kind may not be the operator's");
   if (operators.length === 0) return notOurs("no operator of this release watches it");
   if (older && !plan.policy.includeOlder) return notOurs("it is older than this release's operator");
 

@@ -1,5 +1,6 @@
 import { execa } from "execa";
 import { Failure } from "../failure.ts";
+import { limits, tooLarge } from "../limits.ts";
 
 /** Helm ran and said no. */
 export class HelmError extends Failure {}
@@ -12,11 +13,12 @@ export async function helm(args: string[], remedy: string, onLog?: (text: string
     reject: false,
     stdin: "ignore",
     env: { HELM_DEBUG: "false" },
-    maxBuffer: 200_000_000,
+    maxBuffer: limits.renderedBytes,
   });
   const log = result.stderr?.replace(/^Error: [\s\S]*/m, "").trim();
   if (log) onLog?.(log);
   if (!result.failed) return result.stdout;
+  if (result.isMaxBuffer) throw tooLarge("what Helm printed", limits.renderedBytes);
   if (result.code === "ENOENT")
     throw new Failure(`cannot find ${binary}`, "Install Helm 3 or 4, or set HELM_BIN to its path.");
   const said = result.stderr.slice(Math.max(0, result.stderr.search(/^Error: /m))).replace(/^Error: /, "");

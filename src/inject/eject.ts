@@ -4,10 +4,10 @@ import { readText } from "../chart/files.ts";
 import { changing } from "./edits.ts";
 import { injectedFiles } from "./hook-files.ts";
 import { editNotes } from "./notes-line.ts";
+import type { Proposal } from "./proposal.ts";
 import { findEntry, schemaFile } from "./schema-entry.ts";
 import { authorshipOf } from "./seal.ts";
 import { findBlock, valuesFile, withoutBlock } from "./values-block.ts";
-import type { Proposal } from "./values-edits.ts";
 
 /** The edits that undo inject. It renders nothing, so it works on a broken chart too. */
 export function prepareEjection(folder: string, force: boolean): Proposal[] {

@@ -7,6 +7,7 @@ import {
   printParseErrorCode,
 } from "jsonc-parser";
 import { Failure } from "../failure.ts";
+import { limits } from "../limits.ts";
 import { isIntact, lineEndOf, sealOf } from "./seal.ts";
 
 export const schemaFile = "values.schema.json";
@@ -58,6 +59,12 @@ export function withEntry(text: string, schema: object): string {
 /** The object that describes the top-level values. Generated schemas keep it behind a `$ref`. */
 function topObject(text: string): Node {
   const errors: ParseError[] = [];
+  let depth = 0;
+  for (const [token] of text.matchAll(/"(?:[^"\\]|\\.)*"|[[\]{}]/g)) {
+    depth += "[{".includes(token) ? 1 : "]}".includes(token) ? -1 : 0;
+    if (depth > limits.depth)
+      throw new Failure(`${schemaFile} is nested more than ${limits.depth} levels deep`, `Correct ${schemaFile}.`);
+  }
   const root = parseTree(text.replace(/^\ufeff/, " "), errors, { disallowComments: true });
   const [error] = errors;
   if (error || root?.type !== "object") {

@@ -57,7 +57,7 @@ export function withBlock(text: string | undefined, body: string): string {
     source.slice(0, at) + lineEndOf(text).repeat(breaks) + wrap({ breaks }) + source.slice(at);
   const firstKey = source.search(/(?<=^|\n|^\ufeff)["'\w]/);
   const documentEnd = source.search(/(?<=^|\n)(\.\.\.|---)\s*(#.*\s*)*$/);
-  const braces = source.search(/(?<=^|\n|^\ufeff)\{\}\s*(#.*\s*)*$/);
+  const braces = source.search(/(?<=^|\n|^\ufeff)\{\}\s*((#.*|\.\.\.)\s*)*$/);
   const missingBreak = /(^\ufeff?|\n)$/.test(source) ? 0 : 1;
   const candidates = [
     ...(documentEnd > 0 ? [insert(documentEnd, 0)] : []),

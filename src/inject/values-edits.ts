@@ -4,9 +4,9 @@ import { describeIssues } from "../chart/config.ts";
 import { readText } from "../chart/files.ts";
 import type { Scope } from "../drain/plan.ts";
 import { Failure } from "../failure.ts";
-import type { Edit } from "./edits.ts";
 import { fill } from "./fill.ts";
 import { defaultImage, formatImage, parseImage } from "./image.ts";
+import type { Proposal } from "./proposal.ts";
 import { findEntry, schemaFile, withEntry } from "./schema-entry.ts";
 import { findBlock, parseValues, valuesFile, withBlock } from "./values-block.ts";
 import { type GuardValues, valuesJsonSchema, valuesSchema } from "./values-schema.ts";
@@ -15,11 +15,6 @@ export interface Wishes {
   scope?: Scope;
   image?: string;
   namespaceGuard?: boolean;
-}
-
-/** An edit, and why making it would lose someone's work, if it would. */
-export interface Proposal extends Edit {
-  conflict?: string;
 }
 
 /** The block is there to be edited, so an edited one stands unless a flag or the configuration contradicts it. */

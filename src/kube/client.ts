@@ -103,7 +103,8 @@ export class Client {
       const search = new URLSearchParams({ ...query, limit: String(limit), ...(token && { continue: token }) });
       try {
         const { value: page, bytes } = await this.persist<Page<T>>("GET", `${path}?${search}`, { accept, once });
-        if (page.items === undefined) throw new ApiError(0, "the answer is not a list", `GET ${path}`);
+        // Kubernetes 1.30 leaves the items out of some empty lists.
+        if (!page.kind?.endsWith("List")) throw new ApiError(0, "the answer is not a list", `GET ${path}`);
         for (const object of page.items ?? []) results.push(reduce(object));
         token = page.metadata?.continue ?? "";
         if (!token) return results;

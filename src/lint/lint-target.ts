@@ -61,8 +61,9 @@ function isFixable({ rule, suppressed }: Finding): boolean {
 }
 
 async function fix(chart: Chart, { render }: LintOptions): Promise<boolean> {
-  const [{ prepareInjection, requireNoConflict }, { applyEdits }] = await Promise.all([
+  const [{ prepareInjection }, { requireNoConflict }, { applyEdits }] = await Promise.all([
     import("../inject/inject.ts"),
+    import("../inject/proposal.ts"),
     import("../inject/edits.ts"),
   ]);
   const { proposals } = await prepareInjection(chart, { render });

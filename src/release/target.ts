@@ -5,7 +5,7 @@ import { isInCrdsFolder } from "../analysis/source.ts";
 import { homeOf } from "../chart/study.ts";
 import { markOf } from "../drain/marks.ts";
 import type { Plan } from "../drain/plan.ts";
-import { Failure } from "../failure.ts";
+import { exitCodes, Failure } from "../failure.ts";
 import type { StoredRelease } from "../helm/releases.ts";
 import { hasStatus } from "../kube/client.ts";
 import { pathOf, subscriptions } from "../kube/paths.ts";
@@ -55,7 +55,7 @@ export async function subscriptionTarget(name: string, { client, namespace }: Se
     throw new Failure(
       `Subscription ${namespace}/${name} belongs to ${mark}`,
       "Remove it there. For Helm: helm finalizer-guard uninstall RELEASE",
-      2,
+      exitCodes.refused,
     );
   // After a killed run it may be gone. A Subscription is nearly always named after its package.
   const manifest = {

@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { helm, helmHome, helms, ok, plugin, root, run, scratch, write } from "../support/tools.ts";
+import { helm, helmHome, helms, ok, plugin, repositoryCopy, root, run, scratch, write } from "../support/tools.ts";
 
 test.for(helms)("Helm %i says so when Node is missing", async (major) => {
   const path = scratch();
@@ -27,17 +27,7 @@ test("an old Node gets a message, not a syntax error", async () => {
 });
 
 test.for(helms)("Helm %i installs the plugin from a git URL, and updates it", async (major) => {
-  const source = scratch();
-  const files = (await ok(run("git", ["ls-files", "-co", "--exclude-standard"], { cwd: root }))).stdout;
-  await ok(
-    run("sh", ["-c", 'tar -cf - --ignore-failed-read -T - | tar -xf - -C "$0"', source], { cwd: root, input: files }),
-  );
-  const git = (...args) =>
-    ok(run("git", ["-c", "user.name=test", "-c", "user.email=test@example.com", ...args], { cwd: source }));
-  await git("init", "-q");
-  await git("add", "-A");
-  await git("commit", "-qm", "First");
-
+  const { folder: source, git } = await repositoryCopy();
   const env = { ...helmHome(), npm_config_prefer_offline: "true" };
   await ok(helm(major, ["plugin", "install", `file://${source}`, ...(major === 4 ? ["--verify=false"] : [])], { env }));
   expect((await ok(plugin(["--help"], { major, env }))).stdout).toContain("inject");

@@ -98,3 +98,19 @@ export function templateCrds(folder, annotations = "") {
 export async function rendered(folder, args = [], { major = 4, release = "rel" } = {}) {
   return parseManifests((await ok(helm(major, ["template", release, folder, "-n", "ns", ...args]))).stdout);
 }
+
+/** A git repository that holds this checkout as it is now, without what is built or installed. */
+export async function repositoryCopy() {
+  const folder = scratch();
+  const input = (await ok(run("git", ["ls-files", "-co", "--exclude-standard"], { cwd: root }))).stdout;
+  await ok(run("sh", ["-c", 'tar -cf - -T - | tar -xf - -C "$0"', folder], { cwd: root, input }));
+  const git = (...args) =>
+    ok(run("git", ["-c", "user.name=test", "-c", "user.email=test@example.com", ...args], { cwd: folder }));
+  for (const args of [
+    ["init", "-q"],
+    ["add", "-A"],
+    ["commit", "-qm", "First"],
+  ])
+    await git(...args);
+  return { folder, git };
+}
