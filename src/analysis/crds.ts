@@ -38,7 +38,7 @@ export interface Crd {
   manifest: Manifest;
 }
 
-export function isCrd(manifest: Manifest): boolean {
+function isCrd(manifest: Manifest): boolean {
   return isKind(manifest, "apiextensions.k8s.io", "CustomResourceDefinition");
 }
 

@@ -33,7 +33,7 @@ export interface Grant extends Required<Rule> {
 
 export const rbacGroup = "rbac.authorization.k8s.io";
 
-export function isRole(manifest: Manifest): manifest is Role {
+function isRole(manifest: Manifest): manifest is Role {
   return isKind(manifest, rbacGroup, "Role", "ClusterRole");
 }
 

@@ -4,7 +4,7 @@ import { isKind, listOf, type Manifest } from "./manifests.ts";
 
 const olmGroup = "operators.coreos.com";
 
-export function isSubscription(manifest: Manifest): boolean {
+function isSubscription(manifest: Manifest): boolean {
   return isKind(manifest, olmGroup, "Subscription");
 }
 

@@ -21,6 +21,8 @@ export function readText(path: string): string | undefined {
 
 /** The documents of a chart's YAML file, read as Helm reads them: YAML 1.1, where the last of two equal keys wins. */
 export function parseYaml(text: string, name: string, uniqueKeys = false): unknown[] {
+  if (/\r(?!\n)/.test(text))
+    throw new Failure(`${name} ends lines with a lone carriage return`, "Save it with LF or CRLF line ends.");
   try {
     return parseAllDocuments(text, { version: "1.1", uniqueKeys, logLevel: "silent" }).map((document) => {
       if (document.errors[0]) throw document.errors[0];

@@ -42,10 +42,6 @@ export function meansParent(noun: string): boolean {
   return parentNoun.test(noun);
 }
 
-export function isReferenceField(field: string): boolean {
-  return suffix.test(field);
-}
-
 export function isPodField(field: string): boolean {
   return podFields.test(field);
 }
@@ -64,7 +60,7 @@ export function referencesOf({ metadata, spec }: KubeObject): Reference[] {
       return;
     }
     const noun = nounOf(field);
-    const explicit = isReferenceField(field) || meansParent(noun);
+    const explicit = suffix.test(field) || meansParent(noun);
     if (typeof value === "string") {
       const wanted = noun && objectName.test(value) && (explicit || (depth < 3 && plainStrings++ < mostPlainStrings));
       if (wanted) found.push({ noun, name: value, explicit: explicit && !/name$/i.test(field) });

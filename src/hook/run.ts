@@ -71,6 +71,7 @@ async function run(plan: HookPlan, prepare: Prepare, jobName: string, checkOnly:
   // Helm's clock started when it created the Job, however long the pod took to start.
   const deadline =
     Date.parse(job?.metadata.creationTimestamp ?? "") + plan.policy.timeoutSeconds * 1000 - client.clockOffsetMs;
+  if (Date.now() > deadline) throw new Failure("its pod started too late", "Nothing was deleted.");
   const policy = { ...plan.policy, dryRun: plan.policy.dryRun || checkOnly };
   const operation = await prepare(client, { ...plan, policy });
   const outcome = await drain(client, operation.plan, {

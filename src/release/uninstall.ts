@@ -94,6 +94,8 @@ export async function uninstall(session: Session, target: Target, options: Unins
     );
   await prune(client, rest, backup);
 
+  if (resumed && options.deleteNamespace)
+    await audience.confirm(`Delete namespace ${session.namespace} with all that is in it?`);
   const namespaceLeft = options.deleteNamespace ? await deleteNamespace(session, deadline()) : [];
   if (namespaceLeft.length > 0) return stuck(namespaceLeft, found);
   if (target.stored && !options.keepHistory && !options.deleteNamespace) await uninstallRelease(target.release, []);

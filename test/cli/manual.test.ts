@@ -76,3 +76,8 @@ test("every value is in the manual, its configuration is valid, and its links le
     }
   }
 });
+
+test("each example is a whole chart, so their copies of the controller have to be equal", () => {
+  const copies = readdirSync(join(root, "examples")).map((name) => read(root, `examples/${name}/files/controller.mjs`));
+  expect([copies.length, new Set(copies).size]).toEqual([4, 1]);
+});

@@ -1,7 +1,7 @@
 import { describe, test } from "vitest";
 import { create, kubectl, list, patch, remove, until } from "../support/cluster.ts";
 import { scenario } from "../support/scenario.ts";
-import { diagnosed, doctor, stuckNamespace } from "../support/stuck.ts";
+import { deadWebhook, diagnosed, doctor, stuckNamespace } from "../support/stuck.ts";
 import { ok } from "../support/tools.ts";
 
 async function running(t, which, values = [], options = {}) {
@@ -77,25 +77,7 @@ describe.concurrent("doctor", () => {
 
   test("a dead validating webhook", async (t) => {
     const s = await running(t, "kiali-like");
-    const rules = [{ apiGroups: [s.group], apiVersions: ["*"], operations: ["UPDATE"], resources: ["*"] }];
-    await create("validatingwebhookconfigurations.admissionregistration.k8s.io", {
-      metadata: { name: s.id },
-      webhooks: [
-        {
-          name: s.group,
-          admissionReviewVersions: ["v1"],
-          sideEffects: "None",
-          rules,
-          clientConfig: { service: { name: "gone", namespace: s.ns } },
-        },
-      ],
-    });
-    await until("updates are refused", () =>
-      s.patch("consoles", "main", { spec: { at: Date.now() } }).then(
-        () => false,
-        () => true,
-      ),
-    );
+    await deadWebhook(s, "consoles", "main");
     await remove(s.resource(), s.ns, "main");
     t.expect(await diagnosed(s, "dead-webhook")).toMatchObject({
       level: "stuck",

@@ -1,7 +1,8 @@
 import { describe, test } from "vitest";
-import { create, get, remove, until } from "../support/cluster.ts";
+import { create, get, remove } from "../support/cluster.ts";
 import { faultyProxy } from "../support/faulty-proxy.ts";
 import { scenario } from "../support/scenario.ts";
+import { deadWebhook } from "../support/stuck.ts";
 import { ok } from "../support/tools.ts";
 
 async function running(t, which = "kiali-like") {
@@ -61,25 +62,7 @@ describe.concurrent("the engine", () => {
       message: "red \u001b[31malert",
       involvedObject: { uid, namespace: s.ns },
     });
-    const rules = [{ apiGroups: [s.group], apiVersions: ["*"], operations: ["UPDATE"], resources: ["dashboards"] }];
-    await create("validatingwebhookconfigurations.admissionregistration.k8s.io", {
-      metadata: { name: s.id },
-      webhooks: [
-        {
-          name: s.group,
-          admissionReviewVersions: ["v1"],
-          sideEffects: "None",
-          rules,
-          clientConfig: { service: { name: "gone", namespace: s.ns } },
-        },
-      ],
-    });
-    await until("updates are refused", () =>
-      s.patch("dashboards", "child", { spec: { at: Date.now() } }).then(
-        () => false,
-        () => true,
-      ),
-    );
+    await deadWebhook(s, "dashboards", "child");
     const plan = JSON.parse((await s.plugin(["drain", "rel", "--dry-run", "-o", "json"])).stdout).releases[0].objects;
     t.expect(
       plan

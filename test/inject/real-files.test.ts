@@ -135,6 +135,7 @@ test.for([
   ["a list that holds itself", () => parseManifests("&l {kind: List, items: [*l]}"), /levels deep/],
   ["nesting in a manifest", () => parseManifests(deep), /not valid YAML at line 1.*(nest|depth)/i],
   ["aliases in values", () => parseYaml(laughs, "values.yaml"), /values.yaml.*alias/],
+  ["CR alone as a line end", () => parseYaml("a: 1\rb: 2\r", "values.yaml"), /lone carriage return/],
   ["nesting in values", () => parseYaml(deep, "values.yaml"), /values.yaml/],
   ["nesting in a schema", () => findEntry(`{"a": ${"[".repeat(5000)}`), /levels deep/],
   ["an absolute path in an archive", () => readArchive(archiveOf({ path: "/etc/x" }), "a.tgz"), /lies outside/],

@@ -42,7 +42,11 @@ export async function faultyProxy({ onTestFinished }, fault) {
     const body = (await buffer(request)).toString() || undefined;
     const forward = async () => {
       const { agent, headers } = await connection.authorize();
-      const passed = { accept: request.headers.accept ?? "*/*", "content-type": "application/json", ...headers };
+      const passed = {
+        accept: request.headers.accept?.replace(/.*protobuf.*/, "application/json") ?? "*/*",
+        "content-type": "application/json",
+        ...headers,
+      };
       if (method === "DELETE") deletes.push(path.split("/").at(-1));
       return exchange(connection.server, { method, path, body, agent, headers: passed, timeoutMs: 30_000 });
     };

@@ -1,4 +1,4 @@
-import { get, remove, until } from "./cluster.ts";
+import { create, get, remove, until } from "./cluster.ts";
 import { scenario } from "./scenario.ts";
 
 /** An example whose operator is gone with its namespace, and whose objects hang. Its outside system lives on. */
@@ -37,4 +37,27 @@ export async function diagnosed(s, ...causes) {
   });
   if (report.exitCode !== 2) throw new Error(`doctor exited with ${report.exitCode}`);
   return report.findings[0];
+}
+
+/** Registers a webhook with no pod behind it, and waits until it refuses updates of this object. */
+export async function deadWebhook(s, plural, name) {
+  const rules = [{ apiGroups: [s.group], apiVersions: ["*"], operations: ["UPDATE"], resources: [plural] }];
+  await create("validatingwebhookconfigurations.admissionregistration.k8s.io", {
+    metadata: { name: s.id },
+    webhooks: [
+      {
+        name: s.group,
+        admissionReviewVersions: ["v1"],
+        sideEffects: "None",
+        rules,
+        clientConfig: { service: { name: "gone", namespace: s.ns } },
+      },
+    ],
+  });
+  await until("updates are refused", () =>
+    s.patch(plural, name, { spec: { at: Date.now() } }).then(
+      () => false,
+      () => true,
+    ),
+  );
 }
