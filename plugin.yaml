@@ -7,6 +7,11 @@ description: |-
   This plugin deletes them first, in order, and waits for them.
 platformCommand:
   - command: sh ${HELM_PLUGIN_DIR}/bin/helm-plugin.sh
+  # An older Helm 3 takes no entry without an os.
+  - os: linux
+    command: sh ${HELM_PLUGIN_DIR}/bin/helm-plugin.sh
+  - os: darwin
+    command: sh ${HELM_PLUGIN_DIR}/bin/helm-plugin.sh
   - os: windows
     command: node ${HELM_PLUGIN_DIR}/bin/finalizer-guard.cjs
 hooks:

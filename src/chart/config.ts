@@ -18,9 +18,7 @@ const suppression = z.strictObject({
 });
 
 const configSchema = z.strictObject({
-  version: z
-    .literal(1, "this plugin reads version 1; a later one needs `helm plugin update finalizer-guard`")
-    .optional(),
+  version: z.literal(1, "expected the number 1; a later version needs `helm plugin update finalizer-guard`").optional(),
   scope: z.enum(scopes).optional(),
   image: z.string().optional(),
   namespaceGuard: z.boolean().optional(),

@@ -23,6 +23,9 @@
 {{- if not (or (hasKey $podSecurity "runAsUser") (.Capabilities.APIVersions.Has "security.openshift.io/v1")) }}
 {{- $podSecurity = merge $podSecurity (dict "runAsUser" 65532 "runAsGroup" 65532) }}
 {{- end }}
+{{- if semverCompare "<1.19.0-0" .Capabilities.KubeVersion.Version }}
+{{- $podSecurity = omit $podSecurity "seccompProfile" }}
+{{- end }}
 
 {{- /* Guards of subcharts all check before any guard drains. The top chart's drains first, so it needs no check. */}}
 {{- $jobs := list (dict "name" $guard.name "place" 8) }}
