@@ -80,7 +80,7 @@ reportRatio(`lint of 16 charts on ${availableParallelism()} cores`, parallel, "h
 const { output } = await timed(template(large));
 const meter = join(folder, "meter.cjs");
 writeFileSync(meter, 'process.on("exit", () => console.log("METER", process.resourceUsage().maxRSS));');
-async function lintCopies(copies) {
+async function inspectCopies(copies) {
   const file = join(folder, `${copies}.yaml`);
   writeFileSync(
     file,
@@ -88,11 +88,11 @@ async function lintCopies(copies) {
       "\n",
     ),
   );
-  const run = await timed([process.execPath, "-r", meter, plugin[1], "lint", file], { exitCodes: [2] });
+  const run = await timed([process.execPath, "-r", meter, plugin[1], "inspect", file]);
   return { seconds: run.seconds, mebibytes: Number(/METER (\d+)/.exec(run.output)[1]) / 1024 };
 }
-const [once, tenfold] = [await lintCopies(1), await lintCopies(10)];
-reportRatio("lint of 60 MB, ten operators", tenfold.seconds, "a tenth of it", once.seconds, 10);
+const [once, tenfold] = [await inspectCopies(1), await inspectCopies(10)];
+reportRatio("inspect of 60 MB, ten operators", tenfold.seconds, "a tenth of it", once.seconds, 10);
 const growth = tenfold.mebibytes / once.mebibytes;
 report(
   "its peak memory",

@@ -14,6 +14,9 @@ const cli = await build({
   outdir: "dist",
   outExtension: { ".js": ".mjs" },
   splitting: true,
+  // Less to parse at each start. Names stay, for stack traces.
+  minifyWhitespace: true,
+  minifySyntax: true,
   metafile: true,
   // The UMD builds of some packages load their parts in a way that cannot be bundled.
   mainFields: ["module", "main"],

@@ -62,7 +62,16 @@ function callingOf(name: string, containers: string[]): Candidate["calling"] {
     : "unknown";
 }
 
+// Every workload is asked about every kind many times over, which an umbrella chart would feel.
+const knownHolds = new WeakMap<Grant[], Map<string, number>>();
+
 export function holdOn(grants: Grant[], resource: string): number {
+  const known = knownHolds.get(grants) ?? new Map<string, number>();
+  if (!known.has(resource)) knownHolds.set(grants, known.set(resource, weighHold(grants, resource)));
+  return known.get(resource) as number;
+}
+
+function weighHold(grants: Grant[], resource: string): number {
   if (!allows(grants, resource, "watch", "list")) return holds.none;
   const writes = (part: string): boolean => allows(grants, resource + part, "update", "patch");
   if (writes("")) return writes("/status") || writes("/finalizers") ? holds.reconciles : holds.updates;

@@ -18,18 +18,34 @@ const schema = CORE_SCHEMA.extend({ implicit: [types.merge] });
 // As for Helm, the last of two equal keys wins.
 const parserOptions = { schema, json: true, maxDepth: limits.depth };
 
-/** The objects in rendered YAML, with lists unpacked. */
-export function parseManifests(text: string): Manifest[] {
+/** The objects in rendered YAML, with lists unpacked. CRDs' schemas are most of a large chart, and not always needed. */
+export function parseManifests(text: string, schemas = true): Manifest[] {
   const manifests: Manifest[] = [];
   let source: string | undefined;
   let line = 0;
   for (const part of text.replace(/^\ufeff/, "").split(/^---(?=\s|$)/m)) {
     // A file in crds/ is named once, however many documents it holds.
     source = /^# Source: (.+?)\r?$/m.exec(part)?.[1] ?? source;
-    for (const document of parseDocuments(part, line, source)) collect(document, source, manifests);
+    const slim = schemas ? undefined : parseLoosely(withoutSchemas(part));
+    for (const document of slim ? [slim] : parseDocuments(part, line, source)) collect(document, source, manifests);
     for (let at = part.indexOf("\n"); at >= 0; at = part.indexOf("\n", at + 1)) line++;
   }
   return manifests;
+}
+
+/** A CRD's text without the blocks of its schemas. Empty for anything else, which is then read whole. */
+function withoutSchemas(text: string): string {
+  if (!/^kind: *["']?CustomResourceDefinition/m.test(text) || /^\.\.\./m.test(text)) return "";
+  const [start, kept] = [/^( +)openAPIV3Schema:\r?\n/gm, [] as string[]];
+  let from = 0;
+  for (let match = start.exec(text); match; match = start.exec(text)) {
+    kept.push(text.slice(from, start.lastIndex));
+    const end = new RegExp(`\\n {0,${match[1]?.length}}[^\\s#]`, "g");
+    end.lastIndex = start.lastIndex - 1;
+    from = (end.exec(text)?.index ?? text.length) + 1;
+    start.lastIndex = from;
+  }
+  return kept.join("") + text.slice(from);
 }
 
 /** For guesses from a chart's sources. What is wrong with them is for Helm to say. */

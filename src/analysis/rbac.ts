@@ -136,14 +136,14 @@ function rulesOf(role: Partial<Role>, manifests: Manifest[], seen: Set<Partial<R
 export function allowing(grants: Grant[], resource: string, ...verbs: string[]): Grant[] {
   const [name = "", subresource] = resource.split("/");
   const { plural, group } = splitResource(name);
-  const names = subresource ? ["*", `${plural}/${subresource}`, `*/${subresource}`] : ["*", plural];
-  const has = (list: string[], wanted: string[]): boolean => wanted.some((word) => list.includes(word));
+  const names = subresource ? [`${plural}/${subresource}`, `*/${subresource}`] : [plural];
+  const has = (list: string[], wanted: string): boolean => list.includes(wanted) || list.includes("*");
   return grants.filter(
     (grant) =>
+      has(grant.apiGroups, group) &&
       grant.resourceNames.length === 0 &&
-      has(grant.apiGroups, ["*", group]) &&
-      has(grant.resources, names) &&
-      has(grant.verbs, ["*", ...verbs]),
+      names.some((one) => has(grant.resources, one)) &&
+      verbs.some((verb) => has(grant.verbs, verb)),
   );
 }
 

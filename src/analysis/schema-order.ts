@@ -14,12 +14,13 @@ const deepest = 4;
 
 /** The kinds that a CRD's spec clearly refers to, or creates from a template. */
 export function referencesInSchema(crd: Crd, all: Crd[]): SchemaReference[] {
-  const others = all.filter((other) => other !== crd);
+  const own = projectOf(crd.group);
+  const project = all.filter(({ group }) => projectOf(group) === own);
   const found = new Map<string, string>();
   const visit = (schema: Schema | null | undefined, path: string[]): void => {
     for (const [field, outer] of Object.entries(schema?.properties ?? {})) {
       if (!outer || isPodField(field)) continue;
-      const targets = targetsOf(field, outer, path.length, crd, all).filter((target) => others.includes(target));
+      const targets = targetsOf(field, outer, path.length, crd, project).filter((target) => target !== crd);
       for (const { resource } of targets)
         if (!found.has(resource) || path.length === 1) found.set(resource, [...path, field].join("."));
       if (targets.length === 0 && path.length < deepest) visit(outer.items ?? outer, [...path, field]);
@@ -29,16 +30,17 @@ export function referencesInSchema(crd: Crd, all: Crd[]): SchemaReference[] {
   return [...found].map(([to, field]) => ({ to, field, main: /^spec\.\w+(Ref|Reference|Selector)s?$/.test(field) }));
 }
 
-function targetsOf(field: string, outer: Schema, depth: number, from: Crd, all: Crd[]): Crd[] {
+function targetsOf(field: string, outer: Schema, depth: number, from: Crd, project: Crd[]): Crd[] {
   const schema = outer.items ?? outer;
   const noun = nounOf(field);
-  const project = all.filter(({ group }) => projectOf(group) === projectOf(from.group));
   const parts = Object.keys(schema.properties ?? {});
   const pointer =
     parts.includes("name") && parts.every((part) => /^(name|namespace|kind|group|api(Group|Version)|uid)$/.test(part));
   const shaped = /(ref|reference|selector)s?$/i.test(field) || pointer;
   const kindField = schema.properties?.kind;
-  const stated = project.filter(({ kind }) => [...listOf(kindField?.enum), kindField?.default].includes(kind));
+  const stated = kindField
+    ? project.filter(({ kind }) => [...listOf(kindField.enum), kindField.default].includes(kind))
+    : [];
   if (stated.length > 0 && parts.includes("name")) return stated;
 
   const template = /^(.+?)(spec|template)$/.exec(field.toLowerCase())?.[1];

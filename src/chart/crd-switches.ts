@@ -8,15 +8,21 @@ export type Switch = Required<Pick<RenderOptions, "set" | "apiVersions">>;
 const crdKey = /crds?(\b|[A-Z])|CRDs?|[cC]ustomResourceDefinitions?/;
 const otherPurpose = /clean|upgrad|delet|remov|keep|migrat|job|hook|minif|validat/i;
 
-/** The conditions at the top of those templates whose CRDs were not rendered. */
-export function gatesOf(sources: ChartSource[], rendered: string[]): Switch[] {
+export interface Gate extends Switch {
+  /** The first CRD behind it. */
+  crd: string;
+  offByDefault: boolean;
+}
+
+/** The conditions at the top of the templates that hold CRDs. */
+export function gatesOf(sources: ChartSource[]): Gate[] {
   return sources.flatMap((source) =>
     [...source.files].flatMap(([file, read]) => {
       if (!/^templates\/(?!finalizer-guard\/).*\.(ya?ml|tpl)$/.test(file)) return [];
       const text = read().toString("latin1");
       const start = text.search(/^kind: *["']?CustomResourceDefinition/m);
       const name = /^ {2}name: *["']?([a-z0-9.-]+)/m.exec(text.slice(start))?.[1];
-      if (start < 0 || !name || rendered.includes(name)) return [];
+      if (start < 0 || !name) return [];
       const conditions = [...text.slice(0, start).matchAll(/\{\{-?\s*if\s(.*?)\}\}/g)]
         .map(([, condition]) => condition)
         .join(" ");
@@ -27,13 +33,14 @@ export function gatesOf(sources: ChartSource[], rendered: string[]): Switch[] {
       const apiVersions = [...conditions.matchAll(/APIVersions\.Has\s+"([^"]+)"/g)].map(
         ([, version]) => version as string,
       );
+      const closed = flags.map(([, negated, key = ""]) => valueAt(source, key) === Boolean(negated));
+      const gate = (part: Switch, offByDefault: boolean): Gate[] =>
+        part.set.length + part.apiVersions.length > 0 ? [{ ...part, crd: name, offByDefault }] : [];
+      if (!/\bor\b/.test(conditions))
+        return gate({ set, apiVersions }, closed.includes(true) || apiVersions.length > 0);
       // Either of two switches is enough, and a chart may refuse both.
-      if (/\bor\b/.test(conditions))
-        return [
-          ...set.map((one) => ({ set: [one], apiVersions: [] })),
-          ...(apiVersions.length > 0 ? [{ set: [], apiVersions }] : []),
-        ];
-      return set.length + apiVersions.length > 0 ? [{ set, apiVersions }] : [];
+      const alone = [...set.map((one) => ({ set: [one], apiVersions: [] })), { set: [], apiVersions }];
+      return alone.flatMap((part) => gate(part, !closed.includes(false)));
     }),
   );
 }

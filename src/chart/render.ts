@@ -27,7 +27,12 @@ export function renderOptions({ folder, config }: Chart, flags: RenderOptions): 
 }
 
 /** `folder` may be a working copy of the chart. */
-export async function render(chart: Chart, options: RenderOptions, folder = chart.folder): Promise<Manifest[]> {
+export async function render(
+  chart: Chart,
+  options: RenderOptions,
+  folder = chart.folder,
+  schemas = true,
+): Promise<Manifest[]> {
   if (chart.library) {
     throw new Failure(
       `${chart.shownAs} is a library chart, which is never installed`,
@@ -35,7 +40,7 @@ export async function render(chart: Chart, options: RenderOptions, folder = char
     );
   }
   try {
-    return parseManifests(await template(folder, options));
+    return parseManifests(await template(folder, options), schemas);
   } catch (error) {
     if (!(error instanceof HelmError)) throw error;
     throw new Failure(

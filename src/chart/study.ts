@@ -21,43 +21,75 @@ export interface Study {
   manifests: Manifest[];
 }
 
+export interface StudyOptions {
+  catalog?: boolean;
+  /** Without them the order lacks what CRDs' schemas show. */
+  schemas?: boolean;
+  /** A working copy of the chart. */
+  folder?: string;
+}
+
 const mostProbes = 6;
 
 /** Renders a chart and analyses it. CRDs that these values leave out are found by rendering again. */
 export async function studyChart(
   chart: Chart,
   options: RenderOptions,
-  catalog = true,
-  folder = chart.folder,
+  { catalog, schemas, folder = chart.folder }: StudyOptions = {},
 ): Promise<Study> {
-  const manifests = await render(chart, options, folder);
+  const main = render(chart, options, folder, schemas);
+  const probe = prober((extra) => render(chart, combine(options, extra), folder, schemas));
+  const looking = sourcesOf(folder).then((sources) => {
+    const gates = gatesOf(sources);
+    // What is off by default is rendered beside the chart itself, not after it.
+    for (const gate of gates.filter(({ offByDefault }) => offByDefault).slice(0, 1)) probe(gate);
+    return { sources, gates };
+  });
+  const [rendering, looked] = await Promise.allSettled([main, looking]);
+  // Helm says better than we can what is wrong with a chart.
+  if (rendering.status === "rejected") throw rendering.reason;
+  if (looked.status === "rejected") throw looked.reason;
+  const manifests = rendering.value;
   const guards = guardsIn(manifests);
   const choices = inheritChoices(
     chart.config,
     guards.filter(({ manifest }) => subchartOf(manifest) !== ""),
   );
   const analysis: AnalysisOptions = { home: options.namespace ?? "default", choices, catalog };
-  // The order may name a kind that only a second render brings.
-  const first = analyse(manifests, { ...analysis, choices: { ...choices, order: [] } });
-  const known = crdsIn(manifests);
-  const sources = await sourcesOf(folder);
-  const lacksCrds =
-    first.kinds.some(({ crd, role, unsure }) => !crd && (role === "managed" || unsure)) || known.length === 0;
-  const switches = [
-    ...gatesOf(
-      sources,
-      known.map(({ resource }) => resource),
-    ),
-    ...(lacksCrds ? switchesByName(sources) : []),
-  ];
-  const switchedOff = await crdsBehind(switches, known, (extra) => render(chart, combine(options, extra), folder));
-  const settled = switchedOff.length === 0 && !choices.order?.length;
-  return { manifests, guards, inventory: settled ? first : analyse(manifests, { ...analysis, switchedOff }) };
+
+  const crds = crdsIn(manifests);
+  const shipped = crds.length;
+  const has = (name: string): boolean => crds.some(({ resource }) => resource === name);
+  const tried = new Set<string>();
+  const attempt = async (extra: Switch): Promise<void> => {
+    if (tried.add(describeSwitch(extra)).size <= mostProbes)
+      crds.push(...(await probe(extra)).filter(({ resource }) => !has(resource)));
+  };
+  // The order may name a kind that only a further render brings.
+  const soFar = (order: string[][] | undefined): Inventory =>
+    analyse(manifests, { ...analysis, choices: { ...choices, order }, switchedOff: crds.slice(shipped) });
+  for (const gate of looked.value.gates) if (!has(gate.crd)) await attempt(gate);
+  const inventory = soFar([]);
+  const known = crds.length;
+  const lacksSome = inventory.kinds.some(({ crd, role, unsure }) => !crd && (role === "managed" || unsure));
+  if (known === 0 || (known === shipped && lacksSome)) {
+    for (const extra of switchesByName(looked.value.sources)) await attempt(extra);
+  }
+  return {
+    manifests,
+    guards,
+    inventory: crds.length === known && !choices.order?.length ? inventory : soFar(choices.order),
+  };
 }
 
 /** Analyses YAML that was rendered elsewhere. */
-export function studyRendered(text: string, name: string, config: Config, catalog = true): Study {
-  const manifests = parseManifests(text);
+export function studyRendered(
+  text: string,
+  name: string,
+  config: Config,
+  { catalog, schemas }: StudyOptions = {},
+): Study {
+  const manifests = parseManifests(text, schemas);
   if (manifests.length === 0)
     throw new Failure(
       `${name} holds no Kubernetes objects`,
@@ -95,23 +127,18 @@ function combine(options: RenderOptions, { set, apiVersions }: Switch): RenderOp
   };
 }
 
-async function crdsBehind(
-  switches: Switch[],
-  known: Crd[],
-  renderWith: (extra: Switch) => Promise<Manifest[]>,
-): Promise<Crd[]> {
-  const distinct = [...new Map(switches.map((one) => [describeSwitch(one), one]))].slice(0, mostProbes);
-  const renders = await Promise.all(
-    distinct.map(async ([switchedOnBy, extra]) => {
-      // It is only a guess that this is a switch, and the chart may refuse it.
-      const manifests = await renderWith(extra).catch((error: unknown) => {
-        if (error instanceof Failure) return [];
-        throw error;
-      });
-      return crdsIn(manifests).map((crd) => ({ ...crd, switchedOnBy }));
-    }),
-  );
-  return renders
-    .flat()
-    .filter((crd, index, all) => [...known, ...all.slice(0, index)].every(({ resource }) => resource !== crd.resource));
+/** Renders once for each switch. It is only a guess that something is a switch, and the chart may refuse it. */
+function prober(renderWith: (extra: Switch) => Promise<Manifest[]>): (extra: Switch) => Promise<Crd[]> {
+  const probes = new Map<string, Promise<Crd[]>>();
+  return (extra) => {
+    const switchedOnBy = describeSwitch(extra);
+    const found =
+      probes.get(switchedOnBy) ??
+      renderWith(extra).then(
+        (manifests) => crdsIn(manifests).map((crd) => ({ ...crd, switchedOnBy })),
+        () => [],
+      );
+    probes.set(switchedOnBy, found);
+    return found;
+  };
 }

@@ -30,10 +30,10 @@ export async function run(reference: string, flags: Flags): Promise<number> {
 async function study(reference: string, flags: Flags): Promise<[Study, Config]> {
   if (isRenderedInput(reference)) {
     const config = configAt(flags.config);
-    return [studyRendered(await readRendered(reference), nameOfInput(reference), config, flags.catalog), config];
+    return [studyRendered(await readRendered(reference), nameOfInput(reference), config, flags), config];
   }
   return withChart(reference, flags, async (chart) => [
-    await studyChart(chart, renderOptions(chart, renderOptionsOf(flags)), flags.catalog),
+    await studyChart(chart, renderOptions(chart, renderOptionsOf(flags)), flags),
     chart.config,
   ]);
 }

@@ -49,7 +49,7 @@ export function prepareInjection(opened: Chart, options: InjectOptions): Promise
     for (const file of injected.keys()) rmSync(join(copy, file));
     applyEdits(copy, changing([editNotes(copy, false)]));
     const rendering = { ...renderOptions(chart, options.render), namespace: "default" };
-    const { inventory, guards: inner } = await studyChart(chart, rendering, true, copy);
+    const { inventory, guards: inner } = await studyChart(chart, rendering, { folder: copy });
     requireOperator(chart, inventory);
     if (!options.force && injected.size === 0) requireNoRival(inventory);
 

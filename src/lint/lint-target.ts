@@ -25,7 +25,10 @@ export async function lintTarget(reference: string, options: LintOptions): Promi
   try {
     if (isRenderedInput(reference) && !isFolder(reference)) {
       const config = configAt(options.config);
-      result.findings = findingsIn({ ...studyRendered(await readRendered(reference), result.chart, config), config });
+      result.findings = findingsIn({
+        ...studyRendered(await readRendered(reference), result.chart, config, { schemas: false }),
+        config,
+      });
       return result;
     }
     result.findings = await withChart(reference, options.pull, (chart) => lintChart(chart, options));
@@ -49,7 +52,7 @@ async function lintChart(chart: Chart, { render }: LintOptions): Promise<Finding
   if (chart.library) return [];
   const injected = existsSync(join(chart.folder, hookFolder, "job.yaml"));
   return findingsIn({
-    ...(await studyChart(chart, renderOptions(chart, render))),
+    ...(await studyChart(chart, renderOptions(chart, render), { schemas: false })),
     chart,
     config: chart.config,
     injected,

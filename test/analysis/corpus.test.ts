@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { parseManifests } from "../../src/analysis/manifests.ts";
 import { laterKinds } from "../../src/analysis/summary.ts";
 import { studyRendered } from "../../src/chart/study.ts";
 import { findingsIn } from "../../src/lint/lint.ts";
@@ -11,7 +12,7 @@ function score(catalog) {
   const faults = { operators: [], watch: [], missed: [], foreign: [], unordered: [], reversed: [] };
   const totals = { charts: 0, kinds: 0, pairs: 0 };
   for (const { name, labels, text } of corpus()) {
-    const { inventory } = studyRendered(text, name, {}, catalog);
+    const { inventory } = studyRendered(text, name, {}, { catalog });
     const scored = (resource) => !among(labels.debatable, resource);
     const managed = inventory.kinds.filter(({ role }) => role === "managed").map(({ resource }) => resource);
     const later = laterKinds(inventory);
@@ -46,6 +47,12 @@ describe.skipIf(!corpusFolder)("the corpus", () => {
     expect(kinds, faults.missed.join("\n")).toBeGreaterThanOrEqual(leastKinds);
     expect(pairs, faults.unordered.join("\n")).toBeGreaterThanOrEqual(leastPairs);
     expect({ foreign: faults.foreign, reversed: faults.reversed }).toEqual({ foreign: [], reversed: [] });
+  });
+
+  test("leaving the schemas out changes nothing else", () => {
+    const slim = (text, schemas) =>
+      JSON.stringify(parseManifests(text, schemas), (key, value) => (key === "openAPIV3Schema" ? null : value));
+    for (const { name, text } of corpus()) expect(slim(text, false) === slim(text, true), name).toBe(true);
   });
 
   test("charts with no operator lint clean, and a chart's own drain counts as a guard", () => {

@@ -18,7 +18,7 @@ export const guardStale: Rule = {
       .filter(({ manifest }) => subchartOf(manifest) === "")
       .flatMap(({ plan, engine, manifest }) => {
         const current = plannedKinds(inventory);
-        const essence = (kind?: PlannedKind): string => JSON.stringify([kind?.role, kind?.before, kind?.refersTo]);
+        const essence = (kind?: PlannedKind): string => JSON.stringify([kind?.role, kind?.before]);
         // Without the chart its configuration is unknown, and so is what the plan should be.
         const changed = (chart ? plan.kinds : []).filter(
           (kind) => essence(kind) !== essence(current.find(({ resource }) => resource === kind.resource)),
