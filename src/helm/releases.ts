@@ -69,7 +69,7 @@ export async function uninstallRelease(
   try {
     await helm(
       ["uninstall", `--namespace=${namespace}`, ...flags, "--", name],
-      "The custom resources are drained. Clear the cause, and run this again.",
+      "The custom resources are drained. Clear the cause and run this again; if a hook cannot run, add --no-hooks.",
       onLog,
     );
   } catch (error) {

@@ -85,6 +85,7 @@ async function objectFindings(client: Client, picture: Picture): Promise<Finding
       causeOf(
         {
           item,
+          allFinalizers: object.metadata.finalizers,
           dyingMs: began ? picture.now - Date.parse(began) : undefined,
           servers: await Promise.all(needs),
           evidence,

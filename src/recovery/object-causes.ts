@@ -12,6 +12,8 @@ import type { Picture } from "./picture.ts";
 /** One object with finalizers, and what is known about them. */
 export interface Case {
   item: Item;
+  /** Those that Kubernetes serves too. */
+  allFinalizers?: string[];
   /** How long ago its deletion, or its namespace's, began. Absent while it lives. */
   dyingMs?: number;
   servers: { finalizer: string; servers: Server[] }[];
@@ -34,8 +36,11 @@ export function webhookFinding(dead: DeadWebhook, level: Finding["level"]): Find
 }
 
 /** Why this object is stuck or will be, if it is. The first cause that holds is the one to clear first. */
-export function causeOf({ item, dyingMs, servers, evidence }: Case, picture: Picture): Finding | undefined {
-  const objects = [{ kind: item.kind, name: item.name, namespace: item.namespace, finalizers: item.finalizers }];
+export function causeOf(
+  { item, allFinalizers, dyingMs, servers, evidence }: Case,
+  picture: Picture,
+): Finding | undefined {
+  const objects = [{ kind: item.kind, name: item.name, namespace: item.namespace, finalizers: allFinalizers }];
   const where = item.namespace ? `-n ${shellWord(item.namespace)}` : "-A";
   const rescue = (finalizer: string): string[] => [
     `run the operator again for a moment: helm finalizer-guard rescue --chart CHART ${where}`,
