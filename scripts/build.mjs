@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { licensesOf } from "./licenses.mjs";
 import { ensurePackages, root } from "./packages.mjs";
@@ -33,9 +33,12 @@ const files = new Map([
   ["engine-olm.mjs", await buildEngine(shared, "src/hook/main-olm.ts")],
 ]);
 mkdirSync(dist, { recursive: true });
-// Each file is replaced in one step, since the plugin may be running from this folder.
+// The plugin may be running from this folder, so only what differs is replaced, each file in one step.
 for (const [name, text] of files) {
-  writeFileSync(join(dist, `${name}.new`), text);
-  renameSync(join(dist, `${name}.new`), join(dist, name));
+  const path = join(dist, name);
+  if (existsSync(path) && readFileSync(path, "utf8") === text) continue;
+  writeFileSync(`${path}.${process.pid}`, text);
+  renameSync(`${path}.${process.pid}`, path);
 }
-for (const name of readdirSync(dist)) if (!files.has(name)) rmSync(join(dist, name), { recursive: true });
+for (const name of readdirSync(dist))
+  if (name.endsWith(".mjs") && !files.has(name)) rmSync(join(dist, name), { force: true });

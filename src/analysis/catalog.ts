@@ -21,10 +21,15 @@ const entrySchema = z.strictObject({
 export type CatalogEntry = z.infer<typeof entrySchema>;
 
 /** What no manifest shows about well-known operators. */
-export const catalog: CatalogEntry[] = z.array(entrySchema).parse(entries);
+export function catalog(): CatalogEntry[] {
+  return entries.map((entry) => entrySchema.parse(entry));
+}
 
 export function entriesFor(managed: string[]): CatalogEntry[] {
   const covers = (pattern: string, resource: string): boolean =>
     pattern.startsWith("*.") ? resource.endsWith(pattern.slice(1)) : resource === pattern;
-  return catalog.filter(({ kinds }) => kinds.some((pattern) => managed.some((resource) => covers(pattern, resource))));
+  // Checking only what applies keeps every start quick.
+  return entries
+    .filter(({ kinds }) => kinds.some((pattern) => managed.some((resource) => covers(pattern, resource))))
+    .map((entry) => entrySchema.parse(entry));
 }

@@ -40,6 +40,7 @@ export type Config = z.infer<typeof configSchema>;
 
 export function parseConfig(text: string): Config {
   const documents = parseYaml(text, configFile, true).filter((document) => document !== null);
+  if (documents.length === 0) return {};
   if (documents.length > 1)
     throw new Failure(`${configFile} holds ${documents.length} documents`, "Merge them into one.");
   const parsed = configSchema.safeParse(withoutEmptyKeys(documents[0] ?? {}));

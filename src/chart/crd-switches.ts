@@ -9,8 +9,8 @@ const crdKey = /crds?(\b|[A-Z])|CRDs?|[cC]ustomResourceDefinitions?/;
 const otherPurpose = /clean|upgrad|delet|remov|keep|migrat|job|hook|minif|validat/i;
 
 export interface Gate extends Switch {
-  /** The first CRD behind it. */
-  crd: string;
+  /** The names of the CRDs behind it. */
+  crds: string[];
   offByDefault: boolean;
 }
 
@@ -21,8 +21,10 @@ export function gatesOf(sources: ChartSource[]): Gate[] {
       if (!/^templates\/(?!finalizer-guard\/).*\.(ya?ml|tpl)$/.test(file)) return [];
       const text = read().toString("latin1");
       const start = text.search(/^kind: *["']?CustomResourceDefinition/m);
-      const name = /^ {2}name: *["']?([a-z0-9.-]+)/m.exec(text.slice(start))?.[1];
-      if (start < 0 || !name) return [];
+      const crds = [...text.matchAll(/^ {2}name: *["']?([a-z0-9-]+(\.[a-z0-9-]+){2,})/gm)].map(
+        ([, name]) => name as string,
+      );
+      if (start < 0 || crds.length === 0) return [];
       const conditions = [...text.slice(0, start).matchAll(/\{\{-?\s*if\s(.*?)\}\}/g)]
         .map(([, condition]) => condition)
         .join(" ");
@@ -35,7 +37,7 @@ export function gatesOf(sources: ChartSource[]): Gate[] {
       );
       const closed = flags.map(([, negated, key = ""]) => valueAt(source, key) === Boolean(negated));
       const gate = (part: Switch, offByDefault: boolean): Gate[] =>
-        part.set.length + part.apiVersions.length > 0 ? [{ ...part, crd: name, offByDefault }] : [];
+        part.set.length + part.apiVersions.length > 0 ? [{ ...part, crds, offByDefault }] : [];
       if (!/\bor\b/.test(conditions))
         return gate({ set, apiVersions }, closed.includes(true) || apiVersions.length > 0);
       // Either of two switches is enough, and a chart may refuse both.

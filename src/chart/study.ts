@@ -25,6 +25,8 @@ export interface StudyOptions {
   catalog?: boolean;
   /** Without them the order lacks what CRDs' schemas show. */
   schemas?: boolean;
+  /** Renders again only if the first render leaves a doubt about the operator or about its guard. */
+  quick?: boolean;
   /** A working copy of the chart. */
   folder?: string;
 }
@@ -35,14 +37,14 @@ const mostProbes = 6;
 export async function studyChart(
   chart: Chart,
   options: RenderOptions,
-  { catalog, schemas, folder = chart.folder }: StudyOptions = {},
+  { catalog, schemas, quick, folder = chart.folder }: StudyOptions = {},
 ): Promise<Study> {
   const main = render(chart, options, folder, schemas);
   const probe = prober((extra) => render(chart, combine(options, extra), folder, schemas));
   const looking = sourcesOf(folder).then((sources) => {
     const gates = gatesOf(sources);
     // What is off by default is rendered beside the chart itself, not after it.
-    for (const gate of gates.filter(({ offByDefault }) => offByDefault).slice(0, 1)) probe(gate);
+    for (const gate of gates.filter(({ offByDefault }) => offByDefault && !quick).slice(0, 1)) probe(gate);
     return { sources, gates };
   });
   const [rendering, looked] = await Promise.allSettled([main, looking]);
@@ -68,7 +70,22 @@ export async function studyChart(
   // The order may name a kind that only a further render brings.
   const soFar = (order: string[][] | undefined): Inventory =>
     analyse(manifests, { ...analysis, choices: { ...choices, order }, switchedOff: crds.slice(shipped) });
-  for (const gate of looked.value.gates) if (!has(gate.crd)) await attempt(gate);
+  const unrendered = looked.value.gates.flatMap((gate) => gate.crds).filter((name) => !has(name));
+  if (quick && !choices.order?.length) {
+    // A guard that drains all that lies behind the gates has been through this already.
+    const drained = guards
+      .flatMap(({ plan }) => plan.kinds)
+      .filter(({ role }) => role === "managed")
+      .map(({ resource }) => resource);
+    const add = [...(choices.kinds?.add ?? []), ...unrendered.filter((name) => drained.includes(name))];
+    const inventory = analyse(manifests, { ...analysis, choices: { ...choices, kinds: { ...choices.kinds, add } } });
+    const covered =
+      guards.length === 0 ||
+      (drained.every((name) => has(name) || add.includes(name)) && unrendered.every((name) => drained.includes(name)));
+    if (covered && inventory.operators.length > 0 && !inventory.kinds.some(({ unsure }) => unsure))
+      return { manifests, guards, inventory };
+  }
+  for (const gate of looked.value.gates) if (!gate.crds.every(has)) await attempt(gate);
   const inventory = soFar([]);
   const known = crds.length;
   const lacksSome = inventory.kinds.some(({ crd, role, unsure }) => !crd && (role === "managed" || unsure));

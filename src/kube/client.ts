@@ -29,7 +29,7 @@ export interface RequestOptions {
   body?: unknown;
   contentType?: string;
   accept?: string;
-  /** For what is only nice to know: one attempt, with a short timeout. */
+  /** For what is only nice to know: a short timeout, and retries only while the server is busy. */
   once?: boolean;
 }
 
@@ -142,8 +142,8 @@ export class Client {
 
   private mayPass(error: ApiError, attempt: number, once = false): boolean {
     const warming = Date.now() < this.warmAt;
-    if (error.status === 429) return !once || attempt < 3;
-    if (once) return false;
+    if (once) return attempt < 3 && error.status >= 429;
+    if (error.status === 429) return true;
     if (error.fromWebhook) return error.status >= 500 && attempt < 1;
     if (error.status === 401) return warming || attempt < 4;
     // An API server that has just restarted refuses everyone until it has loaded the roles.

@@ -52,7 +52,7 @@ async function lintChart(chart: Chart, { render }: LintOptions): Promise<Finding
   if (chart.library) return [];
   const injected = existsSync(join(chart.folder, hookFolder, "job.yaml"));
   return findingsIn({
-    ...(await studyChart(chart, renderOptions(chart, render), { schemas: false })),
+    ...(await studyChart(chart, renderOptions(chart, render), { schemas: false, quick: true })),
     chart,
     config: chart.config,
     injected,

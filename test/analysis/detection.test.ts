@@ -137,11 +137,11 @@ test("order comes from clear references in schemas, and the configuration beats 
   expect(order({ order: [["stores.acme.io", "widgets.acme.io"]] })).toEqual({ "stores.acme.io": ["widgets.acme.io"] });
 });
 
-test("the catalog's order has no circle", () => {
+test("the catalog is valid, and its order has no circle", () => {
   expect(
     cycleIn(
       edgesOfChains(
-        catalog.flatMap(({ order = [] }) => order),
+        catalog().flatMap(({ order = [] }) => order),
         0,
       ),
     ),

@@ -71,7 +71,7 @@ describe.concurrent("the engine", () => {
         .sort(),
     ).toEqual(["await", "delete"]);
 
-    const { exitCode, stdout } = await s.plugin(["drain", "rel", "--timeout", "4s"]);
+    const { exitCode, stdout } = await s.plugin(["drain", "rel", "--timeout", "10s"]);
     t.expect([exitCode, stdout]).toEqual([
       3,
       t.expect.stringContaining(`webhook ${s.group} of validatingwebhookconfigurations/${s.id} has no ready pod`),

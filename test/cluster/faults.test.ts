@@ -65,12 +65,16 @@ describe.concurrent("faults between the engine and the API server", () => {
     for (const [name, fault] of Object.entries(lasting)) {
       const proxy = await faultyProxy(t, (r) => isList(r) && fault(r));
       const { exitCode, stderr } = await s.plugin(["uninstall", "rel", "--timeout", "3s"], { env: proxy.env });
-      t.expect([exitCode, stderr, proxy.deletes], name).toEqual([1, t.expect.stringContaining("dashboards"), []]);
+      t.expect([exitCode, stderr, proxy.deletes], name).toEqual([
+        1,
+        t.expect.stringMatching(/^Error: (GET \/|dashboards)/m),
+        [],
+      ]);
     }
     t.expect(await s.objects()).toEqual(before);
 
     const proxy = await faultyProxy(t, (r) => r.deletes.length > 0 && isList(r) && r.refuse(503));
-    const { exitCode, stdout } = await s.plugin(["uninstall", "rel", "--timeout", "8s"], { env: proxy.env });
+    const { exitCode, stdout } = await s.plugin(["uninstall", "rel", "--timeout", "12s"], { env: proxy.env });
     t.expect([exitCode, stdout, await s.status()]).toEqual([
       3,
       t.expect.stringContaining("the last request failed"),

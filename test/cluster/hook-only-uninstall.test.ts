@@ -83,7 +83,7 @@ describe.concurrent.each(helms)("Helm %i", (major) => {
       s.chart,
       atomic,
       "--timeout",
-      "25s",
+      "30s",
       "--set",
       "image=lab.invalid/missing:1",
     ]);

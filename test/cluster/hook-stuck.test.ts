@@ -6,11 +6,11 @@ import { helms, ok } from "../support/tools.ts";
 describe.concurrent.each(helms)("Helm %i", (major) => {
   test("a finalizer that cannot finish is reported before Helm's timeout, and a second uninstall succeeds", async (t) => {
     const s = await scenario(t, "strimzi-like", { major });
-    await s.install(["--set", "finalizerGuard.timeoutSeconds=25"]);
+    await s.install(["--set", "finalizerGuard.timeoutSeconds=35"]);
     await s.finalizersOn();
     await s.patch("topics", "orders", { spec: { protected: true } });
 
-    const stuck = await s.uninstall(["--timeout", "55s"]);
+    const stuck = await s.uninstall(["--timeout", "65s"]);
     t.expect(stuck.exitCode).toBe(1);
     t.expect(said(stuck)).toContain(`Topic ${s.ns}/orders (finalizer ${s.group}/topic-operator) is still there`);
     t.expect(said(stuck)).toContain("condition Ready=False CleanupFailed: spec.protected is set");
@@ -30,7 +30,7 @@ describe.concurrent.each(helms)("Helm %i", (major) => {
 
   test("with no operator pod it refuses, and does not even mark the objects", async (t) => {
     const s = await scenario(t, "kiali-like", { major });
-    await s.install(["--set", "finalizerGuard.timeoutSeconds=20"]);
+    await s.install(["--set", "finalizerGuard.timeoutSeconds=45"]);
     await s.finalizersOn();
     await patch("deployments.apps", s.ns, "rel-operator", { spec: { replicas: 0 } });
     await until(

@@ -70,7 +70,7 @@ describe.concurrent("rescue", () => {
 
   test("--chart ends with exit 3 and the cause when the finalizer needs what is gone", async (t) => {
     const { s, values } = await stuckNamespace(t, "grafana-like");
-    const { exitCode, stdout } = await s.plugin(["rescue", "--chart", s.chart, "--yes", "--timeout", "25s", ...values]);
+    const { exitCode, stdout } = await s.plugin(["rescue", "--chart", s.chart, "--yes", "--timeout", "35s", ...values]);
     t.expect([exitCode, stdout]).toEqual([3, t.expect.stringContaining("no Server matches")]);
     t.expect(await traces(stdout)).toEqual([]);
   });

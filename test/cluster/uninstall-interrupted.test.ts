@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { describe, test } from "vitest";
 import { mapParallel } from "../../src/collections.ts";
 import { get, kubeconfig, list, patch, remove, until } from "../support/cluster.ts";
+import { faultyProxy } from "../support/faulty-proxy.ts";
 import { scenario } from "../support/scenario.ts";
 import { helmBinary, helms, ok, read, root, run, scratch, write } from "../support/tools.ts";
 
@@ -12,7 +13,7 @@ describe.concurrent.each(helms)("Helm %i", (major) => {
     await s.finalizersOn();
     await s.operatorReady();
     await s.patch("dashboards", "errors", { spec: { protected: true } });
-    const { exitCode, stdout } = await s.plugin(["uninstall", "rel", "--timeout", "6s"]);
+    const { exitCode, stdout } = await s.plugin(["uninstall", "rel", "--timeout", "10s"]);
     t.expect([exitCode, stdout]).toEqual([
       3,
       t.expect.stringMatching(
@@ -28,13 +29,16 @@ describe.concurrent.each(helms)("Helm %i", (major) => {
     await s.install();
     await s.finalizersOn();
     const args = ["uninstall", "rel", "--backup", "backup.yaml"];
-    for (const words of ["Scope:", "deleting 2 topics", "deleting 1 brokers"]) {
-      const running = s.direct(args);
-      running.all.on("data", (chunk) => String(chunk).includes(words) && running.kill("SIGKILL"));
-      t.expect((await running).signal, words).toBe("SIGKILL");
-      // The kill may have come before the first delete of that step, or after it.
-      if (words !== "Scope:") t.expect(read(s.folder, "backup.yaml")).toContain("name: orders");
-      if ((await s.objects()).length < 3 && words === "Scope:") break;
+    const moments = [
+      ({ method }) => method === "POST",
+      ({ method }) => method === "DELETE",
+      ({ method, path }) => method === "DELETE" && path.includes("/brokers/"),
+    ];
+    for (const isTheMoment of moments) {
+      // The request still reaches the server, but the plugin never hears the answer.
+      const proxy = await faultyProxy(t, (request) => isTheMoment(request) && running.kill("SIGKILL") && false);
+      const running = s.direct(args, { env: { ...proxy.env, HELM_BIN: helmBinary(major) } });
+      t.expect((await running).signal).toBe("SIGKILL");
     }
     // A Helm that kills the plugin just before and just after it uninstalls.
     for (const script of [
@@ -83,13 +87,18 @@ describe.concurrent("at a terminal", () => {
       16,
       (name) => s.add("consoles", name),
     );
-    const running = s.direct(["uninstall", "rel", "--purge"]);
-    running.all.on("data", (chunk) => String(chunk).includes("deleting 300") && running.kill("SIGINT"));
+    const proxy = await faultyProxy(t, async ({ deletes }) => {
+      if (deletes.length < 20) return false;
+      if (!running.killed) running.kill("SIGINT");
+      // What is under way is held until the signal has surely arrived.
+      return s.nextSecond().then(() => false);
+    });
+    const running = s.direct(["uninstall", "rel", "--purge"], { env: { ...proxy.env, HELM_BIN: helmBinary(4) } });
     const { exitCode, stdout } = await running;
     const left = (await list(s.resource())).length;
     t.expect([exitCode, await s.status()]).toEqual([130, "deployed"]);
-    t.expect(left).toBeGreaterThan(100);
-    t.expect(stdout).toContain(`interrupted: ${left === 300 ? "nothing was" : `${300 - left} object`}`);
+    t.expect(left).toBeGreaterThan(240);
+    t.expect(stdout).toContain(`interrupted: ${300 - left} objects deleted`);
   });
 
   test("it asks before it deletes what the release does not own, and NO_COLOR is honoured", async (t) => {

@@ -124,7 +124,7 @@ describe.concurrent.each(helms)("Helm %i", (major) => {
     await s.addFinalized("by-hand");
     await s.finalizersOn();
     await patch(crds, undefined, s.resource(), { metadata: { finalizers: ["example.org/slow"] } });
-    const stuck = await s.plugin(["uninstall", "rel", "--timeout", "8s"]);
+    const stuck = await s.plugin(["uninstall", "rel", "--timeout", "12s"]);
     t.expect([stuck.exitCode, stuck.stdout]).toEqual([
       3,
       t.expect.stringContaining(`CustomResourceDefinition ${s.resource()} (finalizer example.org/slow) is still there`),

@@ -4,7 +4,7 @@ import Ajv from "ajv";
 import addFormats from "ajv-formats";
 import { describe, test } from "vitest";
 import { parse } from "yaml";
-import { edit, example, helm, ok, plugin, read, root, run, scratch, write } from "../support/tools.ts";
+import { edit, example, helm, ok, plugin, read, root, run, scratch, templateCrds, write } from "../support/tools.ts";
 
 function sarifValidator() {
   const {
@@ -138,5 +138,23 @@ describe.concurrent("lint", () => {
       exitCode: 2,
       stdout: expect.stringMatching(/^::error file=my charts/),
     });
+  });
+});
+
+test("a CRD that is off by default is known to the guard, and a new one behind the same switch is missed by name", async ({
+  expect,
+}) => {
+  const chart = templateCrds(example("grafana-like"));
+  for (const file of ["servers", "dashboards"])
+    edit(chart, `templates/crd-${file}.yaml`, (text) => `{{- if .Values.definitions }}\n${text}{{- end }}\n`);
+  await ok(plugin(["lint", "--fix", "--strict", chart]));
+  edit(
+    chart,
+    "templates/crd-servers.yaml",
+    (text) => `${text}---\n${text.replaceAll("servers", "folders").replace("Server", "Folder")}`,
+  );
+  expect(await plugin(["lint", chart])).toMatchObject({
+    exitCode: 2,
+    stdout: expect.stringContaining("does not drain folders.grafana-like.example.com"),
   });
 });
