@@ -12,6 +12,8 @@ export interface Leftover {
   reason: string;
   /** Why it is not provably the operator's own. Without a doubt, `--prune` deletes it. */
   doubt?: string;
+  /** Its labels prove that OLM made it for a CSV that this run removes. */
+  ofCsv?: boolean;
   pruned?: boolean;
 }
 

@@ -13,8 +13,8 @@ type InstallPlan = KubeObject<
 >;
 
 /** What OLM since 0.27 removes with a CSV by itself, and older ones leave. */
-export function goesWithCsv({ kind }: Sighting): boolean {
-  return /^(Cluster)?Role(Binding)?$|WebhookConfiguration$/.test(kind.kind);
+export function goesWithCsv({ kind, ofCsv }: Leftover): boolean {
+  return ofCsv === true && /^(Cluster)?Role(Binding)?$|WebhookConfiguration$/.test(kind.kind);
 }
 
 /** The bundle's objects, as `Kind/name`. The InstallPlan is their only list, and goes with the Subscription. */
@@ -54,7 +54,12 @@ export function olmLeftoverOf(
   // What has an owner reference is the garbage collector's.
   if (metadata.ownerReferences?.length || metadata.deletionTimestamp) return undefined;
   if (installations.some(madeFor))
-    return { ...sighting, reason: `OLM made it for CSV ${owner}`, doubt: keepOf(metadata) && "it is marked to keep" };
+    return {
+      ...sighting,
+      ofCsv: true,
+      reason: `OLM made it for CSV ${owner}`,
+      doubt: keepOf(metadata) && "it is marked to keep",
+    };
   const inBundle = !metadata.namespace && bundle.includes(`${sighting.kind.kind}/${metadata.name}`);
   return inBundle
     ? {

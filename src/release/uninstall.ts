@@ -82,11 +82,7 @@ export async function uninstall(session: Session, target: Target, options: Unins
 
   const found = await audit(client, { target, plan, first: drained?.first, installations, bundle });
   const provable = found.leftovers.filter(({ doubt }) => !doubt);
-  await prune(
-    client,
-    provable.filter((leftover) => leftover.object.metadata.labels?.["olm.owner"] && goesWithCsv(leftover)),
-    backup,
-  );
+  await prune(client, provable.filter(goesWithCsv), backup);
   const rest = options.prune ? provable.filter(({ pruned }) => !pruned) : [];
   if (rest.length > 0)
     await audience.confirm(
