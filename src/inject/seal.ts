@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import { Failure } from "../failure.ts";
+import { shortHash } from "../short-hash.ts";
 
 /** The version of the injected files. Every file and block names it. */
 export const format = 1;
@@ -14,7 +14,7 @@ export function lineEndOf(text: string | undefined): string {
 
 /** Tells our own text from an edited one. Git may convert line ends, so they do not count. */
 export function checksum(text: string): string {
-  return createHash("sha256").update(withLineFeeds(text)).digest("hex").slice(0, 16);
+  return shortHash(withLineFeeds(text), 16);
 }
 
 export function sealOf(text: string): string {

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { listOf, type Manifest } from "../analysis/manifests.ts";
 import { rbacGroup } from "../analysis/rbac.ts";
 import { failingConditions } from "../drain/diagnosis.ts";
@@ -9,16 +8,14 @@ import type { KubeObject } from "../kube/objects.ts";
 import { endpoint, namespaces, pathOf } from "../kube/paths.ts";
 import { remove, untilNone } from "../kube/removal.ts";
 import { labelQuery } from "../kube/selector.ts";
+import { shortHash } from "../short-hash.ts";
 import { rescueLabels } from "./rescue-kit.ts";
 
 const removalMs = 120_000;
 
 /** The same for the same rescue, so that a second run finds what a killed one left. */
 export function scratchName(chart: string, namespace: string | undefined): string {
-  return `finalizer-guard-rescue-${createHash("sha256")
-    .update(`${chart}/${namespace ?? ""}`)
-    .digest("hex")
-    .slice(0, 8)}`;
+  return `finalizer-guard-rescue-${shortHash(`${chart}/${namespace ?? ""}`)}`;
 }
 
 export async function setUp(client: Client, scratch: string, objects: Manifest[]): Promise<void> {

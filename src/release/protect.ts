@@ -1,12 +1,8 @@
-import { createHash } from "node:crypto";
 import type { Inventory } from "../analysis/inventory.ts";
 import { namespaceGuardOf } from "../analysis/namespace-guard.ts";
 import { unique } from "../collections.ts";
 import type { Plan } from "../drain/plan.ts";
-
-function hash(text: string): string {
-  return createHash("sha256").update(text).digest("hex").slice(0, 8);
-}
+import { shortHash } from "../short-hash.ts";
 
 /** What `templates/hook/namespace-guard.yaml` renders, for an operator that has no guard in its chart. */
 export function policiesFor(inventory: Inventory, operators: Plan["operators"]): object[] {
@@ -16,13 +12,13 @@ export function policiesFor(inventory: Inventory, operators: Plan["operators"]):
     .replace(/[^a-z0-9]+/g, "-")
     .slice(0, 27)
     .replace(/^-|-$/g, "");
-  const guard = `${stem}-finalizer-guard-${hash(identity.join())}`;
+  const guard = `${stem}-finalizer-guard-${shortHash(identity.join())}`;
   const labels = { "app.kubernetes.io/name": "finalizer-guard", "app.kubernetes.io/instance": guard };
   const watched =
     operators.every(({ namespaces }) => namespaces) && unique(operators.flatMap(({ namespaces = [] }) => namespaces));
   const { shared, kinds } = namespaceGuardOf(inventory);
   return kinds.flatMap(({ resource, paramKind, variables, excludeResourceRules }) => {
-    const name = `${guard}-${hash(resource)}`;
+    const name = `${guard}-${shortHash(resource)}`;
     const head = (kind: string): object => ({
       apiVersion: "admissionregistration.k8s.io/v1",
       kind,
