@@ -1,5 +1,5 @@
 import { describe, test } from "vitest";
-import { kubectl, list, remove, until } from "../support/cluster.ts";
+import { applyCrds, kubectl, list, remove, until } from "../support/cluster.ts";
 import { said, scenario } from "../support/scenario.ts";
 import { helms, ok } from "../support/tools.ts";
 
@@ -48,8 +48,7 @@ describe.concurrent.each(helms)("Helm %i", (major) => {
 
   test("a chart that only ever was applied as plain YAML deletes nothing, and under Argo CD only when asked", async (t) => {
     const s = await scenario(t, "kiali-like", { major });
-    await ok(kubectl(["apply", "-f", `${s.chart}/crds`]));
-    await ok(kubectl(["wait", "--for=condition=Established", "-f", `${s.chart}/crds`]));
+    await applyCrds(s.chart);
     const template = async (...args) => (await ok(s.helm(["template", "rel", s.chart, ...args]))).stdout;
     const yaml = await template();
     t.expect((await applyPlain(s, yaml)).log).toContain("stands down");
@@ -72,7 +71,7 @@ describe.concurrent.each(helms)("Helm %i", (major) => {
 
   test("a failed atomic install over older objects deletes none of them and rolls back", async (t) => {
     const s = await scenario(t, "grafana-like", { major });
-    await ok(kubectl(["apply", "-f", `${s.chart}/crds`]));
+    await applyCrds(s.chart);
     await s.addFinalized("older", { finalizers: [`${s.group}/cleanup`] });
     await s.nextSecond();
 

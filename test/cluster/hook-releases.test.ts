@@ -1,7 +1,7 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "vitest";
-import { clusterRoles, crds, create, get, kubectl, remove, until } from "../support/cluster.ts";
+import { applyCrds, clusterRoles, crds, create, get, kubectl, remove, until } from "../support/cluster.ts";
 import { said, scenario } from "../support/scenario.ts";
 import { helms, ok, plugin, scratch, write } from "../support/tools.ts";
 
@@ -23,7 +23,7 @@ describe.concurrent.each(helms)("Helm %i", (major) => {
 
   test("a user whose rights end at the namespace uninstalls an operator that has only Roles", async (t) => {
     const s = await scenario(t, "strimzi-like", { major });
-    await ok(kubectl(["apply", "-f", `${s.chart}/crds`]));
+    await applyCrds(s.chart);
     await create(clusterRoles, {
       metadata: { name: s.id, labels: { "rbac.authorization.k8s.io/aggregate-to-admin": "true" } },
       rules: [{ apiGroups: [s.group], resources: ["*"], verbs: ["*"] }],

@@ -4,7 +4,7 @@ import { KubeConfig } from "@kubernetes/client-node";
 import { Client, hasStatus } from "../../src/kube/client.ts";
 import { Discovery } from "../../src/kube/discovery.ts";
 import { pathOf } from "../../src/kube/paths.ts";
-import { run } from "./tools.ts";
+import { ok, run } from "./tools.ts";
 
 export const kubeconfig = process.env.FINALIZER_GUARD_TEST_KUBECONFIG;
 if (!kubeconfig) throw new Error("Run the cluster tests with `npm test`; they never use the ambient kubeconfig.");
@@ -81,6 +81,12 @@ export const crds = "customresourcedefinitions.apiextensions.k8s.io";
 export const clusterRoles = "clusterroles.rbac.authorization.k8s.io";
 export const clusterRoleBindings = "clusterrolebindings.rbac.authorization.k8s.io";
 
+/** Not `kubectl wait`, which fails on a CRD that has no conditions yet, and returns before discovery lists it. */
+export async function applyCrds(chart) {
+  const { stdout } = await ok(kubectl(["apply", "--validate=false", "-f", `${chart}/crds`, "-o", "name"]));
+  for (const line of stdout.split("\n")) await until(`${line} is served`, () => served(line.split("/")[1]));
+}
+
 export async function createCrd(group, kind, spec = {}) {
   const plural = `${kind.toLowerCase()}s`;
   const schema = { openAPIV3Schema: { type: "object", "x-kubernetes-preserve-unknown-fields": true } };
@@ -89,5 +95,6 @@ export async function createCrd(group, kind, spec = {}) {
     metadata: { name: `${plural}.${group}` },
     spec: { group, scope: "Namespaced", names: { kind, plural }, versions, ...spec },
   });
+  await until(`${plural} are served`, () => served(`${plural}.${group}`));
   return `${plural}.${group}`;
 }

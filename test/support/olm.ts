@@ -1,6 +1,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { clusterRoleBindings, clusterRoles, create, createCrd, get, kubectl, list, patch, remove } from "./cluster.ts";
-import { ok, rendered } from "./tools.ts";
+import {
+  applyCrds,
+  clusterRoleBindings,
+  clusterRoles,
+  create,
+  createCrd,
+  get,
+  list,
+  patch,
+  remove,
+} from "./cluster.ts";
+import { rendered } from "./tools.ts";
 
 export const olm = (plural) => `${plural}.operators.coreos.com`;
 const cleanup = "operators.coreos.com/csv-cleanup";
@@ -34,7 +44,7 @@ export async function playOlm({ onTestFinished }, s, namespace, finalizer) {
     "olm.owner.kind": "ClusterServiceVersion",
     "olm.owner.namespace": namespace,
   };
-  await ok(kubectl(["create", "--validate=false", "-f", `${s.chart}/crds`]));
+  await applyCrds(s.chart);
   const objects = await rendered(s.chart, ["-n", namespace, ...s.shape.bare], { release: s.id });
   const csv = await create(olm("clusterserviceversions"), {
     metadata: {

@@ -39,7 +39,9 @@ export function run(program, args, { env = {}, ...options } = {}) {
   const ambient = Object.entries(process.env).filter(
     ([name]) => !/^(HELM_|KUBE|GITHUB_|(https?|all|no)_proxy$)/i.test(name),
   );
-  const clean = { ...Object.fromEntries(ambient), ...home, KUBECONFIG: join(scratchRoot, "no-kubeconfig"), ...env };
+  // With a shared discovery cache, one test's older list of kinds could replace another's newer one.
+  const kube = { KUBECONFIG: join(scratchRoot, "no-kubeconfig"), KUBECACHEDIR: scratch() };
+  const clean = { ...Object.fromEntries(ambient), ...home, ...kube, ...env };
   return execa(program, args, {
     reject: false,
     all: true,
@@ -50,7 +52,15 @@ export function run(program, args, { env = {}, ...options } = {}) {
   });
 }
 
-export const helm = (major, args, options) => run(helmBinary(major), args, options);
+/** Helm may look for a chart's kinds a moment before discovery lists them. It has then installed only the CRDs. */
+export async function helm(major, args, options) {
+  for (let attempt = 1; ; attempt++) {
+    const result = await run(helmBinary(major), args, options);
+    if (attempt === 3 || !args.includes("install") || !result.stderr?.includes("ensure CRDs are installed first"))
+      return result;
+  }
+}
+
 export const plugin = (args, { major = 4, ...options } = {}) => helm(major, ["finalizer-guard", ...args], options);
 
 export async function ok(running) {
