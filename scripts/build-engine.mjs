@@ -39,7 +39,7 @@ async function bundle(shared, entry, minifySyntax) {
     .replace(/^( {2})+/gm, (indent) => "\t".repeat(indent.length / 2))
     .replace(/\{ (?!\{)/g, "{")
     .replace(/ \}/g, "}")
-
+    .replace(/\((\w+)\) =>/g, "$1 =>")
     .replace(/;(?=\n\s*[\w}]|\n\n)/g, "");
   const [before, after] = await Promise.all(
     [plain, tight].map((code) => transform(code, { minifyWhitespace: true, minifySyntax: true })),

@@ -5,7 +5,7 @@ import { carriersBy, mergeCarriers } from "./carriers.ts";
 import { type CatalogEntry, entriesFor } from "./catalog.ts";
 import type { Choices } from "./choices.ts";
 import { type Crd, crdsIn } from "./crds.ts";
-import { isGuardObject } from "./guard-objects.ts";
+import { isGuardObject } from "./guard-labels.ts";
 import type { FoundKind, FoundOperator, Inventory } from "./inventory.ts";
 import { edgesAmong } from "./kind-order.ts";
 import { kindsNamedIn, type Ruling, ruleOnKind } from "./kinds.ts";

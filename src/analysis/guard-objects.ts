@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { type Plan, planVersion } from "../drain/plan.ts";
+import { type Plan, planVersion, scopes } from "../drain/plan.ts";
 import { Failure } from "../failure.ts";
-import type { KubeObject } from "../kube/objects.ts";
+import { isGuardObject } from "./guard-labels.ts";
 import type { Manifest } from "./manifests.ts";
 
 export interface RenderedGuard {
@@ -14,13 +14,9 @@ const storedPlan = z.looseObject({
   version: z.literal(planVersion),
   kinds: z.array(z.looseObject({ resource: z.string(), role: z.enum(["managed", "own", "excluded"]) })),
   operators: z.array(z.looseObject({ name: z.string() })),
-  policy: z.looseObject({ scope: z.enum(["release", "namespace", "cluster"]) }),
+  policy: z.looseObject({ scope: z.enum(scopes) }),
   hook: z.looseObject({ standDown: z.string() }),
 });
-
-export function isGuardObject({ metadata }: KubeObject): boolean {
-  return metadata.labels?.["app.kubernetes.io/name"] === "finalizer-guard";
-}
 
 /** The guards among rendered manifests, each with its plan. */
 export function guardsIn(manifests: Manifest[]): RenderedGuard[] {
@@ -37,4 +33,8 @@ export function guardsIn(manifests: Manifest[]): RenderedGuard[] {
       );
     }
   });
+}
+
+export function hasNamespaceGuard(manifests: Manifest[]): boolean {
+  return manifests.some((manifest) => isGuardObject(manifest) && manifest.kind === "ValidatingAdmissionPolicy");
 }

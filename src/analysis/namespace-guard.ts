@@ -1,6 +1,7 @@
 import { groupBy } from "../collections.ts";
 import { domainOf } from "../drain/finalizers.ts";
 import { splitResource } from "../kube/objects.ts";
+import { instanceLabel } from "./guard-labels.ts";
 import type { Inventory } from "./inventory.ts";
 import { kindsToDrain } from "./planning.ts";
 import { laterKinds } from "./summary.ts";
@@ -21,7 +22,7 @@ export interface NamespaceGuard {
   }[];
 }
 
-export const liftCommand = "kubectl delete validatingadmissionpolicybindings -l app.kubernetes.io/instance=";
+export const liftCommand = `kubectl delete validatingadmissionpolicybindings -l ${instanceLabel}=`;
 
 const lifeSupport = [
   ...["pods", "serviceaccounts", "configmaps", "secrets", "services", "persistentvolumeclaims"],

@@ -1,4 +1,5 @@
 import type { PlannedKind, Scope } from "../drain/plan.ts";
+import { scopes } from "../drain/plan.ts";
 import { splitResource } from "../kube/objects.ts";
 import type { FoundKind, Inventory } from "./inventory.ts";
 import { groupOf } from "./manifests.ts";
@@ -8,8 +9,8 @@ export function defaultScope({ holdsData }: Inventory): Scope {
   return holdsData ? "release" : "namespace";
 }
 
-export function narrowest(scopes: Scope[]): Scope | undefined {
-  return (["release", "namespace", "cluster"] as const).find((scope) => scopes.includes(scope));
+export function narrowest(given: Scope[]): Scope | undefined {
+  return scopes.find((scope) => given.includes(scope));
 }
 
 /** The kinds that a drain looks at. A role cannot name a wildcard's kinds, and foreign kinds are none of our business. */

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import * as z from "zod";
 import { choicesSchema } from "../analysis/choices.ts";
+import { scopes } from "../drain/plan.ts";
 import { Failure } from "../failure.ts";
 import { parseYaml, readText } from "./files.ts";
 
 export const configFile = ".finalizer-guard.yaml";
-export const scopes = ["release", "namespace", "cluster"] as const;
 
 const texts = z.array(z.string()).optional();
 

@@ -1,9 +1,9 @@
-import { firstLines } from "../drain/describe.ts";
+import { describeItem, firstLines } from "../drain/describe.ts";
 import { exitCodes } from "../failure.ts";
-import { displayName } from "../kube/objects.ts";
 import { describeGaps } from "../kube/served-kinds.ts";
 import { examine } from "../recovery/doctor.ts";
 import type { Finding } from "../recovery/finding.ts";
+import { indent } from "../text.ts";
 import { print, printJson } from "./output.ts";
 import { withSession } from "./session.ts";
 
@@ -38,13 +38,10 @@ export function run(flags: { allNamespaces?: boolean; output: "text" | "json" })
 
 function describeFinding({ level, cause, summary, objects, evidence, repair }: Finding): string[] {
   const title = { stuck: "STUCK", later: "WILL HANG", note: "NOTE" }[level];
-  const named = firstLines(
-    objects,
-    (object) => displayName(object) + (object.finalizers?.length ? ` (finalizer ${object.finalizers.join(", ")})` : ""),
-  );
+  const named = firstLines(objects, describeItem);
   return [
     "",
     `${title} [${cause}] ${summary}.`,
-    ...[...named, ...evidence, ...repair.map((line) => `- ${line}`)].map((line) => `  ${line}`),
+    ...[...named, ...evidence, ...repair.map((line) => `- ${line}`)].map(indent),
   ];
 }

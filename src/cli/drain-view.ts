@@ -1,13 +1,13 @@
 import { groupBy } from "../collections.ts";
 import type { Assessment } from "../drain/assess.ts";
 import { describeEvent } from "../drain/describe.ts";
-import type { Item } from "../drain/item.ts";
 import type { DrainEvent, Outcome } from "../drain/outcome.ts";
 import type { Plan } from "../drain/plan.ts";
 import { inSteps } from "../drain/schedule.ts";
 import { goes, type Judgement } from "../drain/verdict.ts";
 import type { Session } from "../kube/session.ts";
 import type { Audience } from "../release/audience.ts";
+import { itemAsJson } from "./item-json.ts";
 import { note, print } from "./output.ts";
 import { table } from "./table.ts";
 import { ask, isInteractive, StatusLine } from "./terminal.ts";
@@ -87,10 +87,10 @@ export class DrainView implements Audience {
       scope: this.shown?.plan.policy.scope,
       deleted: outcome?.deleted ?? 0,
       objects: steps.flatMap(([step, judgements]) =>
-        judgements.map(({ item, verdict, reason }) => ({ ...identify(item), verdict, reason, step })),
+        judgements.map(({ item, verdict, reason }) => ({ ...itemAsJson(item), verdict, reason, step })),
       ),
-      harms: outcome?.assessment.harms.map(({ item, ...harm }) => ({ ...identify(item), ...harm })) ?? [],
-      stuck: outcome?.report?.objects.map(({ item, evidence }) => ({ ...identify(item), evidence })) ?? [],
+      harms: outcome?.assessment.harms.map(({ item, ...harm }) => ({ ...itemAsJson(item), ...harm })) ?? [],
+      stuck: outcome?.report?.objects.map(({ item, evidence }) => ({ ...itemAsJson(item), evidence })) ?? [],
     };
   }
 }
@@ -100,8 +100,4 @@ function numbered({ targets, schedule, judgements }: Assessment): [number | unde
     ...inSteps(targets, schedule).map((step, index): [number, Judgement[]] => [index + 1, step]),
     [undefined, judgements.filter((judgement) => !goes(judgement))],
   ];
-}
-
-function identify({ resource, kind, name, namespace, finalizers }: Item): object {
-  return { resource, kind, name, namespace, finalizers };
 }

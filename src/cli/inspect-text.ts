@@ -4,7 +4,7 @@ import { describeScope, howToSettle } from "../analysis/summary.ts";
 import { groupBy } from "../collections.ts";
 import type { Scope } from "../drain/plan.ts";
 import { splitResource } from "../kube/objects.ts";
-import { count } from "../text.ts";
+import { count, indent } from "../text.ts";
 import { table } from "./table.ts";
 
 export function inventoryAsText(inventory: Inventory, scope: Scope): string[] {
@@ -62,7 +62,7 @@ const purposes = {
 };
 
 function titled(title: string, lines: string[]): string[] {
-  return lines.length > 0 ? [title, ...lines.map((line) => `  ${line}`)] : [];
+  return lines.length > 0 ? [title, ...lines.map(indent)] : [];
 }
 
 function roleOf({ role, unsure, excluded }: FoundKind): string {

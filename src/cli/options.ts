@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { scopes } from "../drain/plan.ts";
 import type { PullOptions } from "../helm/pull.ts";
 import type { RenderOptions } from "../helm/template.ts";
 
@@ -48,11 +49,7 @@ export function renderOptionsOf({
 }
 
 export function scopeOption(): Option {
-  return new Option("--scope <scope>", "which custom resources go with the release").choices([
-    "release",
-    "namespace",
-    "cluster",
-  ]);
+  return new Option("--scope <scope>", "which custom resources go with the release").choices(scopes);
 }
 
 export function outputOption(...formats: string[]): Option {

@@ -11,7 +11,8 @@ import { planRemoval, removeFinalizer } from "../recovery/remove-finalizer.ts";
 import { planRescue, rescue } from "../recovery/rescue.ts";
 import { cannotRescue } from "../recovery/rescue-kit.ts";
 import { scratchName } from "../recovery/scratch-namespace.ts";
-import { count } from "../text.ts";
+import { count, indent } from "../text.ts";
+import { itemAsJson } from "./item-json.ts";
 import { type RenderFlags, renderOptionsOf } from "./options.ts";
 import { note, print, printJson } from "./output.ts";
 import { withSession } from "./session.ts";
@@ -76,16 +77,9 @@ async function runOperator(session: Session, namespace: string | undefined, flag
       "Pass the values that switch it on with -f or --set.",
     );
   const plan = await planRescue(session.client, inventory, namespace);
-  const objects = plan.stuck.map(({ resource, kind, name, namespace: place, finalizers }) => ({
-    resource,
-    kind,
-    name,
-    namespace: place,
-    finalizers,
-  }));
+  const objects = plan.stuck.map(itemAsJson);
   if (objects.length === 0) say("No object of this chart's kinds is stuck.");
   else {
-    const indent = (line: string): string => `  ${line}`;
     say(
       "Stuck:",
       ...firstLines(plan.stuck, describeItem).map(indent),

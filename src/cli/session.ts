@@ -1,5 +1,6 @@
 import { exitCodes, Failure } from "../failure.ts";
-import { ApiError, Client } from "../kube/client.ts";
+import { ApiError } from "../kube/api-error.ts";
+import { Client } from "../kube/client.ts";
 import { clusterSettings } from "../kube/kubeconfig.ts";
 import type { Session } from "../kube/session.ts";
 import { userConnection } from "../kube/user-connection.ts";

@@ -1,8 +1,8 @@
 import { exitCodes } from "../failure.ts";
+import type { ObjectName } from "../kube/objects.ts";
 import { displayName } from "../kube/objects.ts";
-import { count, oneLine } from "../text.ts";
+import { count, indent, oneLine } from "../text.ts";
 import type { Harm } from "./blockers.ts";
-import type { Item } from "./item.ts";
 import type { DrainEvent, Outcome, Report, Status } from "./outcome.ts";
 import { mostReported } from "./report.ts";
 
@@ -22,8 +22,8 @@ export function describeEvent(event: DrainEvent): string {
   return `waiting for ${left}${event.later ? `; ${event.later} more come after` : ""}`;
 }
 
-export function describeItem(item: Item): string {
-  return displayName(item) + (item.finalizers.length > 0 ? ` (finalizer ${oneLine(item.finalizers.join(", "))})` : "");
+export function describeItem(item: ObjectName & { finalizers?: string[] }): string {
+  return displayName(item) + (item.finalizers?.length ? ` (finalizer ${oneLine(item.finalizers.join(", "))})` : "");
 }
 
 export function firstLines<T>(values: T[], describe: (value: T) => string): string[] {
@@ -67,7 +67,6 @@ function describeHarm({ item, type, reason }: Harm): string {
 }
 
 export function describeReport({ objects, total, untouched, operators, webhooks }: Report): string[] {
-  const indent = (line: string): string => `  ${line}`;
   return [
     ...objects.flatMap(({ item, evidence }) => [`${describeItem(item)} is still there`, ...evidence.map(indent)]),
     ...(total > objects.length ? [`... and ${total - objects.length} more`] : []),

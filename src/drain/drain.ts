@@ -1,12 +1,14 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { groupBy, mapParallel, unique } from "../collections.ts";
 import { messageOf } from "../failure.ts";
-import { ApiError, type Client } from "../kube/client.ts";
+import { ApiError } from "../kube/api-error.ts";
+import type { Client } from "../kube/client.ts";
 import type { KubeObject } from "../kube/objects.ts";
 import { remove } from "../kube/removal.ts";
+import { sleep } from "../sleep.ts";
 import { type Assessment, assess } from "./assess.ts";
 import type { Item } from "./item.ts";
 import { Ledger } from "./ledger.ts";
+import { Lister } from "./lister.ts";
 import type { DrainEvent, Outcome, Status } from "./outcome.ts";
 import type { Plan } from "./plan.ts";
 import { reportOn } from "./report.ts";
@@ -37,6 +39,7 @@ export function drain(client: Client, plan: Plan, options: DrainOptions): Promis
 
 /** Looks, judges, deletes what is due, waits, and looks again until nothing is left. */
 class Drain {
+  private readonly lister: Lister;
   private readonly survey: Survey;
   private readonly ledger = new Ledger();
   private deadline: number;
@@ -49,7 +52,8 @@ class Drain {
     private readonly plan: Plan,
     private readonly options: DrainOptions,
   ) {
-    this.survey = new Survey(client, plan, options.onObject);
+    this.lister = new Lister(client, plan);
+    this.survey = new Survey(client, plan, this.lister, options.onObject);
     this.deadline = options.deadline;
   }
 
@@ -138,7 +142,7 @@ class Drain {
       if (Date.now() >= this.deadline) return;
       try {
         // If it is gone or replaced, the next look judges what is there now.
-        if (await remove(this.client, this.survey.pathTo(target.item), target.item.uid))
+        if (await remove(this.client, this.lister.pathTo(target.item), target.item.uid))
           ledger.recordDelete(target, round);
       } catch (error) {
         // A webhook may refuse only while something else exists, so the next round asks again.
@@ -192,7 +196,7 @@ class Drain {
     const due = status === "stuck" ? dueOf(this.remaining, assessment.schedule) : this.unserved(assessment);
     const left = [...this.returning, ...due].map(({ item }) => ({
       item,
-      path: this.survey.pathTo(item),
+      path: this.lister.pathTo(item),
       note: ledger.keepsReturning(item)
         ? `it keeps coming back, created by ${item.creator ?? "an unknown client"}`
         : (ledger.refusals.get(item.uid) ?? note),

@@ -1,4 +1,5 @@
-import { type Client, hasStatus } from "../kube/client.ts";
+import { tolerate } from "../kube/api-error.ts";
+import type { Client } from "../kube/client.ts";
 import type { Labels, ObjectName, Workload } from "../kube/objects.ts";
 import { pathOf, workloads } from "../kube/paths.ts";
 import { markOf, releaseMark } from "./marks.ts";
@@ -66,13 +67,9 @@ export async function findPeers(client: Client, plan: Plan, ours: Operator[]): P
       return toOperator({ ...operator, namespaces: bound }, workload);
     };
     for (const namespace of plan.visible ?? [undefined]) {
-      const found = await client
-        .list(pathOf(workloads(operator.kind), namespace), read, { query })
-        .catch((error: unknown) => {
-          // Knowing of no peer only makes the drain refuse more.
-          if (hasStatus(error, 403)) return [];
-          throw error;
-        });
+      // Knowing of no peer only makes the drain refuse more.
+      const found =
+        (await tolerate(client.list(pathOf(workloads(operator.kind), namespace), read, { query }), 403)) ?? [];
       const outlives = (peer: Operator): boolean =>
         !ours.some(({ uid, mark }) => uid === peer.uid || (mark && mark === peer.mark));
       peers.push(...found.filter((peer) => peer.ready && peer.program === operator.program && outlives(peer)));

@@ -2,7 +2,9 @@ import type { LabelSelector, ObjectName } from "../kube/objects.ts";
 
 export const planVersion = 1;
 
-export type Scope = "release" | "namespace" | "cluster";
+/** From the narrowest. */
+export const scopes = ["release", "namespace", "cluster"] as const;
+export type Scope = (typeof scopes)[number];
 
 /** Whether Helm deletes something. `maybe` blocks as `goes` does, but never widens the scope. */
 export type Fate = "stays" | "maybe" | "goes";

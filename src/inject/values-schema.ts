@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { scopes } from "../chart/config.ts";
+import { scopes } from "../drain/plan.ts";
 
 const map = z.looseObject({});
 const maps = z.array(map);

@@ -1,29 +1,9 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../failure.ts";
+import { sleep } from "../sleep.ts";
 import { oneLine } from "../text.ts";
+import { ApiError, hasStatus, tolerate } from "./api-error.ts";
 import type { KubeObject } from "./objects.ts";
 import { type Connection, exchange } from "./transport.ts";
-
-/** An answer that is no success. The status is 0 when there was no usable answer at all. */
-export class ApiError extends Error {
-  constructor(
-    readonly status: number,
-    readonly detail: string,
-    request: string,
-    readonly retryAfterMs = 0,
-  ) {
-    super(`${request}: ${status ? `${status} ` : ""}${detail}`);
-  }
-
-  /** An admission or conversion webhook, or a policy, gave this answer. Asking again at once gives the same. */
-  get fromWebhook(): boolean {
-    return /webhook|ValidatingAdmissionPolicy/.test(this.detail);
-  }
-}
-
-export function hasStatus(error: unknown, ...statuses: number[]): error is ApiError {
-  return error instanceof ApiError && statuses.includes(error.status);
-}
 
 export interface RequestOptions {
   body?: unknown;
@@ -80,13 +60,8 @@ export class Client {
   }
 
   /** The object, or nothing after a 404. Every other fault throws. */
-  async find<T = KubeObject>(path: string, options: RequestOptions = {}): Promise<T | undefined> {
-    try {
-      return await this.request<T>("GET", path, options);
-    } catch (error) {
-      if (hasStatus(error, 404)) return undefined;
-      throw error;
-    }
+  find<T = KubeObject>(path: string, options?: RequestOptions): Promise<T | undefined> {
+    return tolerate(this.request<T>("GET", path, options), 404);
   }
 
   /** Every object of a collection, each reduced as it arrives so that only one page is ever in memory. */

@@ -4,6 +4,7 @@ import { delimiter, dirname, join, resolve } from "node:path";
 import { CORE_SCHEMA, load } from "js-yaml";
 import { unique } from "../collections.ts";
 import { Failure, messageOf } from "../failure.ts";
+import { podAccount, podServer } from "./pod-connection.ts";
 
 export interface ClusterEntry {
   server?: string;
@@ -52,8 +53,6 @@ interface KubeconfigFile {
   clusters?: { name: string; cluster?: ClusterEntry }[];
   users?: { name: string; user?: UserEntry }[];
 }
-
-const podAccount = "/var/run/secrets/kubernetes.io/serviceaccount";
 
 /**
  * Merges kubeconfig files as client-go does: missing ones are skipped, and the first to give a name or a current
@@ -129,15 +128,9 @@ function withPaths<T extends object>(entry: T, keys: (keyof T)[], folder = ""): 
   };
 }
 
-function podSettings({
-  KUBERNETES_SERVICE_HOST: host = "",
-  KUBERNETES_SERVICE_PORT: port = "443",
-}: NodeJS.ProcessEnv): { cluster: ClusterEntry; user: UserEntry } {
+function podSettings(env: NodeJS.ProcessEnv): { cluster: ClusterEntry; user: UserEntry } {
   return {
-    cluster: {
-      server: `https://${host.includes(":") ? `[${host}]` : host}:${port}`,
-      "certificate-authority": `${podAccount}/ca.crt`,
-    },
+    cluster: { server: podServer(env), "certificate-authority": `${podAccount}/ca.crt` },
     user: { tokenFile: `${podAccount}/token` },
   };
 }

@@ -1,15 +1,11 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { type Client, hasStatus } from "./client.ts";
+import { sleep } from "../sleep.ts";
+import { tolerate } from "./api-error.ts";
+import type { Client } from "./client.ts";
 
 /** Deletes exactly the object that was seen. That it is gone, or has been replaced, is fine. */
 export async function remove(client: Client, path: string, uid: string | undefined): Promise<boolean> {
-  try {
-    await client.request("DELETE", path, { body: { propagationPolicy: "Background", preconditions: { uid } } });
-    return true;
-  } catch (error) {
-    if (hasStatus(error, 404, 409)) return false;
-    throw error;
-  }
+  const body = { propagationPolicy: "Background", preconditions: { uid } };
+  return Boolean(await tolerate(client.request("DELETE", path, { body }), 404, 409));
 }
 
 /** Asks what is left, ever less often, until nothing is or the deadline has come. Returns the last answer. */

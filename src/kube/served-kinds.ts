@@ -1,7 +1,8 @@
 import { mapParallel, unique } from "../collections.ts";
 import { messageOf } from "../failure.ts";
 import { oneLine } from "../text.ts";
-import { type Client, hasStatus } from "./client.ts";
+import { hasStatus } from "./api-error.ts";
+import type { Client } from "./client.ts";
 import type { ResourceList, ServedKind } from "./discovery.ts";
 import type { KubeObject } from "./objects.ts";
 import { pathOf } from "./paths.ts";

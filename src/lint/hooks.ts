@@ -15,7 +15,3 @@ export function eachHook(
       ];
     });
 }
-
-export function inWords(names: string[]): string {
-  return names.length > 4 ? `${names.slice(0, 3).join(", ")} and ${names.length - 3} more` : names.join(", ");
-}

@@ -1,5 +1,5 @@
 import type { Crd } from "../analysis/crds.ts";
-import { isGuardObject } from "../analysis/guard-objects.ts";
+import { componentLabel, instanceLabel, isGuardObject } from "../analysis/guard-labels.ts";
 import { liftCommand } from "../analysis/namespace-guard.ts";
 import { failingConditions } from "../drain/diagnosis.ts";
 import { kubectlOn } from "../drain/remedies.ts";
@@ -155,7 +155,7 @@ export function guardLeftovers({ sightings, releases }: Picture): Finding[] {
         evidence: [],
         repair: [kubectlOn("delete", kind.resource, object.metadata)],
       };
-      const component = labels?.["app.kubernetes.io/component"];
+      const component = labels?.[componentLabel];
       if (component === "rescue" && kind.kind === "Namespace") {
         return [
           {
@@ -195,7 +195,7 @@ export function leftoverPolicy({ metadata }: KubeObject): Finding {
     objects: [{ kind: "ValidatingAdmissionPolicy", name: metadata.name }],
     evidence: [],
     repair: [
-      `kubectl delete validatingadmissionpolicies,validatingadmissionpolicybindings -l ${shellWord(`app.kubernetes.io/instance=${metadata.labels?.["app.kubernetes.io/instance"]}`)}`,
+      `kubectl delete validatingadmissionpolicies,validatingadmissionpolicybindings -l ${shellWord(`${instanceLabel}=${metadata.labels?.[instanceLabel]}`)}`,
     ],
   };
 }

@@ -1,10 +1,11 @@
 import { type Crd, crdsIn } from "../analysis/crds.ts";
-import { isGuardObject } from "../analysis/guard-objects.ts";
+import { guardLabels, isGuardObject } from "../analysis/guard-labels.ts";
 import { type DeadWebhook, findDeadWebhooks } from "../drain/webhooks.ts";
 import { type ListedRelease, listReleases } from "../helm/releases.ts";
 import type { Client } from "../kube/client.ts";
 import type { KubeObject } from "../kube/objects.ts";
 import { crds, namespaces, pathOf } from "../kube/paths.ts";
+import { labelQuery } from "../kube/selector.ts";
 import { allKinds, type Gap, gapOf, type Sighting, scan } from "../kube/served-kinds.ts";
 import { OperatorSearch } from "./operator-search.ts";
 
@@ -62,7 +63,7 @@ export async function takePicture(client: Client, namespace: string | undefined)
     orGap("customresourcedefinitions", client.list(pathOf(crds), withoutSchema, { once: true })),
     listOf("apiservices.apiregistration.k8s.io"),
     listOf<Picture["policies"][number]>("validatingadmissionpolicies.admissionregistration.k8s.io", {
-      labelSelector: "app.kubernetes.io/name=finalizer-guard",
+      labelSelector: labelQuery(guardLabels),
     }),
     orGap(
       "webhooks",

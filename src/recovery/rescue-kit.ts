@@ -1,3 +1,4 @@
+import { componentLabel, guardLabels, instanceLabel } from "../analysis/guard-labels.ts";
 import type { FoundOperator, Inventory } from "../analysis/inventory.ts";
 import { containersOf, isKind, listOf, type Manifest, podSpecOf } from "../analysis/manifests.ts";
 import { accountOf, bindingsOf, type Grant, rbacGroup, roleOf } from "../analysis/rbac.ts";
@@ -27,11 +28,7 @@ export function cannotRescue(
 }
 
 export function rescueLabels(scratch: string): Labels {
-  return {
-    "app.kubernetes.io/name": "finalizer-guard",
-    "app.kubernetes.io/component": "rescue",
-    "app.kubernetes.io/instance": scratch,
-  };
+  return { ...guardLabels, [componentLabel]: "rescue", [instanceLabel]: scratch };
 }
 
 /** The operators' workloads and what they need, and no more, under fresh names. The inventory was rendered for the scratch namespace. */

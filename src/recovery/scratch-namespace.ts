@@ -1,12 +1,13 @@
+import { instanceLabel } from "../analysis/guard-labels.ts";
 import { listOf, type Manifest } from "../analysis/manifests.ts";
 import { rbacGroup } from "../analysis/rbac.ts";
-import { failingConditions } from "../drain/diagnosis.ts";
+import { awaitNamespace } from "../drain/namespace-wait.ts";
 import { type WebhookConfiguration, webhookKinds } from "../drain/webhooks.ts";
 import { Failure } from "../failure.ts";
 import type { Client } from "../kube/client.ts";
 import type { KubeObject } from "../kube/objects.ts";
 import { endpoint, namespaces, pathOf } from "../kube/paths.ts";
-import { remove, untilNone } from "../kube/removal.ts";
+import { remove } from "../kube/removal.ts";
 import { labelQuery } from "../kube/selector.ts";
 import { shortHash } from "../short-hash.ts";
 import { rescueLabels } from "./rescue-kit.ts";
@@ -37,7 +38,7 @@ export async function setUp(client: Client, scratch: string, objects: Manifest[]
 export async function tearDown(client: Client, scratch: string): Promise<string[]> {
   const path = pathOf(namespaces, undefined, scratch);
   const namespace = await client.find(path);
-  if (namespace && namespace.metadata.labels?.["app.kubernetes.io/instance"] !== scratch) {
+  if (namespace && namespace.metadata.labels?.[instanceLabel] !== scratch) {
     throw new Failure(`namespace ${scratch} exists, and no rescue made it`, "Remove it, and run this again.");
   }
   if (namespace) await remove(client, path, namespace.metadata.uid);
@@ -59,8 +60,5 @@ export async function tearDown(client: Client, scratch: string): Promise<string[
         await remove(client, pathOf(kind, undefined, metadata.name), metadata.uid);
     }
   }
-  const [left] = await untilNone(async () => [(await client.find(path)) ?? []].flat(), Date.now() + removalMs);
-  return left
-    ? [`Namespace ${scratch} is still terminating`, ...failingConditions(left).map((line) => `  ${line}`)]
-    : [];
+  return awaitNamespace(client, namespace.metadata, Date.now() + removalMs);
 }

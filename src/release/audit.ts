@@ -1,7 +1,8 @@
 import { isKind } from "../analysis/manifests.ts";
 import { mapParallel, unique } from "../collections.ts";
 import type { Assessment } from "../drain/assess.ts";
-import { domainOf, isBuiltInFinalizer } from "../drain/finalizers.ts";
+import { isBuiltInFinalizer, isOperatorsFinalizer } from "../drain/finalizers.ts";
+import { reaches } from "../drain/operators.ts";
 import type { Plan } from "../drain/plan.ts";
 import type { Backup } from "../kube/backup.ts";
 import type { Client } from "../kube/client.ts";
@@ -118,18 +119,13 @@ async function departureOf(client: Client, { target, first, installations }: Aft
 /** Objects of any kind that still bear one of the operator's finalizers. A second install would still serve them. */
 function strandedBy({ plan, first }: Aftermath): (sighting: Sighting) => Leftover | undefined {
   const managed = plan.kinds.filter(({ role }) => role === "managed").map(({ resource }) => resource);
-  const domains = managed.map(domainOf);
   const seen = new Set(first?.world.items.flatMap(({ finalizers }) => finalizers));
   const prefixes = plan.carriers.flatMap(({ finalizers = [] }) => finalizers);
-  const served = (namespace?: string): boolean =>
-    first?.world.peers.some(({ reach }) => !reach || !namespace || reach.includes(namespace)) ?? false;
+  const served = (namespace?: string): boolean => first?.world.peers.some((peer) => reaches(peer, namespace)) ?? false;
   return (sighting) => {
     const { finalizers = [], namespace } = sighting.object.metadata;
     const isOperators = (name: string): boolean =>
-      managed.includes(sighting.kind.resource) ||
-      seen.has(name) ||
-      domains.includes(domainOf(name)) ||
-      prefixes.some((prefix) => name.startsWith(prefix));
+      managed.includes(sighting.kind.resource) || isOperatorsFinalizer(name, plan, seen, prefixes);
     const found = finalizers.find((name) => !isBuiltInFinalizer(name) && isOperators(name));
     return found && !served(namespace)
       ? {

@@ -1,7 +1,8 @@
-import { isGuardObject } from "../analysis/guard-objects.ts";
+import { componentLabel, guardLabels, isGuardObject } from "../analysis/guard-labels.ts";
 import { hookEvents, type Manifest } from "../analysis/manifests.ts";
 import { uninstallRelease } from "../helm/releases.ts";
-import { type Client, hasStatus } from "../kube/client.ts";
+import { tolerate } from "../kube/api-error.ts";
+import type { Client } from "../kube/client.ts";
 import { configMaps, pathOf } from "../kube/paths.ts";
 import { remove } from "../kube/removal.ts";
 import type { Audience } from "./audience.ts";
@@ -67,7 +68,7 @@ export async function runHelm(
 }
 
 async function writeStandDown(client: Client, namespace: string, name: string, expires: string): Promise<void> {
-  const labels = { "app.kubernetes.io/name": "finalizer-guard", "app.kubernetes.io/component": "stand-down" };
+  const labels = { ...guardLabels, [componentLabel]: "stand-down" };
   await remove(client, pathOf(configMaps, namespace, name), undefined);
   await client.request("POST", pathOf(configMaps, namespace), {
     body: { metadata: { name, labels }, data: { expires } },
@@ -78,13 +79,9 @@ async function removeGuardObjects(client: Client, hooks: Manifest[], home: strin
   await Promise.all(
     (await withServedKinds(client, hooks)).map(async ({ kind, manifest: { metadata } }) => {
       const path = pathOf(kind, kind.namespaced ? (metadata.namespace ?? home) : undefined, metadata.name);
-      try {
-        const live = await client.find(path, { once: true });
-        if (live && isGuardObject(live)) await remove(client, path, live.metadata.uid);
-      } catch (error) {
-        // Who may not read it did not make it either, and the Job has a TTL.
-        if (!hasStatus(error, 403)) throw error;
-      }
+      // Who may not read it did not make it either, and the Job has a TTL.
+      const live = await tolerate(client.find(path, { once: true }), 403);
+      if (live && isGuardObject(live)) await tolerate(remove(client, path, live.metadata.uid), 403);
     }),
   );
 }

@@ -2,7 +2,8 @@ import { isBuiltInGroup } from "../analysis/api-groups.ts";
 import { type Crd, crdsIn } from "../analysis/crds.ts";
 import { groupOf, type Manifest } from "../analysis/manifests.ts";
 import { mapParallel, unique } from "../collections.ts";
-import { type Client, hasStatus } from "../kube/client.ts";
+import { tolerate } from "../kube/api-error.ts";
+import type { Client } from "../kube/client.ts";
 import { Discovery, type ServedKind } from "../kube/discovery.ts";
 import { splitResource } from "../kube/objects.ts";
 import { crds, pathOf } from "../kube/paths.ts";
@@ -19,11 +20,8 @@ export async function liveCrds(client: Client, resources: string[]): Promise<Crd
   });
   const distinct = [...new Map(served.flat().map((kind) => [kind.resource, kind])).values()];
   return mapParallel(distinct, 4, async ({ resource, kind, namespaced }) => {
-    const definition = await client.find(pathOf(crds, undefined, resource), { once: true }).catch((error: unknown) => {
-      // The schema only helps with the order.
-      if (hasStatus(error, 403)) return undefined;
-      throw error;
-    });
+    // The schema only helps with the order.
+    const definition = await tolerate(client.find(pathOf(crds, undefined, resource), { once: true }), 403);
     const bare = { apiVersion: crds.apiVersion, kind: "CustomResourceDefinition", metadata: { name: resource } };
     return {
       resource,

@@ -7,7 +7,7 @@ import { defaultScope, narrowest, plannedKinds } from "../analysis/planning.ts";
 import { normalRule, type Rule } from "../analysis/rbac.ts";
 import { unique } from "../collections.ts";
 import { type Plan, type PlannedKind, type PlannedOperator, type Policy, planVersion } from "../drain/plan.ts";
-import { hasStatus } from "../kube/client.ts";
+import { tolerate } from "../kube/api-error.ts";
 import { nameOf } from "../kube/objects.ts";
 import { pathOf, workloads } from "../kube/paths.ts";
 import type { Session } from "../kube/session.ts";
@@ -27,14 +27,9 @@ export async function makePlan(session: Session, target: Target, wishes: Partial
   const home = target.release.namespace;
   const options: AnalysisOptions = { home, choices: inheritChoices({}, target.guards) };
   const first = analyse(target.manifests, options);
-  const installations = await findInstallations(client, {
-    release: target.release,
-    operators: operatorsOf(first),
-  }).catch((error: unknown) => {
-    // OLM itself is gone.
-    if (hasStatus(error, 404)) return [];
-    throw error;
-  });
+  const subscribed = { release: target.release, operators: operatorsOf(first) };
+  // After a 404 OLM itself is gone.
+  const installations = (await tolerate(findInstallations(client, subscribed), 404)) ?? [];
   const excluded = options.choices?.kinds?.exclude;
   const add = unique([...(options.choices?.kinds?.add ?? []), ...installations.flatMap(kindsOf)]);
   const unshipped = [

@@ -1,24 +1,19 @@
 import { firstLines } from "../drain/describe.ts";
-import { failingConditions } from "../drain/diagnosis.ts";
 import { keepOf, markOf, releaseMark } from "../drain/marks.ts";
+import { awaitNamespace } from "../drain/namespace-wait.ts";
 import { exitCodes, Failure } from "../failure.ts";
 import { listReleases } from "../helm/releases.ts";
-import { type Client, hasStatus } from "../kube/client.ts";
+import { tolerate } from "../kube/api-error.ts";
+import type { Client } from "../kube/client.ts";
 import { displayName, nameOf, splitResource } from "../kube/objects.ts";
 import { namespaces, pathOf, subscriptions } from "../kube/paths.ts";
-import { remove, untilNone } from "../kube/removal.ts";
+import { remove } from "../kube/removal.ts";
 import { allKinds, describeGaps, type Sighting, scan } from "../kube/served-kinds.ts";
 import type { Session } from "../kube/session.ts";
 
 export async function isTerminating(client: Client, name: string): Promise<boolean> {
-  try {
-    return (
-      (await client.find(pathOf(namespaces, undefined, name), { once: true }))?.metadata.deletionTimestamp !== undefined
-    );
-  } catch (error) {
-    if (hasStatus(error, 403)) return false;
-    throw error;
-  }
+  const found = await tolerate(client.find(pathOf(namespaces, undefined, name), { once: true }), 403);
+  return found?.metadata.deletionTimestamp !== undefined;
 }
 
 /** Refuses unless all that is in the namespace may go with these releases, or with this Subscription. */
@@ -69,11 +64,7 @@ export async function requireDisposable(
 export async function deleteNamespace({ client, namespace, signal }: Session, deadline: number): Promise<string[]> {
   const path = pathOf(namespaces, undefined, namespace);
   const seen = await client.find(path);
-  if (seen && !seen.metadata.deletionTimestamp) await remove(client, path, seen.metadata.uid);
-  const [left] = await untilNone(
-    async () => [(await client.find(path)) ?? []].flat().filter(({ metadata }) => metadata.uid === seen?.metadata.uid),
-    deadline,
-    signal,
-  );
-  return left ? [`Namespace ${namespace} is still there`, ...failingConditions(left).map((line) => `  ${line}`)] : [];
+  if (!seen) return [];
+  if (!seen.metadata.deletionTimestamp) await remove(client, path, seen.metadata.uid);
+  return awaitNamespace(client, seen.metadata, deadline, signal);
 }

@@ -1,11 +1,12 @@
 import { listOf } from "../analysis/manifests.ts";
 import { keepOf } from "../drain/marks.ts";
-import { type Client, hasStatus } from "../kube/client.ts";
+import { tolerate } from "../kube/api-error.ts";
+import type { Client } from "../kube/client.ts";
 import type { KubeObject } from "../kube/objects.ts";
 import { csvs, endpoint, pathOf } from "../kube/paths.ts";
 import type { Sighting } from "../kube/served-kinds.ts";
 import type { Leftover } from "./leftovers.ts";
-import { componentLabel, type Installation } from "./subscription.ts";
+import { type Installation, packageLabel } from "./subscription.ts";
 
 type InstallPlan = KubeObject<
   unknown,
@@ -21,12 +22,7 @@ export function goesWithCsv({ kind, ofCsv }: Leftover): boolean {
 export async function bundleOf(client: Client, { planned, subscription, versions }: Installation): Promise<string[]> {
   const name = subscription?.status?.installPlanRef?.name;
   const path = pathOf(endpoint(csvs.apiVersion, "installplans"), planned.namespace, name);
-  const plan = name
-    ? await client.find<InstallPlan>(path).catch((error: unknown) => {
-        if (hasStatus(error, 403)) return undefined;
-        throw error;
-      })
-    : undefined;
+  const plan = name ? await tolerate(client.find<InstallPlan>(path), 403) : undefined;
   // One InstallPlan can serve several Subscriptions.
   const steps = listOf(plan?.status?.plan).filter(({ resolving }) =>
     versions.some(({ metadata }) => metadata.name === resolving),
@@ -50,7 +46,7 @@ export function olmLeftoverOf(
     labels["olm.owner.kind"] === "ClusterServiceVersion" &&
     labels["olm.owner.namespace"] === planned.namespace &&
     !living.includes(`${planned.namespace}/${owner}`) &&
-    (versions.some((csv) => csv.metadata.name === owner) || componentLabel(planned) in labels);
+    (versions.some((csv) => csv.metadata.name === owner) || packageLabel(planned) in labels);
   // What has an owner reference is the garbage collector's.
   if (metadata.ownerReferences?.length || metadata.deletionTimestamp) return undefined;
   if (installations.some(madeFor))

@@ -5,6 +5,7 @@ import { Failure } from "../failure.ts";
 import { describeRight, lacking, type Right } from "../kube/access.ts";
 import type { Client } from "../kube/client.ts";
 import { Discovery } from "../kube/discovery.ts";
+import { indent } from "../text.ts";
 import { withServedKinds } from "./live-kinds.ts";
 import type { Installation } from "./subscription.ts";
 import { goingObjects, type Target } from "./target.ts";
@@ -15,12 +16,8 @@ export async function requireRights(client: Client, rights: Right[]): Promise<vo
 }
 
 function refusal(missing: Right[]): Failure {
-  return new Failure(
-    `missing permissions:\n${unique(missing.map(describeRight))
-      .map((line) => `  ${line}`)
-      .join("\n")}`,
-    "Have them granted, or use another identity.",
-  );
+  const lines = ["missing permissions:", ...unique(missing.map(describeRight)).map(indent)];
+  return new Failure(lines.join("\n"), "Have them granted, or use another identity.");
 }
 
 /** Confines the plan to what this identity may read, if that is enough to see all that the uninstall could harm. */

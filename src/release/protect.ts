@@ -1,3 +1,4 @@
+import { guardLabels, instanceLabel } from "../analysis/guard-labels.ts";
 import type { Inventory } from "../analysis/inventory.ts";
 import { namespaceGuardOf } from "../analysis/namespace-guard.ts";
 import { unique } from "../collections.ts";
@@ -13,7 +14,7 @@ export function policiesFor(inventory: Inventory, operators: Plan["operators"]):
     .slice(0, 27)
     .replace(/^-|-$/g, "");
   const guard = `${stem}-finalizer-guard-${shortHash(identity.join())}`;
-  const labels = { "app.kubernetes.io/name": "finalizer-guard", "app.kubernetes.io/instance": guard };
+  const labels = { ...guardLabels, [instanceLabel]: guard };
   const watched =
     operators.every(({ namespaces }) => namespaces) && unique(operators.flatMap(({ namespaces = [] }) => namespaces));
   const { shared, kinds } = namespaceGuardOf(inventory);

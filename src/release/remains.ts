@@ -1,10 +1,12 @@
 import { groupBy, mapParallel } from "../collections.ts";
-import { firstLines } from "../drain/describe.ts";
+import { describeItem, firstLines } from "../drain/describe.ts";
 import { failingConditions } from "../drain/diagnosis.ts";
 import { markOf, releaseMark } from "../drain/marks.ts";
 import type { Operator } from "../drain/operators.ts";
-import { type Client, hasStatus, metadataAccept } from "../kube/client.ts";
-import { displayName, type KubeObject, nameOf } from "../kube/objects.ts";
+import { mostReported } from "../drain/report.ts";
+import { tolerate } from "../kube/api-error.ts";
+import { type Client, metadataAccept } from "../kube/client.ts";
+import { type KubeObject, nameOf } from "../kube/objects.ts";
 import { pathOf, pods } from "../kube/paths.ts";
 import { untilNone } from "../kube/removal.ts";
 import { labelQuery } from "../kube/selector.ts";
@@ -46,11 +48,11 @@ export async function awaitRemains(
   };
   const left = await untilNone(look, deadline, signal);
   const described = await mapParallel(left, 4, async ({ object, path }, index) => {
-    const finalizers = object.metadata.finalizers?.length
-      ? ` (finalizer ${object.metadata.finalizers.join(", ")})`
-      : "";
-    const conditions = path && index < 20 ? failingConditions(await client.find(path)) : [];
-    return [`${displayName(nameOf(object))}${finalizers} is still there`, ...conditions].join("\n  ");
+    const conditions = path && index < mostReported ? failingConditions(await client.find(path)) : [];
+    return [
+      `${describeItem({ ...nameOf(object), finalizers: object.metadata.finalizers })} is still there`,
+      ...conditions,
+    ].join("\n  ");
   });
   return firstLines(described, (text) => text);
 }
@@ -59,15 +61,6 @@ async function podsOf(client: Client, { name, namespace, podLabels }: Operator):
   // A selector may be shared with another release's pods, but a pod is also named after its workload.
   const pick = ({ metadata }: KubeObject): KubeObject[] =>
     metadata.name.startsWith(`${name}-`.slice(0, 58)) ? [{ apiVersion: "v1", kind: "Pod", metadata }] : [];
-  try {
-    return (
-      await client.list(pathOf(pods, namespace), pick, {
-        metadataOnly: true,
-        query: { labelSelector: labelQuery(podLabels) },
-      })
-    ).flat();
-  } catch (error) {
-    if (hasStatus(error, 403)) return [];
-    throw error;
-  }
+  const options = { metadataOnly: true, query: { labelSelector: labelQuery(podLabels) } };
+  return (await tolerate(client.list(pathOf(pods, namespace), pick, options), 403))?.flat() ?? [];
 }

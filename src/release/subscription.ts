@@ -22,7 +22,7 @@ export interface Installation {
   versions: Csv[];
 }
 
-export function componentLabel({ package: name, namespace }: PlannedOperator): string {
+export function packageLabel({ package: name, namespace }: PlannedOperator): string {
   return `operators.coreos.com/${`${name}.${namespace}`.slice(0, 63).replace(/[-._]+$/, "")}`;
 }
 
@@ -44,7 +44,7 @@ export async function findInstallations(
     const isOurs = ({ metadata: { name, labels = {} } }: Csv): boolean => {
       const claimant = all.find(({ status }) => status?.installedCSV === name || status?.currentCSV === name);
       // After a killed run the Subscription may be gone, and only OLM's label leads to the CSV.
-      return claimant ? claimant === subscription : componentLabel(planned) in labels;
+      return claimant ? claimant === subscription : packageLabel(planned) in labels;
     };
     const versions = await client.list(pathOf(csvs, planned.namespace), (csv: Csv) => (isOurs(csv) ? [csv] : []), {
       query: { labelSelector: "!olm.copiedFrom" },

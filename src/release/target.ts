@@ -1,5 +1,6 @@
 import { goesWithRelease } from "../analysis/crds.ts";
-import { guardsIn, isGuardObject, type RenderedGuard } from "../analysis/guard-objects.ts";
+import { isGuardObject } from "../analysis/guard-labels.ts";
+import { guardsIn, type RenderedGuard } from "../analysis/guard-objects.ts";
 import { hookEvents, type Manifest, parseManifests } from "../analysis/manifests.ts";
 import { isInCrdsFolder } from "../analysis/source.ts";
 import { homeOf } from "../chart/study.ts";
@@ -7,7 +8,7 @@ import { markOf } from "../drain/marks.ts";
 import type { Plan } from "../drain/plan.ts";
 import { exitCodes, Failure } from "../failure.ts";
 import type { StoredRelease } from "../helm/releases.ts";
-import { hasStatus } from "../kube/client.ts";
+import { hasStatus } from "../kube/api-error.ts";
 import { pathOf, subscriptions } from "../kube/paths.ts";
 import type { Session } from "../kube/session.ts";
 import type { Subscription } from "./subscription.ts";

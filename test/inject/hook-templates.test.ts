@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { guardsIn, isGuardObject } from "../../src/analysis/guard-objects.ts";
+import { isGuardObject } from "../../src/analysis/guard-labels.ts";
+import { guardsIn } from "../../src/analysis/guard-objects.ts";
 import { hookWeight } from "../../src/analysis/manifests.ts";
 import { engineScript } from "../../src/inject/engine-script.ts";
 import { edit, example, helm, helms, ok, plugin, rendered, write } from "../support/tools.ts";

@@ -1,7 +1,8 @@
 import { Agent } from "node:https";
 import { setTimeout as sleep } from "node:timers/promises";
 import { KubeConfig } from "@kubernetes/client-node";
-import { Client, hasStatus } from "../../src/kube/client.ts";
+import { hasStatus } from "../../src/kube/api-error.ts";
+import { Client } from "../../src/kube/client.ts";
 import { Discovery } from "../../src/kube/discovery.ts";
 import { pathOf } from "../../src/kube/paths.ts";
 import { ok, run } from "./tools.ts";

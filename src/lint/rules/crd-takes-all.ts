@@ -1,5 +1,5 @@
 import { crdsIn } from "../../analysis/crds.ts";
-import { inWords } from "../hooks.ts";
+import { inWords } from "../../text.ts";
 import type { Rule } from "../rule.ts";
 
 export const crdTakesAll: Rule = {

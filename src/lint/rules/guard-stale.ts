@@ -2,7 +2,7 @@ import { plannedKinds } from "../../analysis/planning.ts";
 import { subchartOf } from "../../analysis/source.ts";
 import type { PlannedKind } from "../../drain/plan.ts";
 import { engineScript } from "../../inject/engine-script.ts";
-import { inWords } from "../hooks.ts";
+import { inWords } from "../../text.ts";
 import type { Rule } from "../rule.ts";
 
 export const guardStale: Rule = {

@@ -1,5 +1,5 @@
 import { deleteHooksIn } from "../../analysis/delete-hooks.ts";
-import { inWords } from "../hooks.ts";
+import { inWords } from "../../text.ts";
 import type { Rule } from "../rule.ts";
 
 export const hookMissesKind: Rule = {

@@ -1,6 +1,7 @@
 import { hookEvents } from "../../analysis/manifests.ts";
 import { allowing, bindingsOf, roleOf } from "../../analysis/rbac.ts";
-import { eachHook, inWords } from "../hooks.ts";
+import { inWords } from "../../text.ts";
+import { eachHook } from "../hooks.ts";
 import type { Rule } from "../rule.ts";
 
 export const hookMissingVerbs: Rule = {

@@ -1,4 +1,4 @@
-import { isGuardObject } from "../../analysis/guard-objects.ts";
+import { hasNamespaceGuard } from "../../analysis/guard-objects.ts";
 import { isKind } from "../../analysis/manifests.ts";
 import type { Rule } from "../rule.ts";
 
@@ -11,9 +11,7 @@ export const namespaceGuardApiService: Rule = {
   check: ({ manifests }) =>
     manifests
       .filter((manifest) => isKind(manifest, "apiregistration.k8s.io", "APIService"))
-      .filter(() =>
-        manifests.some((manifest) => isGuardObject(manifest) && manifest.kind === "ValidatingAdmissionPolicy"),
-      )
+      .filter(() => hasNamespaceGuard(manifests))
       .map((manifest) => ({
         message: `APIService ${manifest.metadata.name} would keep the namespace from going, despite the namespace guard`,
         at: manifest,

@@ -1,4 +1,4 @@
-import { isGuardObject } from "../../analysis/guard-objects.ts";
+import { hasNamespaceGuard } from "../../analysis/guard-objects.ts";
 import type { Rule } from "../rule.ts";
 
 export const namespaceUnguarded: Rule = {
@@ -8,8 +8,7 @@ export const namespaceUnguarded: Rule = {
     "An operator watches only single namespaces, so its custom resources are likely to lie beside it. `kubectl delete namespace` runs no hook and kills the operator first. The namespace guard has limits: see namespace-guard.md.",
   remedy: "Add the namespace guard: helm finalizer-guard inject CHART --namespace-guard",
   check: ({ inventory, manifests }) => {
-    if (manifests.some((manifest) => isGuardObject(manifest) && manifest.kind === "ValidatingAdmissionPolicy"))
-      return [];
+    if (hasNamespaceGuard(manifests)) return [];
     return inventory.operators
       .filter(({ watch, kind }) => watch === "namespace" && kind !== "Subscription")
       .map(({ kind, name, manifest }) => ({

@@ -1,8 +1,7 @@
 import { deleteHooksIn } from "../../analysis/delete-hooks.ts";
 import { groupOf } from "../../analysis/manifests.ts";
 import { splitResource } from "../../kube/objects.ts";
-import { count } from "../../text.ts";
-import { inWords } from "../hooks.ts";
+import { count, inWords } from "../../text.ts";
 import type { Rule, Subject } from "../rule.ts";
 import { hookAccount } from "./hook-account.ts";
 import { hookDoesNotWait } from "./hook-does-not-wait.ts";
