@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
-import { type Manifest, parseManifests } from "../analysis/manifests.ts";
+import type { Manifest } from "../analysis/manifests.ts";
+import { parseManifests } from "../analysis/parse-manifests.ts";
 import { unique } from "../collections.ts";
 import { Failure } from "../failure.ts";
 import { HelmError } from "../helm/run.ts";

@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { createReadStream } from "node:fs";
 import { Failure, messageOf } from "../failure.ts";
 import { limits, tooLarge } from "../limits.ts";
+import { isFolder } from "./chart.ts";
 import { type Config, parseConfig } from "./config.ts";
 import { readText } from "./files.ts";
 
@@ -42,5 +43,5 @@ export function configAt(file: string | undefined): Config {
 }
 
 export function isRenderedInput(reference: string): boolean {
-  return reference === "-" || (/\.(ya?ml|json)$/.test(reference) && !reference.includes("://"));
+  return reference === "-" || (/\.(ya?ml|json)$/.test(reference) && !reference.includes("://") && !isFolder(reference));
 }

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { exitCodes, Failure } from "../failure.ts";
-import { applyEdits, describeEdit, diffOf } from "../inject/edits.ts";
+import { applyEdits } from "../inject/apply-edits.ts";
+import { describeEdit, diffOf } from "../inject/edits.ts";
 import { prepareEjection } from "../inject/eject.ts";
 import { requireNoConflict } from "../inject/proposal.ts";
 import { print, printExactly } from "./output.ts";

@@ -6,10 +6,12 @@ import type { Config } from "../chart/config.ts";
 import { withChart } from "../chart/locate.ts";
 import { renderOptions } from "../chart/render.ts";
 import { configAt, isRenderedInput, nameOfInput, readRendered } from "../chart/rendered-input.ts";
-import { type Study, studyChart, studyRendered } from "../chart/study.ts";
+import { type Study, studyChart } from "../chart/study.ts";
+import { studyRendered } from "../chart/study-rendered.ts";
 import type { Scope } from "../drain/plan.ts";
 import { exitCodes } from "../failure.ts";
-import { inventoryAsMermaid, inventoryAsText } from "./inspect-text.ts";
+import { inventoryAsMermaid } from "./inspect-mermaid.ts";
+import { inventoryAsText } from "./inspect-text.ts";
 import { type RenderFlags, renderOptionsOf } from "./options.ts";
 import { print, printJson } from "./output.ts";
 

@@ -1,14 +1,13 @@
 import { dump } from "js-yaml";
 import type { Inventory } from "../analysis/inventory.ts";
 import { configAt, isRenderedInput, nameOfInput, readRendered } from "../chart/rendered-input.ts";
-import { studyRendered } from "../chart/study.ts";
+import { studyRendered } from "../chart/study-rendered.ts";
 import type { Plan } from "../drain/plan.ts";
 import { exitCodes, Failure } from "../failure.ts";
 import { readRelease } from "../helm/releases.ts";
 import { makePlan, operatorsOf } from "../release/make-plan.ts";
 import { policiesFor } from "../release/protect.ts";
-import { releaseTarget } from "../release/target.ts";
-import { noSuchRelease } from "./drain-flags.ts";
+import { noSuchRelease, releaseTarget } from "../release/target.ts";
 import { note, printExactly } from "./output.ts";
 import { withSession } from "./session.ts";
 

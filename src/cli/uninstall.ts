@@ -1,19 +1,17 @@
-import { kubectlOn } from "../drain/remedies.ts";
 import { exitCodes, Failure } from "../failure.ts";
 import { readRelease } from "../helm/releases.ts";
-import { displayName, nameOf } from "../kube/objects.ts";
-import { describeGaps } from "../kube/served-kinds.ts";
 import type { Session } from "../kube/session.ts";
-import type { Audit } from "../release/audit.ts";
 import type { HelmFlags } from "../release/helm-step.ts";
 import { deleteNamespace, isTerminating, requireDisposable } from "../release/namespace.ts";
-import { releaseTarget, subscriptionTarget, type Target } from "../release/target.ts";
-import { type Uninstalled, uninstall } from "../release/uninstall.ts";
+import { noSuchRelease, releaseTarget, subscriptionTarget, type Target } from "../release/target.ts";
+import { uninstall } from "../release/uninstall.ts";
 import { shellWord } from "../text.ts";
-import { backupOf, type DrainFlags, describeOutcome, headline, noSuchRelease, wishesOf } from "./drain-flags.ts";
+import { backupOf, type DrainFlags, wishesOf } from "./drain-flags.ts";
+import { describeOutcome, headline } from "./drain-text.ts";
 import { DrainView } from "./drain-view.ts";
 import { note, printJson } from "./output.ts";
 import { withSession } from "./session.ts";
+import { auditAsJson, describeRest } from "./uninstall-report.ts";
 
 interface Flags extends DrainFlags, HelmFlags {
   subscription?: string;
@@ -101,45 +99,4 @@ async function findReleases(session: Session, names: string[], flags: Flags): Pr
     else throw noSuchRelease(name, session);
   }
   return targets;
-}
-
-function describeRest(
-  { exitCode, remains, audit }: Uninstalled,
-  { title }: Target,
-  { namespace }: Session,
-  flags: Flags,
-): string[] {
-  const leftovers = audit?.leftovers ?? [];
-  return [
-    ...leftovers.map(({ kind, object, reason, doubt, pruned }) => {
-      const way = doubt
-        ? `; not for --prune, as ${doubt}`
-        : ` (${kubectlOn("delete", kind.resource, object.metadata)})`;
-      return `${pruned ? "pruned" : "left behind"}: ${displayName(nameOf(object))}: ${reason}${pruned ? "" : way}`;
-    }),
-    ...describeGaps(audit?.gaps ?? []).map((line) => `the audit ${line}`),
-    ...remains,
-    ...(remains.length > 0
-      ? [
-          "stuck: the drain is done, but not everything went",
-          `- see why: helm finalizer-guard doctor -n ${shellWord(namespace)}`,
-          "- then run the same command again",
-        ]
-      : []),
-    ...(exitCode === exitCodes.done && !flags.dryRun ? [`uninstalled ${title.replace(/ \(.*/, "")}`] : []),
-  ];
-}
-
-function auditAsJson(audit: Audit | undefined): object {
-  return {
-    leftovers:
-      audit?.leftovers.map(({ kind, object, reason, doubt, pruned = false }) => ({
-        resource: kind.resource,
-        ...nameOf(object),
-        reason,
-        doubt,
-        pruned,
-      })) ?? [],
-    unseen: audit?.gaps.map(({ what }) => what) ?? [],
-  };
 }

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { configFile } from "../chart/config.ts";
 import { readText } from "../chart/files.ts";
 import { changing } from "./edits.ts";
-import { injectedFiles } from "./hook-files.ts";
+import { injectedFiles } from "./injected-files.ts";
 import { editNotes } from "./notes-line.ts";
 import type { Proposal } from "./proposal.ts";
 import { findEntry, schemaFile } from "./schema-entry.ts";

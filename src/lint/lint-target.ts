@@ -4,7 +4,8 @@ import { type Chart, isFolder, openFolder } from "../chart/chart.ts";
 import { withChart } from "../chart/locate.ts";
 import { renderOptions } from "../chart/render.ts";
 import { configAt, isRenderedInput, nameOfInput, readRendered } from "../chart/rendered-input.ts";
-import { studyChart, studyRendered } from "../chart/study.ts";
+import { studyChart } from "../chart/study.ts";
+import { studyRendered } from "../chart/study-rendered.ts";
 import { Failure, messageOf } from "../failure.ts";
 import type { PullOptions } from "../helm/pull.ts";
 import type { RenderOptions } from "../helm/template.ts";
@@ -23,7 +24,7 @@ export interface LintOptions {
 export async function lintTarget(reference: string, options: LintOptions): Promise<ChartResult> {
   const result: ChartResult = { chart: nameOfInput(reference), findings: [] };
   try {
-    if (isRenderedInput(reference) && !isFolder(reference)) {
+    if (isRenderedInput(reference)) {
       const config = configAt(options.config);
       result.findings = findingsIn({
         ...studyRendered(await readRendered(reference), result.chart, config, { schemas: false }),
@@ -67,7 +68,7 @@ async function fix(chart: Chart, { render }: LintOptions): Promise<boolean> {
   const [{ prepareInjection }, { requireNoConflict }, { applyEdits }] = await Promise.all([
     import("../inject/inject.ts"),
     import("../inject/proposal.ts"),
-    import("../inject/edits.ts"),
+    import("../inject/apply-edits.ts"),
   ]);
   const { proposals } = await prepareInjection(chart, { render });
   requireNoConflict(proposals);

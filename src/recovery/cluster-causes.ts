@@ -1,5 +1,4 @@
 import type { Crd } from "../analysis/crds.ts";
-import { componentLabel, instanceLabel, isGuardObject } from "../analysis/guard-labels.ts";
 import { liftCommand } from "../analysis/namespace-guard.ts";
 import { failingConditions } from "../drain/diagnosis.ts";
 import { kubectlOn } from "../drain/remedies.ts";
@@ -18,23 +17,23 @@ function terminating({ namespaces }: Picture): KubeObject[] {
   return namespaces.filter(({ metadata }) => metadata.deletionTimestamp);
 }
 
+export function isDeadApiService(apiService: KubeObject): boolean {
+  return failingConditions(apiService).length > 0 && Boolean((apiService.spec as { service?: ServiceName }).service);
+}
+
 export function deadApiServices(picture: Picture): Finding[] {
-  return picture.apiServices.flatMap((apiService): Finding[] => {
-    const evidence = failingConditions(apiService);
+  return picture.apiServices.filter(isDeadApiService).map((apiService): Finding => {
     const { name } = apiService.metadata;
-    if (evidence.length === 0 || !(apiService.spec as { service?: ServiceName }).service) return [];
     const objects = terminating(picture).map(nameOf);
     const summary = `APIService ${name} is not available, which blocks the deletion of every namespace`;
-    return [
-      {
-        cause: "dead-api-service",
-        level: objects.length > 0 ? "stuck" : "later",
-        summary,
-        objects,
-        evidence,
-        repair: [`bring its pods back, or if it is gone for good: ${kubectlOn("delete", "apiservice", { name })}`],
-      },
-    ];
+    return {
+      cause: "dead-api-service",
+      level: objects.length > 0 ? "stuck" : "later",
+      summary,
+      objects,
+      evidence: failingConditions(apiService),
+      repair: [`bring its pods back, or if it is gone for good: ${kubectlOn("delete", "apiservice", { name })}`],
+    };
   });
 }
 
@@ -143,59 +142,4 @@ export function terminatingNamespaces(picture: Picture, explained: (name: string
       },
     ];
   });
-}
-
-export function guardLeftovers({ sightings, releases }: Picture): Finding[] {
-  return sightings
-    .filter(({ object }) => isGuardObject(object) && !object.metadata.deletionTimestamp)
-    .flatMap(({ kind, object }): Finding[] => {
-      const { name, namespace, labels } = object.metadata;
-      const shared = {
-        objects: [nameOf(object)],
-        evidence: [],
-        repair: [kubectlOn("delete", kind.resource, object.metadata)],
-      };
-      const component = labels?.[componentLabel];
-      if (component === "rescue" && kind.kind === "Namespace") {
-        return [
-          {
-            ...shared,
-            cause: "leftover-rescue",
-            level: "later",
-            summary: "A rescue is under way, or was killed and left its operator running",
-          },
-        ];
-      }
-      if (component !== "stand-down") return [];
-      const released = releases.some(
-        (release) =>
-          release.namespace === namespace &&
-          name.startsWith(`${release.name.replaceAll(".", "-").slice(0, 27).replace(/-+$/, "")}-finalizer-guard-`),
-      );
-      const summary = released
-        ? "A stand-down can keep this release's hook from draining"
-        : "A stand-down is present, as it must be where a guarded chart was applied as plain YAML";
-      return [
-        {
-          ...shared,
-          cause: "leftover-stand-down",
-          level: released ? "later" : "note",
-          summary,
-          repair: released ? shared.repair : [],
-        },
-      ];
-    });
-}
-
-export function leftoverPolicy({ metadata }: KubeObject): Finding {
-  return {
-    cause: "leftover-policy",
-    level: "later",
-    summary: "These policies of a namespace guard have outlived their operator",
-    objects: [{ kind: "ValidatingAdmissionPolicy", name: metadata.name }],
-    evidence: [],
-    repair: [
-      `kubectl delete validatingadmissionpolicies,validatingadmissionpolicybindings -l ${shellWord(`${instanceLabel}=${metadata.labels?.[instanceLabel]}`)}`,
-    ],
-  };
 }

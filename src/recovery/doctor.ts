@@ -7,6 +7,7 @@ import { pathOf } from "../kube/paths.ts";
 import { type Gap, gapOf } from "../kube/served-kinds.ts";
 import * as causes from "./cluster-causes.ts";
 import { type Finding, merged } from "./finding.ts";
+import { guardLeftovers, leftoverPolicy } from "./leftover-causes.ts";
 import { causeOf } from "./object-causes.ts";
 import type { Server } from "./operator-search.ts";
 import { type Picture, takePicture } from "./picture.ts";
@@ -43,12 +44,12 @@ export async function examine(client: Client, namespace: string | undefined): Pr
   const findings = merged([
     ...found,
     ...causes.terminatingNamespaces(picture, explained),
-    ...causes.guardLeftovers(picture),
+    ...guardLeftovers(picture),
     ...(await leftoverPolicies(picture)),
   ]);
   // A finding says more about these than a gap would.
   const deadApis = picture.apiServices
-    .filter(({ metadata }) => findings.some(({ summary }) => summary.startsWith(`APIService ${metadata.name} `)))
+    .filter(causes.isDeadApiService)
     .map(({ metadata }) => metadata.name.replace(/^([^.]+)\.(.*)/, "the API $2/$1"));
   const gaps = picture.gaps.filter(
     ({ what }) => !deadApis.includes(what) && !deadConversions.some(({ resource }) => resource === what),
@@ -128,7 +129,7 @@ async function leftoverPolicies({ policies, crds, operators, namespace, gaps }: 
     // Another install of the operator has policies of its own.
     return servers.some(({ operator }) => !home || operator.mark?.startsWith(`Helm release ${home}/`) !== false)
       ? []
-      : [causes.leftoverPolicy(policy)];
+      : [leftoverPolicy(policy)];
   });
   return leftovers.flat();
 }

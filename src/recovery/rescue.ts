@@ -13,8 +13,9 @@ import { namespaces, pathOf } from "../kube/paths.ts";
 import { untilNone } from "../kube/removal.ts";
 import type { Session } from "../kube/session.ts";
 import { shellWord } from "../text.ts";
+import { cannotRescue } from "./cannot-rescue.ts";
 import { OperatorSearch } from "./operator-search.ts";
-import { cannotRescue, type Kit, kitFor } from "./rescue-kit.ts";
+import { type Kit, kitFor } from "./rescue-kit.ts";
 import { setUp, tearDown } from "./scratch-namespace.ts";
 
 interface Held {

@@ -1,16 +1,15 @@
-import { instanceLabel } from "../analysis/guard-labels.ts";
+import { componentLabel, guardLabels, instanceLabel } from "../analysis/guard-labels.ts";
 import { listOf, type Manifest } from "../analysis/manifests.ts";
 import { rbacGroup } from "../analysis/rbac.ts";
 import { awaitNamespace } from "../drain/namespace-wait.ts";
 import { type WebhookConfiguration, webhookKinds } from "../drain/webhooks.ts";
 import { Failure } from "../failure.ts";
 import type { Client } from "../kube/client.ts";
-import type { KubeObject } from "../kube/objects.ts";
+import type { KubeObject, Labels } from "../kube/objects.ts";
 import { endpoint, namespaces, pathOf } from "../kube/paths.ts";
 import { remove } from "../kube/removal.ts";
 import { labelQuery } from "../kube/selector.ts";
 import { shortHash } from "../short-hash.ts";
-import { rescueLabels } from "./rescue-kit.ts";
 
 const removalMs = 120_000;
 
@@ -61,4 +60,8 @@ export async function tearDown(client: Client, scratch: string): Promise<string[
     }
   }
   return awaitNamespace(client, namespace.metadata, Date.now() + removalMs);
+}
+
+export function rescueLabels(scratch: string): Labels {
+  return { ...guardLabels, [componentLabel]: "rescue", [instanceLabel]: scratch };
 }

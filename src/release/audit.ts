@@ -4,12 +4,9 @@ import type { Assessment } from "../drain/assess.ts";
 import { isBuiltInFinalizer, isOperatorsFinalizer } from "../drain/finalizers.ts";
 import { reaches } from "../drain/operators.ts";
 import type { Plan } from "../drain/plan.ts";
-import type { Backup } from "../kube/backup.ts";
 import type { Client } from "../kube/client.ts";
-import type { ServedKind } from "../kube/discovery.ts";
 import type { KubeObject } from "../kube/objects.ts";
 import { csvs, endpoint, pathOf } from "../kube/paths.ts";
-import { remove } from "../kube/removal.ts";
 import { allKinds, type Gap, gapOf, type Sighting, scan } from "../kube/served-kinds.ts";
 import { type Departure, type Leftover, leftoverOf, pointingKinds } from "./leftovers.ts";
 import { olmLeftoverOf } from "./olm-leftovers.ts";
@@ -70,21 +67,6 @@ export async function audit(client: Client, aftermath: Aftermath): Promise<Audit
     leftovers: [...new Map(all.map((leftover) => [leftover.object.metadata.uid, leftover])).values()],
     gaps: [...gaps, ...scanned.gaps],
   };
-}
-
-/** Saves and deletes these leftovers, and marks them as pruned. */
-export async function prune(client: Client, leftovers: Leftover[], backup: Backup | undefined): Promise<void> {
-  const pathTo = (kind: ServedKind, { metadata }: KubeObject): string =>
-    pathOf(kind, metadata.namespace, metadata.name);
-  backup?.add(
-    (await mapParallel(leftovers, 8, ({ kind, object }) => client.find(pathTo(kind, object)))).flatMap(
-      (object) => object ?? [],
-    ),
-  );
-  for (const leftover of leftovers) {
-    await remove(client, pathTo(leftover.kind, leftover.object), leftover.object.metadata.uid);
-    leftover.pruned = true;
-  }
 }
 
 async function departureOf(client: Client, { target, first, installations }: Aftermath): Promise<Departure> {

@@ -10,7 +10,8 @@ import type { KubeObject } from "../kube/objects.ts";
 import type { Session } from "../kube/session.ts";
 import { count } from "../text.ts";
 import type { Audience } from "./audience.ts";
-import { requireRights, rightsToDrain, withinSight } from "./permissions.ts";
+import { requireRights, rightsToDrain } from "./permissions.ts";
+import { withinSight } from "./sight.ts";
 
 export interface DrainSteps {
   audience: Audience;

@@ -3,7 +3,7 @@ import { carriersOpenTo, mergeCarriers } from "../analysis/carriers.ts";
 import { inheritChoices } from "../analysis/inherited-choices.ts";
 import type { Inventory } from "../analysis/inventory.ts";
 import { groupOf, isKind, listOf } from "../analysis/manifests.ts";
-import { defaultScope, narrowest, plannedKinds } from "../analysis/planning.ts";
+import { plannedKinds } from "../analysis/planning.ts";
 import { normalRule, type Rule } from "../analysis/rbac.ts";
 import { unique } from "../collections.ts";
 import { type Plan, type PlannedKind, type PlannedOperator, type Policy, planVersion } from "../drain/plan.ts";
@@ -12,6 +12,7 @@ import { nameOf } from "../kube/objects.ts";
 import { pathOf, workloads } from "../kube/paths.ts";
 import type { Session } from "../kube/session.ts";
 import { isCustomResource, liveCrds, withServedKinds } from "./live-kinds.ts";
+import { policyOf } from "./policy.ts";
 import { findInstallations, type Installation, kindsOf, withInstallations } from "./subscription.ts";
 import { goingObjects, type Target, unmarkedObjects } from "./target.ts";
 
@@ -130,26 +131,4 @@ async function releaseOf(
     {};
   const [name, namespace] = [annotations["meta.helm.sh/release-name"], annotations["meta.helm.sh/release-namespace"]];
   return name && namespace ? { name, namespace } : release;
-}
-
-function policyOf({ guards }: Target, inventory: Inventory, wishes: Partial<Policy>): Policy {
-  const stored = guards.map(({ plan }) => plan.policy);
-  const allSay = (holds: (policy: Policy) => boolean): boolean => stored.length > 0 && stored.every(holds);
-  const selectors = stored.map(({ selector }) => selector ?? {});
-  const terms = selectors.flatMap(({ matchLabels = {}, matchExpressions }) => [
-    ...Object.entries(matchLabels).map(([key, value]) => ({ key, operator: "In", values: [String(value)] })),
-    ...listOf(matchExpressions),
-  ]);
-  return {
-    scope: wishes.scope ?? narrowest(stored.map(({ scope }) => scope)) ?? defaultScope(inventory),
-    purge: wishes.purge ?? allSay(({ purge }) => purge),
-    includeOlder: wishes.includeOlder ?? false,
-    onStrand: wishes.onStrand ?? (allSay(({ onStrand }) => onStrand === "warn") ? "warn" : "abort"),
-    olderOnlyWarns: false,
-    dryRun: wishes.dryRun ?? false,
-    timeoutSeconds:
-      wishes.timeoutSeconds ??
-      (stored.length > 0 ? Math.max(...stored.map(({ timeoutSeconds }) => timeoutSeconds)) : 300),
-    selector: { matchExpressions: terms },
-  };
 }

@@ -1,9 +1,10 @@
 import { goesWithRelease } from "../analysis/crds.ts";
 import { isGuardObject } from "../analysis/guard-labels.ts";
 import { guardsIn, type RenderedGuard } from "../analysis/guard-objects.ts";
-import { hookEvents, type Manifest, parseManifests } from "../analysis/manifests.ts";
+import { homeOf } from "../analysis/home.ts";
+import { hookEvents, type Manifest } from "../analysis/manifests.ts";
+import { parseManifests } from "../analysis/parse-manifests.ts";
 import { isInCrdsFolder } from "../analysis/source.ts";
-import { homeOf } from "../chart/study.ts";
 import { markOf } from "../drain/marks.ts";
 import type { Plan } from "../drain/plan.ts";
 import { exitCodes, Failure } from "../failure.ts";
@@ -11,6 +12,7 @@ import type { StoredRelease } from "../helm/releases.ts";
 import { hasStatus } from "../kube/api-error.ts";
 import { pathOf, subscriptions } from "../kube/paths.ts";
 import type { Session } from "../kube/session.ts";
+import { shellWord } from "../text.ts";
 import type { Subscription } from "./subscription.ts";
 
 /** What is drained: a Helm release, plain manifests, or an OLM Subscription. */
@@ -77,5 +79,12 @@ export function goingObjects({ manifests, stored }: Target): Manifest[] {
 export function unmarkedObjects({ manifests, stored }: Target): Manifest[] {
   return manifests.filter(
     (manifest) => !isGuardObject(manifest) && !isInCrdsFolder(manifest) && (!stored || hookEvents(manifest).length > 0),
+  );
+}
+
+export function noSuchRelease(name: string, { context, namespace }: Session): Failure {
+  return new Failure(
+    `there is no release ${name} in namespace ${namespace} of context ${context}`,
+    `Check -n and --kube-context. For what an earlier uninstall left stuck: helm finalizer-guard doctor -n ${shellWord(namespace)}`,
   );
 }

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { parseManifests } from "../../src/analysis/manifests.ts";
+import { parseManifests } from "../../src/analysis/parse-manifests.ts";
 import { laterKinds } from "../../src/analysis/summary.ts";
-import { studyRendered } from "../../src/chart/study.ts";
+import { studyRendered } from "../../src/chart/study-rendered.ts";
 import { findingsIn } from "../../src/lint/lint.ts";
 import { corpus, corpusFolder } from "../support/corpus.ts";
 

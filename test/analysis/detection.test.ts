@@ -3,7 +3,7 @@ import { catalog } from "../../src/analysis/catalog.ts";
 import { edgesOfChains } from "../../src/analysis/kind-order.ts";
 import { defaultScope } from "../../src/analysis/planning.ts";
 import { laterKinds } from "../../src/analysis/summary.ts";
-import { studyRendered } from "../../src/chart/study.ts";
+import { studyRendered } from "../../src/chart/study-rendered.ts";
 import { cycleIn } from "../../src/drain/order.ts";
 import { asYaml, crd, identity, rule, workload } from "../support/manifests.ts";
 

@@ -1,7 +1,7 @@
 import { chmodSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { applyEdits } from "../../src/inject/edits.ts";
+import { applyEdits } from "../../src/inject/apply-edits.ts";
 import { edit, example, helms, plugin, scratch, snapshot, write } from "../support/tools.ts";
 
 const config = (text) => (chart) => write(chart, { ".finalizer-guard.yaml": text });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseManifests } from "../../src/analysis/manifests.ts";
+import { parseManifests } from "../../src/analysis/parse-manifests.ts";
 import { example, helm, helms, ok, plugin, rendered, snapshot, write } from "../support/tools.ts";
 
 const isPolicy = ({ kind }) => kind.startsWith("ValidatingAdmissionPolicy");

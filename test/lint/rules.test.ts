@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
-import { studyRendered } from "../../src/chart/study.ts";
+import { studyRendered } from "../../src/chart/study-rendered.ts";
 import { rulesManual } from "../../src/lint/formats/manual.ts";
 import { findingsIn } from "../../src/lint/lint.ts";
 import { rules } from "../../src/lint/rules.ts";

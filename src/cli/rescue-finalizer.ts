@@ -1,0 +1,41 @@
+import { firstLines } from "../drain/describe.ts";
+import { Backup, defaultBackupFile } from "../kube/backup.ts";
+import { displayName, nameOf } from "../kube/objects.ts";
+import { describeGaps } from "../kube/served-kinds.ts";
+import type { Session } from "../kube/session.ts";
+import { planRemoval, removeFinalizer } from "../recovery/remove-finalizer.ts";
+import { count } from "../text.ts";
+import { confirm, type RescueFlags, type RescueResult, type Say } from "./rescue-flags.ts";
+
+export async function takeFinalizerOff(
+  session: Session,
+  namespace: string | undefined,
+  flags: RescueFlags,
+  say: Say,
+): Promise<RescueResult> {
+  const removal = await planRemoval(session.client, flags.removeFinalizer ?? "", namespace);
+  const { finalizer, living, gaps } = removal;
+  const objects = removal.objects.map(({ kind, object }) => ({ resource: kind.resource, ...nameOf(object) }));
+  say(
+    ...describeGaps(gaps),
+    ...(living > 0
+      ? [
+          `${count(living, "object")} with that finalizer ${living === 1 ? "is" : "are"} not being deleted, and will keep it.`,
+        ]
+      : []),
+  );
+  if (objects.length === 0) {
+    say(`Nothing that is being deleted has the finalizer ${finalizer}.`);
+    return { status: flags.dryRun ? "planned" : "removed", objects };
+  }
+  say(`The finalizer ${finalizer} comes off:`, ...firstLines(objects, (object) => `  ${displayName(object)}`));
+  say(
+    "Whatever it would have cleaned up will leak: cluster-wide objects, data, cloud resources. `rescue --chart` leaks nothing.",
+  );
+  if (flags.dryRun) return { status: "planned", objects };
+  await confirm("Remove it?", flags, session);
+  const backup = new Backup(flags.backup ?? defaultBackupFile(namespace ?? "", "rescue"));
+  const removed = await removeFinalizer(session.client, removal, backup);
+  say(`removed it from ${count(removed, "object")}; they are saved with their status in ${backup.file}`);
+  return { status: "removed", objects, backup: backup.file };
+}
