@@ -13,6 +13,8 @@ export const limits = {
   depth: 200,
   /** How many values one YAML document may gain by its aliases. */
   aliasedValues: 1_000_000,
+  /** How long one call to Helm may take, beyond the waits that it was told to make. */
+  helmSeconds: 300,
 } as const;
 
 export function tooLarge(name: string, bytes: number): Failure {

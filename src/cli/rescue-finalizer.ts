@@ -1,4 +1,5 @@
 import { firstLines } from "../drain/describe.ts";
+import { Failure } from "../failure.ts";
 import { Backup, defaultBackupFile } from "../kube/backup.ts";
 import { displayName, nameOf } from "../kube/objects.ts";
 import { describeGaps } from "../kube/served-kinds.ts";
@@ -25,6 +26,11 @@ export async function takeFinalizerOff(
       : []),
   );
   if (objects.length === 0) {
+    if (gaps.length > 0)
+      throw new Failure(
+        `nothing that could be seen is being deleted with the finalizer ${finalizer}, but not all could be seen`,
+        "Find out why with: helm finalizer-guard doctor -A",
+      );
     say(`Nothing that is being deleted has the finalizer ${finalizer}.`);
     return { status: flags.dryRun ? "planned" : "removed", objects };
   }

@@ -1,4 +1,5 @@
 import { shellWord } from "../text.ts";
+import type { RunOptions } from "./run.ts";
 import { HelmError, helm } from "./run.ts";
 
 export interface StoredRelease {
@@ -64,13 +65,13 @@ export async function listReleases(namespace: string | undefined): Promise<Liste
 export async function uninstallRelease(
   { name, namespace }: Pick<StoredRelease, "name" | "namespace">,
   flags: string[],
-  onLog?: (text: string) => void,
+  options?: RunOptions,
 ): Promise<void> {
   try {
     await helm(
       ["uninstall", `--namespace=${namespace}`, ...flags, "--", name],
       "The custom resources are drained. Clear the cause and run this again; if a hook cannot run, add --no-hooks.",
-      onLog,
+      options,
     );
   } catch (error) {
     if (!isNotFound(error)) throw error;

@@ -2,22 +2,40 @@ import { execa } from "execa";
 import { Failure } from "../failure.ts";
 import { limits, tooLarge } from "../limits.ts";
 
+const longestTimerMs = 2 ** 31 - 1;
+
 /** Helm ran and said no. */
 export class HelmError extends Failure {}
 
+export interface RunOptions {
+  onLog?: (text: string) => void;
+  /** Helm itself waits without end for a cluster or a registry that has fallen silent. */
+  timeoutSeconds?: number;
+}
+
 /** Runs the Helm that started the plugin, and returns what it printed. */
-export async function helm(args: string[], remedy: string, onLog?: (text: string) => void): Promise<string> {
+export async function helm(
+  args: string[],
+  remedy: string,
+  { onLog, timeoutSeconds = limits.helmSeconds }: RunOptions = {},
+): Promise<string> {
   const binary = process.env.HELM_BIN || "helm";
   // With --debug Helm mixes its log into the error that we pass on.
   const result = await execa(binary, args, {
     reject: false,
     stdin: "ignore",
     env: { HELM_DEBUG: "false" },
+    timeout: Math.min(timeoutSeconds * 1000, longestTimerMs),
     maxBuffer: limits.renderedBytes,
   });
   const log = result.stderr?.replace(/^Error: [\s\S]*/m, "").trim();
   if (log) onLog?.(log);
   if (!result.failed) return result.stdout;
+  if (result.timedOut)
+    throw new Failure(
+      `\`helm ${args[0]}\` did not end within ${Math.ceil(timeoutSeconds)}s`,
+      "Check that the cluster or the registry answers, and run this again.",
+    );
   if (result.isMaxBuffer) throw tooLarge("what Helm printed", limits.renderedBytes);
   if (result.code === "ENOENT")
     throw new Failure(`cannot find ${binary}`, "Install Helm 3 or 4, or set HELM_BIN to its path.");

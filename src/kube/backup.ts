@@ -1,7 +1,7 @@
-import { closeSync, existsSync, fchmodSync, fsyncSync, openSync, readFileSync, writeFileSync } from "node:fs";
+import { closeSync, existsSync, fchmodSync, fsyncSync, openSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dump } from "js-yaml";
 import { Failure, messageOf } from "../failure.ts";
-import type { KubeObject } from "../kube/objects.ts";
+import type { KubeObject } from "./objects.ts";
 
 const header = "# finalizer-guard backup, format 1. Restore it with: kubectl apply -f THIS-FILE\n";
 
@@ -28,6 +28,8 @@ export class Backup {
       )
       .join("");
     try {
+      // Reading a pipe would never end, and a device's mode is not ours to change.
+      if (statSync(this.file, { throwIfNoEntry: false })?.isFile() === false) throw new Error("it is no regular file");
       const earlier = this.saved > 0 ? header : existsSync(this.file) ? readFileSync(this.file, "utf8") : "";
       if (earlier && !earlier.startsWith(header.trim())) throw new Error("it exists, and is no backup in this format");
       const descriptor = openSync(this.file, "a", 0o600);

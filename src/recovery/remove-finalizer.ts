@@ -99,9 +99,15 @@ async function requireUnserved(client: Client, finalizer: string, objects: Sight
       await search.serving({ resource: kind.resource, namespace: object.metadata.namespace, finalizer })
     ).find(({ running }) => running);
     if (!server) continue;
+    const { operator } = server;
+    const stop = kubectlOn(
+      operator.kind === "DaemonSet" ? "delete" : "scale --replicas=0",
+      operator.kind.toLowerCase(),
+      operator,
+    );
     throw new Failure(
-      `${displayName(server.operator)} is running, and could finalize ${displayName(nameOf(object))}`,
-      `See why it does not with helm finalizer-guard doctor. If it never can, stop it first: ${kubectlOn("scale --replicas=0", server.operator.kind.toLowerCase(), server.operator)}`,
+      `${displayName(operator)} is running, and could finalize ${displayName(nameOf(object))}`,
+      `See why it does not with helm finalizer-guard doctor. If it never can, stop it first: ${stop}`,
       exitCodes.refused,
     );
   }

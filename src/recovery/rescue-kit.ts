@@ -23,6 +23,7 @@ export function kitFor(inventory: Inventory, operators: FoundOperator[], site: S
     metadata: { name: manifest.metadata.name, namespace: scratch, labels: manifest.metadata.labels },
   });
   const objects = operators.flatMap((operator) => {
+    if (operator.package) throw cannotRescue(`OLM runs the operator of Subscription ${operator.name}`);
     const workload = structuredClone(operator.manifest) as Workload;
     if (workload.spec && workload.kind !== "DaemonSet") workload.spec.replicas = 1;
     const confined = operator.watch === "namespace";

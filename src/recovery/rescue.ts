@@ -1,13 +1,13 @@
 import type { Inventory } from "../analysis/inventory.ts";
-import { kindsToDrain } from "../analysis/planning.ts";
-import { unique } from "../collections.ts";
+import { kindsToDrain, plannedKinds } from "../analysis/planning.ts";
+import { mapParallel, unique } from "../collections.ts";
 import { type Item, toItem } from "../drain/item.ts";
+import { Lister } from "../drain/lister.ts";
 import type { Report } from "../drain/outcome.ts";
 import { reportOn } from "../drain/report.ts";
 import { describeDeadWebhook, findDeadWebhooks, intercepts } from "../drain/webhooks.ts";
-import { hasStatus } from "../kube/api-error.ts";
 import { Client } from "../kube/client.ts";
-import { Discovery } from "../kube/discovery.ts";
+import type { ServedKind } from "../kube/discovery.ts";
 import { displayName, type KubeObject } from "../kube/objects.ts";
 import { namespaces, pathOf } from "../kube/paths.ts";
 import { untilNone } from "../kube/removal.ts";
@@ -134,25 +134,17 @@ async function terminatingNamespaces(client: Client): Promise<string[]> {
 
 /** In a terminating namespace the namespace guard may still hold an object back, whose turn comes later. */
 async function objectsOf(client: Client, inventory: Inventory, namespace: string | undefined): Promise<Held[]> {
-  const discovery = new Discovery(client);
+  const kinds = plannedKinds(inventory);
+  const lister = new Lister(client, { kinds, visible: namespace ? [namespace] : undefined });
   const terminating = await terminatingNamespaces(client);
-  const found: Held[][] = [];
-  for (const { resource, crd } of kindsToDrain(inventory).filter(({ role }) => role === "managed")) {
-    const kind = await discovery.resolve(resource, crd?.storedVersion);
-    if (!kind || (namespace && !kind.namespaced)) continue;
-    const read = (object: KubeObject): Held => {
-      const item = toItem(kind, object, "");
-      return {
-        item,
-        path: pathOf(kind, item.namespace, item.name),
-        stuck: item.finalizers.length > 0 && (item.terminating || terminating.includes(item.namespace ?? "")),
-      };
+  const read = (kind: ServedKind, object: KubeObject): Held => {
+    const item = toItem(kind, object, "");
+    return {
+      item,
+      path: pathOf(kind, item.namespace, item.name),
+      stuck: item.finalizers.length > 0 && (item.terminating || terminating.includes(item.namespace ?? "")),
     };
-    found.push(
-      await client
-        .list(pathOf(kind, namespace), read, { metadataOnly: true })
-        .catch((error: unknown) => (hasStatus(error, 404) ? [] : Promise.reject(error))),
-    );
-  }
-  return found.flat();
+  };
+  const managed = kindsToDrain(inventory).filter(({ role }) => role === "managed");
+  return (await mapParallel(managed, 4, ({ resource }) => lister.list(resource, read, true))).flat();
 }

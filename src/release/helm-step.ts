@@ -5,6 +5,7 @@ import { tolerate } from "../kube/api-error.ts";
 import type { Client } from "../kube/client.ts";
 import { configMaps, pathOf } from "../kube/paths.ts";
 import { remove } from "../kube/removal.ts";
+import { limits } from "../limits.ts";
 import type { Audience } from "./audience.ts";
 import { withServedKinds } from "./live-kinds.ts";
 import { isTerminating } from "./namespace.ts";
@@ -39,7 +40,9 @@ export async function runHelm(
     );
   const withHooks = othersRun && !cannotRun;
   const standDowns = guards.map(({ plan }) => plan.hook.standDown);
-  // Helm cannot skip one hook. Its timeout counts for each hook in turn.
+  // Helm's timeout counts anew for each wait: before, for and after every hook, and for --wait.
+  const mostSeconds = (3 * deleteHooks.length + 1) * timeoutSeconds + limits.helmSeconds;
+  // Helm cannot skip one hook.
   const expires = new Date(
     Date.now() + client.clockOffsetMs + (deleteHooks.length + 1) * timeoutSeconds * 1000,
   ).toISOString();
@@ -58,7 +61,7 @@ export async function runHelm(
     await uninstallRelease(
       release,
       passed.filter((flag) => typeof flag === "string"),
-      (log) => audience.note(log),
+      { onLog: (log) => audience.note(log), timeoutSeconds: mostSeconds },
     );
   } finally {
     if (withHooks)

@@ -144,3 +144,8 @@ describe.concurrent("other people's charts", () => {
     );
   });
 });
+
+test("a chart's folder that is named like a YAML file is still a chart", async ({ expect }) => {
+  const chart = example("kiali-like", "kiali-like", join(scratch(), "chart.yaml"));
+  expect((await ok(plugin(["inspect", chart]))).stdout).toContain("consoles.kiali-like.example.com");
+});

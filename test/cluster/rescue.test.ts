@@ -1,5 +1,6 @@
 import { describe, test } from "vitest";
 import { clusterRoleBindings, clusterRoles, get, list, patch, remove, until } from "../support/cluster.ts";
+import { faultyProxy } from "../support/faulty-proxy.ts";
 import { scenario } from "../support/scenario.ts";
 import { stuckNamespace } from "../support/stuck.ts";
 import { edit, ok, read, write } from "../support/tools.ts";
@@ -73,6 +74,29 @@ describe.concurrent("rescue", () => {
     const { exitCode, stdout } = await s.plugin(["rescue", "--chart", s.chart, "--yes", "--timeout", "35s", ...values]);
     t.expect([exitCode, stdout]).toEqual([3, t.expect.stringContaining("no Server matches")]);
     t.expect(await traces(stdout)).toEqual([]);
+  });
+
+  test("a list that fails is no sign that nothing is stuck", async (t) => {
+    const { s } = await stuckNamespace(t, "kiali-like");
+    await s.patch("consoles", "main", { spec: { protected: true } });
+    const isList = ({ path }) => path.includes(`/${s.group}/`) && path.includes("/consoles?");
+    let started = false;
+    const lost = await faultyProxy(t, (r) => {
+      started ||= r.method === "POST";
+      return started && isList(r) && r.refuse(404);
+    });
+    const rescue = await s.plugin(["rescue", "--chart", s.chart, "--yes"], { env: lost.env });
+    t.expect([rescue.exitCode, rescue.stderr]).toEqual([
+      1,
+      t.expect.stringContaining("no version of it can be listed"),
+    ]);
+    t.expect(await traces(rescue.stdout)).toEqual([]);
+
+    const down = await faultyProxy(t, (r) => isList(r) && r.refuse(503));
+    const args = ["rescue", "--remove-finalizer", `${s.group}/finalizer`, "--yes"];
+    const removal = await s.plugin(args, { env: down.env });
+    t.expect([removal.exitCode, removal.all]).toEqual([1, t.expect.stringContaining(`could not see ${s.resource()}`)]);
+    t.expect(await s.objects()).toEqual(["consoles/main!"]);
   });
 
   test("--remove-finalizer refuses while the operator runs, saves first, and leaves all else alone", async (t) => {
