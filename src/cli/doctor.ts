@@ -1,6 +1,6 @@
 import { describeItem, firstLines } from "../drain/describe.ts";
 import { exitCodes } from "../failure.ts";
-import { describeGaps } from "../kube/served-kinds.ts";
+import { describeGaps } from "../kube/gaps.ts";
 import { examine } from "../recovery/doctor.ts";
 import type { Finding } from "../recovery/finding.ts";
 import { indent } from "../text.ts";

@@ -1,8 +1,8 @@
 import { firstLines } from "../drain/describe.ts";
 import { Failure } from "../failure.ts";
 import { Backup, defaultBackupFile } from "../kube/backup.ts";
+import { describeGaps } from "../kube/gaps.ts";
 import { displayName, nameOf } from "../kube/objects.ts";
-import { describeGaps } from "../kube/served-kinds.ts";
 import type { Session } from "../kube/session.ts";
 import { planRemoval, removeFinalizer } from "../recovery/remove-finalizer.ts";
 import { count } from "../text.ts";

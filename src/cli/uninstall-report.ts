@@ -1,7 +1,7 @@
 import { kubectlOn } from "../drain/remedies.ts";
 import { exitCodes } from "../failure.ts";
+import { describeGaps } from "../kube/gaps.ts";
 import { displayName, nameOf } from "../kube/objects.ts";
-import { describeGaps } from "../kube/served-kinds.ts";
 import type { Session } from "../kube/session.ts";
 import type { Audit } from "../release/audit.ts";
 import type { Target } from "../release/target.ts";

@@ -6,9 +6,9 @@ import { podTroubles } from "../drain/diagnosis.ts";
 import { domainOf } from "../drain/finalizers.ts";
 import { type Operator, reaches, toOperator } from "../drain/operators.ts";
 import type { Client } from "../kube/client.ts";
+import { type Gap, gapOf } from "../kube/gaps.ts";
 import { splitResource, type Workload } from "../kube/objects.ts";
 import { endpoint, pathOf, workloads } from "../kube/paths.ts";
-import { type Gap, gapOf } from "../kube/served-kinds.ts";
 
 /** A finalizer in its place. */
 export interface Need {

@@ -3,10 +3,12 @@ import { guardLabels, isGuardObject } from "../analysis/guard-labels.ts";
 import { type DeadWebhook, findDeadWebhooks } from "../drain/webhooks.ts";
 import { type ListedRelease, listReleases } from "../helm/releases.ts";
 import type { Client } from "../kube/client.ts";
+import { type Gap, gapOf } from "../kube/gaps.ts";
 import type { KubeObject } from "../kube/objects.ts";
 import { crds, namespaces, pathOf } from "../kube/paths.ts";
+import { type Sighting, scan } from "../kube/scan.ts";
 import { labelQuery } from "../kube/selector.ts";
-import { allKinds, type Gap, gapOf, type Sighting, scan } from "../kube/served-kinds.ts";
+import { allKinds } from "../kube/served-kinds.ts";
 import { OperatorSearch } from "./operator-search.ts";
 
 /** All that doctor reads of a cluster, or of one namespace. */

@@ -5,9 +5,11 @@ import { exitCodes, Failure } from "../failure.ts";
 import { hasStatus } from "../kube/api-error.ts";
 import type { Backup } from "../kube/backup.ts";
 import type { Client } from "../kube/client.ts";
+import { describeGaps, type Gap } from "../kube/gaps.ts";
 import { displayName, type KubeObject, nameOf } from "../kube/objects.ts";
 import { pathOf } from "../kube/paths.ts";
-import { allKinds, describeGaps, type Gap, type Sighting, scan } from "../kube/served-kinds.ts";
+import { type Sighting, scan } from "../kube/scan.ts";
+import { allKinds } from "../kube/served-kinds.ts";
 import { OperatorSearch } from "./operator-search.ts";
 
 export interface Removal {

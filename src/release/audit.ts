@@ -5,9 +5,11 @@ import { isBuiltInFinalizer, isOperatorsFinalizer } from "../drain/finalizers.ts
 import { reaches } from "../drain/operators.ts";
 import type { Plan } from "../drain/plan.ts";
 import type { Client } from "../kube/client.ts";
+import { type Gap, gapOf } from "../kube/gaps.ts";
 import type { KubeObject } from "../kube/objects.ts";
 import { csvs, endpoint, pathOf } from "../kube/paths.ts";
-import { allKinds, type Gap, gapOf, type Sighting, scan } from "../kube/served-kinds.ts";
+import { type Sighting, scan } from "../kube/scan.ts";
+import { allKinds } from "../kube/served-kinds.ts";
 import { type Departure, type Leftover, leftoverOf, pointingKinds } from "./leftovers.ts";
 import { olmLeftoverOf } from "./olm-leftovers.ts";
 import type { Installation } from "./subscription.ts";

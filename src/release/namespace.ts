@@ -5,10 +5,12 @@ import { exitCodes, Failure } from "../failure.ts";
 import { listReleases } from "../helm/releases.ts";
 import { tolerate } from "../kube/api-error.ts";
 import type { Client } from "../kube/client.ts";
+import { describeGaps } from "../kube/gaps.ts";
 import { displayName, nameOf, splitResource } from "../kube/objects.ts";
 import { namespaces, pathOf, subscriptions } from "../kube/paths.ts";
 import { remove } from "../kube/removal.ts";
-import { allKinds, describeGaps, type Sighting, scan } from "../kube/served-kinds.ts";
+import { type Sighting, scan } from "../kube/scan.ts";
+import { allKinds } from "../kube/served-kinds.ts";
 import type { Session } from "../kube/session.ts";
 
 export async function isTerminating(client: Client, name: string): Promise<boolean> {

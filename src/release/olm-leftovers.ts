@@ -4,7 +4,7 @@ import { tolerate } from "../kube/api-error.ts";
 import type { Client } from "../kube/client.ts";
 import type { KubeObject } from "../kube/objects.ts";
 import { csvs, endpoint, pathOf } from "../kube/paths.ts";
-import type { Sighting } from "../kube/served-kinds.ts";
+import type { Sighting } from "../kube/scan.ts";
 import type { Leftover } from "./leftovers.ts";
 import { type Installation, packageLabel } from "./subscription.ts";
 

@@ -1,7 +1,8 @@
 import { describe, test } from "vitest";
-import { list, remove, until } from "../support/cluster.ts";
+import { create, createCrd, list, remove, until } from "../support/cluster.ts";
 import { crowdedRelease, spared } from "../support/crowd.ts";
 import { faultyProxy } from "../support/faulty-proxy.ts";
+import { scenario } from "../support/scenario.ts";
 import { ok } from "../support/tools.ts";
 
 const truncate = async ({ response, forward }, honestLength) => {
@@ -81,6 +82,18 @@ describe.concurrent("faults between the engine and the API server", () => {
       "deployed",
     ]);
     t.expect(proxy.deletes.sort()).toEqual(["errors", "latency"]);
+  });
+
+  test("a 404 on a list hides no kept object from --delete-namespace", async (t) => {
+    const s = await scenario(t, "kiali-like", { guard: false });
+    await s.install([...s.shape.bare, "--set", "replicas=0"]);
+    const notes = await createCrd(`notes-${s.group}`, "Note");
+    await create(notes, {
+      metadata: { name: "kept", namespace: s.ns, annotations: { "helm.sh/resource-policy": "keep" } },
+    });
+    const proxy = await faultyProxy(t, (r) => r.path.includes(`/${s.ns}/notes?`) && r.refuse(404));
+    const { exitCode, stderr } = await s.plugin(["uninstall", "rel", "--delete-namespace"], { env: proxy.env });
+    t.expect([exitCode, stderr, proxy.deletes]).toEqual([2, t.expect.stringContaining(`could not see ${notes}`), []]);
   });
 
   test("the operator restarts in mid-drain", async (t) => {

@@ -6,7 +6,7 @@ import { delimiter, dirname, join } from "node:path";
 import { describe, test } from "vitest";
 import { client, clusterRoles, config, create, get, kubeconfig, kubectl, until } from "../support/cluster.ts";
 import { scenario } from "../support/scenario.ts";
-import { helms, ok, run, scratch, write } from "../support/tools.ts";
+import { certificate, helms, ok, run, scratch, write } from "../support/tools.ts";
 
 const { server, caData } = config.getCurrentCluster();
 const kubeconfigOf = (name, cluster, user) =>
@@ -109,20 +109,15 @@ describe.concurrent.each(helms)("Helm %i", (major) => {
     // The lab's own certificate signs users too. With another cluster, every test logs in by certificate anyway.
     const authority = join(dirname(kubeconfig), "tls");
     if (existsSync(`${authority}.key`)) {
-      const request = [
-        "req",
-        "-x509",
-        "-newkey",
-        "rsa:2048",
-        "-nodes",
-        "-subj",
+      await certificate(
+        folder,
+        "user",
         `/CN=someone/O=${s.id}`,
-        "-keyout",
-        "user.key",
-        "-out",
-        "user.crt",
-      ];
-      await ok(run("openssl", [...request, "-CA", `${authority}.crt`, "-CAkey", `${authority}.key`], { cwd: folder }));
+        "-CA",
+        `${authority}.crt`,
+        "-CAkey",
+        `${authority}.key`,
+      );
       ways.push(["certificate", files("certificate"), []]);
     }
     for (const [context, KUBECONFIG, flags] of ways) {

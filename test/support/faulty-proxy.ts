@@ -4,30 +4,10 @@ import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { exchange } from "../../src/kube/transport.ts";
 import { connection } from "./cluster.ts";
-import { ok, read, run, scratch, write } from "./tools.ts";
+import { certificate, read, scratch, write } from "./tools.ts";
 
 const keys = scratch();
-await ok(
-  run(
-    "openssl",
-    [
-      "req",
-      "-x509",
-      "-newkey",
-      "rsa:2048",
-      "-nodes",
-      "-subj",
-      "/CN=proxy",
-      "-addext",
-      "subjectAltName=IP:127.0.0.1",
-      "-keyout",
-      "key",
-      "-out",
-      "cert",
-    ],
-    { cwd: keys },
-  ),
-);
+await certificate(keys, "proxy", "/CN=proxy", "-addext", "subjectAltName=IP:127.0.0.1");
 
 /**
  * Stands between the plugin and the real API server. `fault` sees each of the plugin's requests, and returns true if
@@ -71,13 +51,16 @@ export async function faultyProxy({ onTestFinished }, fault) {
     const { status, text } = await forward();
     response.writeHead(status, { "content-type": "application/json" }).end(text);
   };
-  const server = createServer({ key: read(keys, "key"), cert: read(keys, "cert") }, (request, response) =>
+  const server = createServer({ key: read(keys, "proxy.key"), cert: read(keys, "proxy.crt") }, (request, response) =>
     handle(request, response).catch(() => response.destroy()),
   );
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => server.close().closeAllConnections());
 
-  const cluster = { server: `https://127.0.0.1:${server.address().port}`, "certificate-authority": join(keys, "cert") };
+  const cluster = {
+    server: `https://127.0.0.1:${server.address().port}`,
+    "certificate-authority": join(keys, "proxy.crt"),
+  };
   const entries = {
     contexts: [{ name: "p", context: { cluster: "p", user: "p" } }],
     clusters: [{ name: "p", cluster }],

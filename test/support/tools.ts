@@ -124,3 +124,9 @@ export async function repositoryCopy() {
     await git(...args);
   return { folder, git };
 }
+
+/** Writes NAME.key and NAME.crt into a folder. Without further flags the certificate signs itself. */
+export function certificate(cwd, name, subject, ...flags) {
+  const request = `req -x509 -newkey rsa:2048 -nodes -keyout ${name}.key -out ${name}.crt -subj ${subject}`;
+  return ok(run("openssl", [...request.split(" "), ...flags], { cwd }));
+}

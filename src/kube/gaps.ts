@@ -1,0 +1,26 @@
+import { unique } from "../collections.ts";
+import { messageOf } from "../failure.ts";
+import { oneLine } from "../text.ts";
+import { hasStatus } from "./api-error.ts";
+
+/** What could not be read, and why. A look at a whole cluster goes on without it, and says so. */
+export interface Gap {
+  what: string;
+  cause: string;
+  forbidden: boolean;
+}
+
+export function gapOf(what: string, error: unknown): Gap {
+  return { what, cause: oneLine(messageOf(error), 400), forbidden: hasStatus(error, 403) };
+}
+
+export function describeGaps(gaps: Gap[]): string[] {
+  const forbidden = unique(gaps.filter((gap) => gap.forbidden).map(({ what }) => what)).sort();
+  const more = forbidden.length > 8 ? ` and ${forbidden.length - 8} more` : "";
+  return [
+    ...(forbidden.length > 0
+      ? [`could not see, for lack of permission: ${forbidden.slice(0, 8).join(", ")}${more}`]
+      : []),
+    ...gaps.filter((gap) => !gap.forbidden).map(({ what, cause }) => `could not see ${what}: ${cause}`),
+  ];
+}

@@ -1,0 +1,48 @@
+import { mapParallel } from "../collections.ts";
+import { hasStatus } from "./api-error.ts";
+import type { Client } from "./client.ts";
+import { metadataAccept } from "./client.ts";
+import type { ServedKind } from "./discovery.ts";
+import { type Gap, gapOf } from "./gaps.ts";
+import type { KubeObject } from "./objects.ts";
+import { crds, pathOf } from "./paths.ts";
+
+export interface Sighting {
+  kind: ServedKind;
+  /** Its metadata alone. */
+  object: KubeObject;
+}
+
+/** The objects of all these kinds that `wanted` picks, in one namespace or in the whole cluster. */
+export async function scan(
+  client: Client,
+  kinds: ServedKind[],
+  namespace: string | undefined,
+  wanted: (sighting: Sighting) => boolean,
+): Promise<{ found: Sighting[]; gaps: Gap[] }> {
+  const gaps: Gap[] = [];
+  const lists = await mapParallel(
+    kinds.filter(({ namespaced }) => namespaced || !namespace),
+    8,
+    async (kind) => {
+      const pick = ({ metadata }: KubeObject): Sighting[] =>
+        [{ kind, object: { apiVersion: kind.apiVersion, kind: kind.kind, metadata } }].filter(wanted);
+      try {
+        return await client.list(pathOf(kind, namespace), pick, { metadataOnly: true, once: true });
+      } catch (error) {
+        const hasNone = hasStatus(error, 405) || (hasStatus(error, 404) && (await lacksCrd(client, kind)));
+        if (!hasNone) gaps.push(gapOf(kind.resource, error));
+        return [];
+      }
+    },
+  );
+  return { found: lists.flat(2), gaps };
+}
+
+/** A kind that went since discovery has no objects. While its CRD is there, a 404 says nothing about them. */
+function lacksCrd(client: Client, { resource }: ServedKind): Promise<boolean> {
+  return client.find(pathOf(crds, undefined, resource), { accept: metadataAccept(), once: true }).then(
+    (crd) => !crd,
+    () => false,
+  );
+}
