@@ -117,7 +117,7 @@ if (wanted("memory")) {
     "128 MiB",
     "its limit",
     "drained inside it",
-    true,
+    mebibytes <= 128,
   );
 }
 if (wanted("idle")) {

@@ -2,6 +2,11 @@ export function unique<T>(values: Iterable<T>): T[] {
   return [...new Set(values)];
 }
 
+/** One value for each key: the last, in the place of the first. */
+export function uniqueBy<T>(values: T[], keyOf: (value: T) => unknown): T[] {
+  return [...new Map(values.map((value) => [keyOf(value), value])).values()];
+}
+
 /** `Map.groupBy`, which Node 20 lacks. */
 export function groupBy<T, K>(values: Iterable<T>, keyOf: (value: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();

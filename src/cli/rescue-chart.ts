@@ -2,6 +2,7 @@ import { withChart } from "../chart/locate.ts";
 import { renderOptions } from "../chart/render.ts";
 import { studyChart } from "../chart/study.ts";
 import { describeItem, describeReport, firstLines } from "../drain/describe.ts";
+import { defaultTimeoutSeconds } from "../drain/plan.ts";
 import { displayName, nameOf } from "../kube/objects.ts";
 import type { Session } from "../kube/session.ts";
 import { cannotRescue } from "../recovery/cannot-rescue.ts";
@@ -53,7 +54,7 @@ export async function runOperator(
   if (objects.length > 0) await confirm("Run the operator, and let these finalizers run?", flags, session);
 
   const status = new StatusLine();
-  const { report, remains } = await rescue(session, plan, flags.timeout ?? 300, (left) =>
+  const { report, remains } = await rescue(session, plan, flags.timeout ?? defaultTimeoutSeconds, (left) =>
     status.show(`waiting for ${count(left, "object")}`),
   ).finally(() => status.clear());
   say(...(report ? describeReport(report) : []), ...remains);

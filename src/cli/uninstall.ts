@@ -1,3 +1,4 @@
+import { defaultTimeoutSeconds } from "../drain/plan.ts";
 import { exitCodes, Failure } from "../failure.ts";
 import { readRelease } from "../helm/releases.ts";
 import type { Session } from "../kube/session.ts";
@@ -80,7 +81,9 @@ async function uninstallAll(session: Session, releases: string[], flags: Flags, 
     flags.deleteNamespace &&
     !flags.dryRun &&
     (await isTerminating(session.client, session.namespace));
-  const left = resumed ? await deleteNamespace(session, Date.now() + (flags.timeout ?? 300) * 1000) : [];
+  const left = resumed
+    ? await deleteNamespace(session, Date.now() + (flags.timeout ?? defaultTimeoutSeconds) * 1000)
+    : [];
   note(...left);
   return left.length > 0 ? exitCodes.stuck : exitCodes.done;
 }

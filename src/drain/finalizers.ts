@@ -16,16 +16,9 @@ export function domainOf(name: string): string {
   return labels.slice(shared.test(labels.join(".")) ? -3 : -2).join(".");
 }
 
-/** Whether a finalizer on any object is the operator's: seen on its kinds, in their domain, or with a known prefix. */
-export function isOperatorsFinalizer(
-  name: string,
-  { kinds }: Plan,
-  seen: Set<string>,
-  prefixes: string[] = [],
-): boolean {
-  return (
-    seen.has(name) ||
-    kinds.some(({ resource, role }) => role === "managed" && domainOf(resource) === domainOf(name)) ||
-    prefixes.some((prefix) => name.startsWith(prefix))
-  );
+/** Tells the operator's finalizers on any object: seen on its kinds, in their domain, or with a known prefix. */
+export function finalizerTest({ kinds }: Plan, seen: Set<string>, prefixes: string[] = []): (name: string) => boolean {
+  const domains = kinds.filter(({ role }) => role === "managed").map(({ resource }) => domainOf(resource));
+  return (name) =>
+    seen.has(name) || domains.includes(domainOf(name)) || prefixes.some((prefix) => name.startsWith(prefix));
 }

@@ -1,10 +1,10 @@
 import { mapParallel } from "../collections.ts";
 import { Failure } from "../failure.ts";
 import { tolerate } from "../kube/api-error.ts";
-import { type Client, metadataAccept } from "../kube/client.ts";
-import { Discovery, type ServedKind } from "../kube/discovery.ts";
+import type { Client } from "../kube/client.ts";
+import { crdExists, Discovery, type ServedKind } from "../kube/discovery.ts";
 import type { KubeObject } from "../kube/objects.ts";
-import { crds, pathOf } from "../kube/paths.ts";
+import { pathOf } from "../kube/paths.ts";
 import { sleep } from "../sleep.ts";
 import type { Item } from "./item.ts";
 import type { Plan } from "./plan.ts";
@@ -54,10 +54,8 @@ export class Lister {
     return pathOf(this.served.get(resource) as ServedKind, namespace, name);
   }
 
-  /** Discovery lags behind the CRDs, most of all while the API server starts. */
   private async mayExist(resource: string, attempt: number): Promise<boolean> {
-    const options = { accept: metadataAccept(), once: this.plan.visible !== undefined };
-    const exists = this.client.find(pathOf(crds, undefined, resource), options).then(Boolean);
+    const exists = crdExists(this.client, resource, this.plan.visible !== undefined);
     return (await tolerate(exists, 403)) ?? (this.served.has(resource) && attempt < 4);
   }
 }

@@ -2,6 +2,9 @@ import type { LabelSelector, ObjectName } from "../kube/objects.ts";
 
 export const planVersion = 1;
 
+/** Helm's own default. */
+export const defaultTimeoutSeconds = 300;
+
 /** From the narrowest. */
 export const scopes = ["release", "namespace", "cluster"] as const;
 export type Scope = (typeof scopes)[number];

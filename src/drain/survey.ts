@@ -4,7 +4,7 @@ import { type Client, metadataAccept } from "../kube/client.ts";
 import type { ServedKind } from "../kube/discovery.ts";
 import type { KubeObject } from "../kube/objects.ts";
 import { crds, namespaces, pathOf } from "../kube/paths.ts";
-import { isOperatorsFinalizer } from "./finalizers.ts";
+import { finalizerTest } from "./finalizers.ts";
 import { type Item, toItem } from "./item.ts";
 import type { Lister } from "./lister.ts";
 import { fateOf, markOf, releaseMark } from "./marks.ts";
@@ -72,10 +72,9 @@ export class Survey {
     for (const item of ofKinds)
       if (kindOf(plan, item)?.role === "managed") for (const name of item.finalizers) seen.add(name);
     const found = await mapParallel(plan.carriers, width, ({ resource, finalizers: prefixes }) => {
+      const isOperators = finalizerTest(plan, seen, prefixes);
       const read = (kind: ServedKind, object: KubeObject): Item[] => {
-        const finalizers = object.metadata.finalizers?.filter((name) =>
-          isOperatorsFinalizer(name, plan, seen, prefixes),
-        );
+        const finalizers = object.metadata.finalizers?.filter(isOperators);
         return finalizers?.length ? [{ ...toItem(kind, object, ourMark), finalizers, references: [] }] : [];
       };
       return this.lister.list(resource, read, true);

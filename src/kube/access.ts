@@ -1,4 +1,4 @@
-import { mapParallel } from "../collections.ts";
+import { mapParallel, uniqueBy } from "../collections.ts";
 import type { Client } from "./client.ts";
 import { splitResource } from "./objects.ts";
 
@@ -16,7 +16,7 @@ export function describeRight({ verb, resource, namespace }: Right): string {
 
 /** Those of `rights` that the API server says we lack. */
 export async function lacking(client: Client, rights: Right[]): Promise<Right[]> {
-  const distinct = [...new Map(rights.map((right) => [`${describeRight(right)} ${right.name}`, right])).values()];
+  const distinct = uniqueBy(rights, (right) => `${describeRight(right)} ${right.name}`);
   const missing = await mapParallel(distinct, 16, async (right) => {
     const { plural, group } = splitResource(right.resource);
     const spec = {

@@ -1,6 +1,8 @@
 import type { Client } from "./client.ts";
+import { metadataAccept } from "./client.ts";
 import { splitResource } from "./objects.ts";
 import type { Endpoint } from "./paths.ts";
+import { crds, pathOf } from "./paths.ts";
 
 export interface ServedKind extends Endpoint {
   resource: string;
@@ -46,4 +48,9 @@ export class Discovery {
     this.documents.set(path, document);
     return document as Promise<T | undefined>;
   }
+}
+
+/** Discovery lags behind the CRDs, most of all while the API server starts. */
+export function crdExists(client: Client, resource: string, once: boolean): Promise<boolean> {
+  return client.find(pathOf(crds, undefined, resource), { accept: metadataAccept(), once }).then(Boolean);
 }

@@ -1,11 +1,11 @@
 import { mapParallel } from "../collections.ts";
 import { hasStatus } from "./api-error.ts";
 import type { Client } from "./client.ts";
-import { metadataAccept } from "./client.ts";
 import type { ServedKind } from "./discovery.ts";
+import { crdExists } from "./discovery.ts";
 import { type Gap, gapOf } from "./gaps.ts";
 import type { KubeObject } from "./objects.ts";
-import { crds, pathOf } from "./paths.ts";
+import { pathOf } from "./paths.ts";
 
 export interface Sighting {
   kind: ServedKind;
@@ -30,19 +30,12 @@ export async function scan(
       try {
         return await client.list(pathOf(kind, namespace), pick, { metadataOnly: true, once: true });
       } catch (error) {
-        const hasNone = hasStatus(error, 405) || (hasStatus(error, 404) && (await lacksCrd(client, kind)));
-        if (!hasNone) gaps.push(gapOf(kind.resource, error));
+        // A kind that went since discovery has no objects. While its CRD may be there, a 404 says nothing about them.
+        const went = hasStatus(error, 404) && !(await crdExists(client, kind.resource, true).catch(() => true));
+        if (!went && !hasStatus(error, 405)) gaps.push(gapOf(kind.resource, error));
         return [];
       }
     },
   );
   return { found: lists.flat(2), gaps };
-}
-
-/** A kind that went since discovery has no objects. While its CRD is there, a 404 says nothing about them. */
-function lacksCrd(client: Client, { resource }: ServedKind): Promise<boolean> {
-  return client.find(pathOf(crds, undefined, resource), { accept: metadataAccept(), once: true }).then(
-    (crd) => !crd,
-    () => false,
-  );
 }

@@ -1,4 +1,4 @@
-import { mapParallel } from "../collections.ts";
+import { mapParallel, uniqueBy } from "../collections.ts";
 import { isBuiltInFinalizer } from "../drain/finalizers.ts";
 import { kubectlOn } from "../drain/remedies.ts";
 import { exitCodes, Failure } from "../failure.ts";
@@ -94,9 +94,7 @@ async function requireUnserved(client: Client, finalizer: string, objects: Sight
       exitCodes.refused,
     );
   }
-  for (const { kind, object } of new Map(
-    objects.map((one) => [`${one.kind.resource} ${one.object.metadata.namespace}`, one]),
-  ).values()) {
+  for (const { kind, object } of uniqueBy(objects, (one) => `${one.kind.resource} ${one.object.metadata.namespace}`)) {
     const server = (
       await search.serving({ resource: kind.resource, namespace: object.metadata.namespace, finalizer })
     ).find(({ running }) => running);

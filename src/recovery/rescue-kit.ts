@@ -1,7 +1,7 @@
 import type { FoundOperator, Inventory } from "../analysis/inventory.ts";
 import { isKind, type Manifest } from "../analysis/manifests.ts";
 import { accountOf } from "../analysis/rbac.ts";
-import { unique } from "../collections.ts";
+import { unique, uniqueBy } from "../collections.ts";
 import type { Workload } from "../kube/objects.ts";
 import { cannotRescue } from "./cannot-rescue.ts";
 import { mountsOf } from "./rescue-mounts.ts";
@@ -57,11 +57,7 @@ export function kitFor(inventory: Inventory, operators: FoundOperator[], site: S
     ];
   });
   return {
-    objects: [
-      ...new Map(
-        objects.map((object) => [`${object.kind} ${object.metadata.namespace} ${object.metadata.name}`, object]),
-      ).values(),
-    ],
+    objects: uniqueBy(objects, ({ kind, metadata }) => `${kind} ${metadata.namespace} ${metadata.name}`),
     notes: unique(notes),
   };
 }

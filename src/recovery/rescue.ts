@@ -1,6 +1,6 @@
 import type { Inventory } from "../analysis/inventory.ts";
 import { kindsToDrain, plannedKinds } from "../analysis/planning.ts";
-import { mapParallel, unique } from "../collections.ts";
+import { mapParallel, unique, uniqueBy } from "../collections.ts";
 import { type Item, toItem } from "../drain/item.ts";
 import { Lister } from "../drain/lister.ts";
 import type { Report } from "../drain/outcome.ts";
@@ -37,7 +37,8 @@ export async function planRescue(
   inventory: Inventory,
   namespace: string | undefined,
 ): Promise<RescuePlan> {
-  const everywhere = await objectsOf(client, inventory, undefined);
+  const terminating = await terminatingNamespaces(client);
+  const everywhere = await readerOf(client, inventory, undefined)(terminating);
   const stuck = everywhere
     .filter((held) => held.stuck && (!namespace || held.item.namespace === namespace))
     .map(({ item }) => item);
@@ -52,7 +53,7 @@ export async function planRescue(
       `If it is gone for good, first run: kubectl delete ${shellWord(dead.configuration)}`,
     );
   const search = await OperatorSearch.read(client, namespace);
-  for (const item of new Map(stuck.map((one) => [`${one.resource} ${one.namespace}`, one])).values()) {
+  for (const item of uniqueBy(stuck, (one) => `${one.resource} ${one.namespace}`)) {
     const servers = await search.serving({ ...item, finalizer: item.finalizers[0] ?? "" });
     const rival = servers.find(({ running, operator }) => running && operator.namespace !== inventory.home);
     if (rival)
@@ -65,7 +66,6 @@ export async function planRescue(
     .filter(({ resource }) => stuck.some((item) => item.resource === resource))
     .flatMap(({ operators }) => operators);
   const places = unique(stuck.flatMap((item) => item.namespace ?? []));
-  const terminating = await terminatingNamespaces(client);
   const site = {
     namespaces: places,
     terminating,
@@ -104,8 +104,9 @@ export async function rescue(
   const result: Rescued = { remains: [] };
   try {
     await setUp(client, scratch, objects);
+    const read = readerOf(client, inventory, namespace);
     const look = async (): Promise<Held[]> => {
-      const left = (await objectsOf(client, inventory, namespace)).filter(({ stuck }) => stuck);
+      const left = (await read(await terminatingNamespaces(client))).filter(({ stuck }) => stuck);
       if (left.length > 0) onWait(left.length);
       return left;
     };
@@ -133,18 +134,22 @@ async function terminatingNamespaces(client: Client): Promise<string[]> {
 }
 
 /** In a terminating namespace the namespace guard may still hold an object back, whose turn comes later. */
-async function objectsOf(client: Client, inventory: Inventory, namespace: string | undefined): Promise<Held[]> {
-  const kinds = plannedKinds(inventory);
-  const lister = new Lister(client, { kinds, visible: namespace ? [namespace] : undefined });
-  const terminating = await terminatingNamespaces(client);
-  const read = (kind: ServedKind, object: KubeObject): Held => {
-    const item = toItem(kind, object, "");
-    return {
-      item,
-      path: pathOf(kind, item.namespace, item.name),
-      stuck: item.finalizers.length > 0 && (item.terminating || terminating.includes(item.namespace ?? "")),
-    };
-  };
+function readerOf(
+  client: Client,
+  inventory: Inventory,
+  namespace: string | undefined,
+): (terminating: string[]) => Promise<Held[]> {
+  const lister = new Lister(client, { kinds: plannedKinds(inventory), visible: namespace ? [namespace] : undefined });
   const managed = kindsToDrain(inventory).filter(({ role }) => role === "managed");
-  return (await mapParallel(managed, 4, ({ resource }) => lister.list(resource, read, true))).flat();
+  return async (terminating) => {
+    const read = (kind: ServedKind, object: KubeObject): Held => {
+      const item = toItem(kind, object, "");
+      return {
+        item,
+        path: lister.pathTo(item),
+        stuck: item.finalizers.length > 0 && (item.terminating || terminating.includes(item.namespace ?? "")),
+      };
+    };
+    return (await mapParallel(managed, 4, ({ resource }) => lister.list(resource, read, true))).flat();
+  };
 }

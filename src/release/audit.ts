@@ -1,7 +1,7 @@
 import { isKind } from "../analysis/manifests.ts";
-import { mapParallel, unique } from "../collections.ts";
+import { mapParallel, unique, uniqueBy } from "../collections.ts";
 import type { Assessment } from "../drain/assess.ts";
-import { isBuiltInFinalizer, isOperatorsFinalizer } from "../drain/finalizers.ts";
+import { finalizerTest, isBuiltInFinalizer } from "../drain/finalizers.ts";
 import { reaches } from "../drain/operators.ts";
 import type { Plan } from "../drain/plan.ts";
 import type { Client } from "../kube/client.ts";
@@ -66,7 +66,7 @@ export async function audit(client: Client, aftermath: Aftermath): Promise<Audit
     ...[...scanned.found, ...atHome.found].flatMap((sighting) => classify(sighting) ?? []),
   ];
   return {
-    leftovers: [...new Map(all.map((leftover) => [leftover.object.metadata.uid, leftover])).values()],
+    leftovers: uniqueBy(all, ({ object }) => object.metadata.uid),
     gaps: [...gaps, ...scanned.gaps],
   };
 }
@@ -105,12 +105,12 @@ function strandedBy({ plan, first }: Aftermath): (sighting: Sighting) => Leftove
   const managed = plan.kinds.filter(({ role }) => role === "managed").map(({ resource }) => resource);
   const seen = new Set(first?.world.items.flatMap(({ finalizers }) => finalizers));
   const prefixes = plan.carriers.flatMap(({ finalizers = [] }) => finalizers);
+  const isOperators = finalizerTest(plan, seen, prefixes);
   const served = (namespace?: string): boolean => first?.world.peers.some((peer) => reaches(peer, namespace)) ?? false;
   return (sighting) => {
     const { finalizers = [], namespace } = sighting.object.metadata;
-    const isOperators = (name: string): boolean =>
-      managed.includes(sighting.kind.resource) || isOperatorsFinalizer(name, plan, seen, prefixes);
-    const found = finalizers.find((name) => !isBuiltInFinalizer(name) && isOperators(name));
+    const onOwnKind = managed.includes(sighting.kind.resource);
+    const found = finalizers.find((name) => !isBuiltInFinalizer(name) && (onOwnKind || isOperators(name)));
     return found && !served(namespace)
       ? {
           ...sighting,

@@ -1,7 +1,7 @@
 import { isBuiltInGroup } from "../analysis/api-groups.ts";
 import { type Crd, crdsIn } from "../analysis/crds.ts";
 import { groupOf, type Manifest } from "../analysis/manifests.ts";
-import { mapParallel, unique } from "../collections.ts";
+import { mapParallel, unique, uniqueBy } from "../collections.ts";
 import { tolerate } from "../kube/api-error.ts";
 import type { Client } from "../kube/client.ts";
 import { Discovery, type ServedKind } from "../kube/discovery.ts";
@@ -18,7 +18,7 @@ export async function liveCrds(client: Client, resources: string[]): Promise<Crd
     const versions = await discovery.versions(group);
     return (await Promise.all(versions.map((version) => kindsOfVersion(client, `${group}/${version}`)))).flat();
   });
-  const distinct = [...new Map(served.flat().map((kind) => [kind.resource, kind])).values()];
+  const distinct = uniqueBy(served.flat(), ({ resource }) => resource);
   return mapParallel(distinct, 4, async ({ resource, kind, namespaced }) => {
     // The schema only helps with the order.
     const definition = await tolerate(client.find(pathOf(crds, undefined, resource), { once: true }), 403);

@@ -1,4 +1,4 @@
-import { unique } from "../collections.ts";
+import { unique, uniqueBy } from "../collections.ts";
 import type { Assessment } from "../drain/assess.ts";
 import { Failure } from "../failure.ts";
 import { describeRight, lacking, type Right } from "../kube/access.ts";
@@ -19,12 +19,10 @@ export function missingRights(missing: Right[]): Failure {
 }
 
 export function rightsToDrain({ targets }: Assessment): Right[] {
-  const places = new Map(
-    targets
-      .filter(({ verdict }) => verdict === "delete")
-      .map(({ item }) => [`${item.resource} ${item.namespace}`, item]),
-  );
-  return [...places.values()].map(({ resource, namespace }) => ({ verb: "delete", resource, namespace }));
+  const rights = targets
+    .filter(({ verdict }) => verdict === "delete")
+    .map(({ item: { resource, namespace } }) => ({ verb: "delete", resource, namespace }));
+  return uniqueBy(rights, describeRight);
 }
 
 /** What the steps after the drain need, so that no drain is followed by a refusal. */

@@ -2,6 +2,7 @@ import type { Inventory } from "../analysis/inventory.ts";
 import { listOf } from "../analysis/manifests.ts";
 import { defaultScope, narrowest } from "../analysis/planning.ts";
 import type { Policy } from "../drain/plan.ts";
+import { defaultTimeoutSeconds } from "../drain/plan.ts";
 import type { Target } from "./target.ts";
 
 export function policyOf({ guards }: Target, inventory: Inventory, wishes: Partial<Policy>): Policy {
@@ -21,7 +22,7 @@ export function policyOf({ guards }: Target, inventory: Inventory, wishes: Parti
     dryRun: wishes.dryRun ?? false,
     timeoutSeconds:
       wishes.timeoutSeconds ??
-      (stored.length > 0 ? Math.max(...stored.map(({ timeoutSeconds }) => timeoutSeconds)) : 300),
+      (stored.length > 0 ? Math.max(...stored.map(({ timeoutSeconds }) => timeoutSeconds)) : defaultTimeoutSeconds),
     selector: { matchExpressions: terms },
   };
 }
