@@ -6,10 +6,12 @@ import { hasStatus } from "../kube/api-error.ts";
 import type { Backup } from "../kube/backup.ts";
 import type { Client } from "../kube/client.ts";
 import { describeGaps, type Gap } from "../kube/gaps.ts";
+import type { ObjectName } from "../kube/objects.ts";
 import { displayName, type KubeObject, nameOf } from "../kube/objects.ts";
 import { pathOf } from "../kube/paths.ts";
 import { type Sighting, scan } from "../kube/scan.ts";
 import { allKinds } from "../kube/served-kinds.ts";
+import { shellWord } from "../text.ts";
 import { OperatorSearch } from "./operator-search.ts";
 
 export interface Removal {
@@ -100,15 +102,17 @@ async function requireUnserved(client: Client, finalizer: string, objects: Sight
     ).find(({ running }) => running);
     if (!server) continue;
     const { operator } = server;
-    const stop = kubectlOn(
-      operator.kind === "DaemonSet" ? "delete" : "scale --replicas=0",
-      operator.kind.toLowerCase(),
-      operator,
-    );
     throw new Failure(
       `${displayName(operator)} is running, and could finalize ${displayName(nameOf(object))}`,
-      `See why it does not with helm finalizer-guard doctor. If it never can, stop it first: ${stop}`,
+      `See why it does not with helm finalizer-guard doctor. If it never can, stop it first: ${stopCommand(operator)}`,
       exitCodes.refused,
     );
   }
+}
+
+/** A DaemonSet cannot be scaled, but it runs nowhere once it selects no node. */
+export function stopCommand(operator: ObjectName): string {
+  if (operator.kind !== "DaemonSet") return kubectlOn("scale --replicas=0", operator.kind.toLowerCase(), operator);
+  const patch = { spec: { template: { spec: { nodeSelector: { "finalizer-guard-stopped": "true" } } } } };
+  return `${kubectlOn("patch", "daemonset", operator)} -p ${shellWord(JSON.stringify(patch))}`;
 }

@@ -1,9 +1,20 @@
 import { describe, test } from "vitest";
-import { clusterRoleBindings, clusterRoles, get, list, patch, remove, until } from "../support/cluster.ts";
+import { stopCommand } from "../../src/recovery/remove-finalizer.ts";
+import {
+  clusterRoleBindings,
+  clusterRoles,
+  create,
+  get,
+  kubeconfig,
+  list,
+  patch,
+  remove,
+  until,
+} from "../support/cluster.ts";
 import { faultyProxy } from "../support/faulty-proxy.ts";
 import { scenario } from "../support/scenario.ts";
 import { stuckNamespace } from "../support/stuck.ts";
-import { edit, ok, read, write } from "../support/tools.ts";
+import { edit, ok, read, run, write } from "../support/tools.ts";
 
 /** What exists of the rescue that a plan describes. */
 async function traces(plan) {
@@ -97,6 +108,19 @@ describe.concurrent("rescue", () => {
     const removal = await s.plugin(args, { env: down.env });
     t.expect([removal.exitCode, removal.all]).toEqual([1, t.expect.stringContaining(`could not see ${s.resource()}`)]);
     t.expect(await s.objects()).toEqual(["consoles/main!"]);
+  });
+
+  test("the command that stops a DaemonSet's pods leaves the DaemonSet", async (t) => {
+    const s = await scenario(t, "kiali-like", { guard: false });
+    const labels = { app: "agent" };
+    const template = { metadata: { labels }, spec: { containers: [{ name: "main", image: "lab.invalid/missing:1" }] } };
+    const metadata = { name: "agent", namespace: s.ns };
+    await create("daemonsets.apps", { metadata, spec: { selector: { matchLabels: labels }, template } });
+    const wanted = async () => (await get("daemonsets.apps", s.ns, "agent")).status.desiredNumberScheduled;
+    await until("it wants a pod", wanted);
+    await ok(run("sh", ["-c", stopCommand({ kind: "DaemonSet", ...metadata })], { env: { KUBECONFIG: kubeconfig } }));
+    await until("it wants none", async () => (await wanted()) === 0);
+    t.expect((await get("daemonsets.apps", s.ns, "agent")).metadata.deletionTimestamp).toBeUndefined();
   });
 
   test("--remove-finalizer refuses while the operator runs, saves first, and leaves all else alone", async (t) => {
