@@ -7,9 +7,11 @@ import { plannedKinds } from "../analysis/planning.ts";
 import { normalRule, type Rule } from "../analysis/rbac.ts";
 import { unique } from "../collections.ts";
 import { type Plan, type PlannedKind, type PlannedOperator, type Policy, planVersion } from "../drain/plan.ts";
-import { tolerate } from "../kube/api-error.ts";
+import { hasStatus } from "../kube/api-error.ts";
+import type { Client } from "../kube/client.ts";
 import { nameOf } from "../kube/objects.ts";
-import { pathOf, workloads } from "../kube/paths.ts";
+import { csvs, pathOf, subscriptions, workloads } from "../kube/paths.ts";
+import { kindsOfVersion } from "../kube/served-kinds.ts";
 import type { Session } from "../kube/session.ts";
 import { isCustomResource, liveCrds, withServedKinds } from "./live-kinds.ts";
 import { policyOf } from "./policy.ts";
@@ -28,9 +30,7 @@ export async function makePlan(session: Session, target: Target, wishes: Partial
   const home = target.release.namespace;
   const options: AnalysisOptions = { home, choices: inheritChoices({}, target.guards) };
   const first = analyse(target.manifests, options);
-  const subscribed = { release: target.release, operators: operatorsOf(first) };
-  // After a 404 OLM itself is gone.
-  const installations = (await tolerate(findInstallations(client, subscribed), 404)) ?? [];
+  const installations = await installationsIfAny(client, { release: target.release, operators: operatorsOf(first) });
   const excluded = options.choices?.kinds?.exclude;
   const add = unique([...(options.choices?.kinds?.add ?? []), ...installations.flatMap(kindsOf)]);
   const unshipped = [
@@ -86,6 +86,18 @@ export function operatorsOf({ operators }: Inventory): PlannedOperator[] {
     namespaces: boundIn,
     package: subscribed,
   }));
+}
+
+/** None if OLM itself is gone. While its kinds are served, a 404 is a list that failed. */
+async function installationsIfAny(client: Client, plan: Pick<Plan, "operators" | "release">): Promise<Installation[]> {
+  try {
+    return await findInstallations(client, plan);
+  } catch (error) {
+    if (!hasStatus(error, 404)) throw error;
+    const served = (await kindsOfVersion(client, csvs.apiVersion)).map(({ plural }) => plural);
+    if ([subscriptions, csvs].every(({ plural }) => served.includes(plural))) throw error;
+    return [];
+  }
 }
 
 function rulesOf(installations: Installation[]): Required<Rule>[] {

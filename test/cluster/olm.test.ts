@@ -1,5 +1,6 @@
 import { beforeAll, describe, test } from "vitest";
 import { create, remove, until } from "../support/cluster.ts";
+import { faultyProxy } from "../support/faulty-proxy.ts";
 import { createOlmCrds, olm, playOlm, remainsOf } from "../support/olm.ts";
 import { scenario } from "../support/scenario.ts";
 import { helms, ok, plugin, scratch, write } from "../support/tools.ts";
@@ -66,4 +67,14 @@ describe.concurrent.each(helms)("Helm %i", (major) => {
     await ok(s.uninstall());
     await expectOnlyFirstGone();
   });
+});
+
+test("a 404 on OLM's lists means that OLM is gone only if its kinds are no longer served", async (t) => {
+  const { s } = await twoOperators(t, 4, "release", false);
+  const lost = await faultyProxy(t, (r) => r.path.includes("/clusterserviceversions?") && r.refuse(404));
+  const { exitCode, stderr } = await s.plugin(["drain", "rel"], { env: lost.env });
+  t.expect([exitCode, stderr]).toEqual([1, t.expect.stringContaining("clusterserviceversions: 404")]);
+
+  const gone = await faultyProxy(t, (r) => r.path.startsWith("/apis/operators.coreos.com") && r.refuse(404));
+  t.expect((await ok(s.plugin(["drain", "rel"], { env: gone.env }))).stdout).toContain("nothing to delete");
 });
