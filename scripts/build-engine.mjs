@@ -39,7 +39,10 @@ async function bundle(shared, entry, minifySyntax) {
     .replace(/^( {2})+/gm, (indent) => "\t".repeat(indent.length / 2))
     .replace(/\{ (?!\{)/g, "{")
     .replace(/ \}/g, "}")
+    .replace(/\b(if|for|while|catch) \(/g, "$1(")
+    .replace(/\) \{$/gm, "){")
     .replace(/\((\w+)\) =>/g, "$1 =>")
+    .replaceAll(" => ", "=>")
     .replace(/;(?=\n\s*[\w}]|\n\n)/g, "");
   const [before, after] = await Promise.all(
     [plain, tight].map((code) => transform(code, { minifyWhitespace: true, minifySyntax: true })),

@@ -10,8 +10,8 @@ await runHook(async (client, plan) => {
   return {
     plan: withInstallations(plan, found),
     finish: async (deadline) => {
-      const [csv] = await removeInstallations(client, found, deadline);
-      if (csv) throw new Failure(`CSV ${csv} did not go`, "See that OLM runs.");
+      const [cause] = await removeInstallations(client, found, deadline);
+      if (cause) throw new Failure(cause, "See that OLM runs.");
     },
   };
 });

@@ -25,12 +25,16 @@ export function hookRules(inventory: Inventory): HookRules {
   const olm = inventory.operators.some((operator) => operator.package)
     ? ["clusterserviceversions.operators.coreos.com", "subscriptions.operators.coreos.com"]
     : [];
+  const installPlans = olm.length > 0 ? ["installplans.operators.coreos.com"] : [];
   const carriers = groupBy(
     inventory.carriers.map(({ resource }) => resource),
     (resource) => isBuiltInGroup(splitResource(resource).group) && isClusterScopedBuiltIn(resource),
   );
   return {
-    read: rulesFor([...of(namespaced), ...workloads, ...olm, ...(carriers.get(false) ?? [])], ["get", "list"]),
+    read: rulesFor(
+      [...of(namespaced), ...workloads, ...olm, ...installPlans, ...(carriers.get(false) ?? [])],
+      ["get", "list"],
+    ),
     delete: rulesFor([...of(namespaced.filter(({ excluded }) => !excluded)), ...olm], ["delete"]),
     clusterRead: [
       ...rulesFor([...of(clusterScoped), ...(carriers.get(true) ?? [])], ["get", "list"]),

@@ -25,6 +25,7 @@ export const pods = endpoint("v1", "pods");
 export const jobs = endpoint("batch/v1", "jobs");
 export const subscriptions = endpoint("operators.coreos.com/v1alpha1", "subscriptions");
 export const csvs = endpoint(subscriptions.apiVersion, "clusterserviceversions");
+export const installPlans = endpoint(subscriptions.apiVersion, "installplans");
 
 /** Deployments, StatefulSets and DaemonSets. */
 export function workloads(kind: string): Endpoint {

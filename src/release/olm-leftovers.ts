@@ -2,16 +2,11 @@ import { listOf } from "../analysis/manifests.ts";
 import { keepOf } from "../drain/marks.ts";
 import { tolerate } from "../kube/api-error.ts";
 import type { Client } from "../kube/client.ts";
-import type { KubeObject } from "../kube/objects.ts";
-import { csvs, endpoint, pathOf } from "../kube/paths.ts";
+import { installPlans, pathOf } from "../kube/paths.ts";
 import type { Sighting } from "../kube/scan.ts";
 import type { Leftover } from "./leftovers.ts";
+import type { InstallPlan } from "./subscription.ts";
 import { type Installation, packageLabel } from "./subscription.ts";
-
-type InstallPlan = KubeObject<
-  unknown,
-  { plan?: { resolving?: string; resource?: { kind?: string; name?: string } }[] }
->;
 
 /** What OLM since 0.27 removes with a CSV by itself, and older ones leave. */
 export function goesWithCsv({ kind, ofCsv }: Leftover): boolean {
@@ -21,7 +16,7 @@ export function goesWithCsv({ kind, ofCsv }: Leftover): boolean {
 /** The bundle's objects, as `Kind/name`. The InstallPlan is their only list, and goes with the Subscription. */
 export async function bundleOf(client: Client, { planned, subscription, versions }: Installation): Promise<string[]> {
   const name = subscription?.status?.installPlanRef?.name;
-  const path = pathOf(endpoint(csvs.apiVersion, "installplans"), planned.namespace, name);
+  const path = pathOf(installPlans, planned.namespace, name);
   const plan = name ? await tolerate(client.find<InstallPlan>(path), 403) : undefined;
   // One InstallPlan can serve several Subscriptions.
   const steps = listOf(plan?.status?.plan).filter(({ resolving }) =>

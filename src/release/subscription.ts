@@ -1,8 +1,9 @@
 import { fateOf, markOf, releaseMark } from "../drain/marks.ts";
 import type { Plan, PlannedOperator } from "../drain/plan.ts";
+import { tolerate } from "../kube/api-error.ts";
 import type { Client } from "../kube/client.ts";
 import type { KubeObject } from "../kube/objects.ts";
-import { csvs, pathOf, subscriptions } from "../kube/paths.ts";
+import { csvs, installPlans, pathOf, subscriptions } from "../kube/paths.ts";
 import { remove, untilNone } from "../kube/removal.ts";
 
 export type Subscription = KubeObject<
@@ -13,6 +14,11 @@ export type Csv = KubeObject<{
   customresourcedefinitions?: { owned?: { name: string }[] };
   install?: { spec?: { deployments?: { name: string }[] } };
 }>;
+
+export type InstallPlan = KubeObject<
+  { clusterServiceVersionNames?: string[] },
+  { phase?: string; plan?: { resolving?: string; resource?: { kind?: string; name?: string } }[] }
+>;
 
 /** What OLM made of one Subscription. */
 export interface Installation {
@@ -83,14 +89,27 @@ export function withInstallations<P extends Plan>(plan: P, installations: Instal
   };
 }
 
-/** The Subscription goes first, or OLM would bring the CSV back. Returns the CSVs that are left at the deadline. */
+/** OLM applies a plan over and over until it is done, and one that other Subscriptions share outlives ours. */
+async function stillInstalling(client: Client, { planned, versions }: Installation): Promise<string[]> {
+  const describe = ({ metadata, spec, status }: InstallPlan): string[] =>
+    status?.phase === "Installing" &&
+    versions.some((csv) => spec?.clusterServiceVersionNames?.includes(csv.metadata.name))
+      ? [`InstallPlan ${metadata.name} is still installing, and would bring the CSV back`]
+      : [];
+  return (await tolerate(client.list(pathOf(installPlans, planned.namespace), describe), 403))?.flat() ?? [];
+}
+
+/** The Subscription goes first, or OLM would bring the CSV back. Returns what is in the way at the deadline. */
 export async function removeInstallations(
   client: Client,
   installations: Installation[],
   deadline: number,
 ): Promise<string[]> {
   const paths: string[] = [];
-  for (const { planned, subscription, versions } of installations) {
+  for (const installation of installations) {
+    const { planned, subscription, versions } = installation;
+    const busy = await untilNone(() => stillInstalling(client, installation), deadline);
+    if (busy.length > 0) return busy;
     if (subscription)
       await remove(client, pathOf(subscriptions, planned.namespace, planned.name), subscription.metadata.uid);
     for (const { metadata } of versions) {
@@ -99,7 +118,10 @@ export async function removeInstallations(
     }
   }
   return untilNone(
-    async () => (await Promise.all(paths.map((path) => client.find(path)))).flatMap((csv) => csv?.metadata.name ?? []),
+    async () =>
+      (await Promise.all(paths.map((path) => client.find(path)))).flatMap((csv) =>
+        csv ? `ClusterServiceVersion ${csv.metadata.name} is still there; OLM has not run its finalizer` : [],
+      ),
     deadline,
   );
 }

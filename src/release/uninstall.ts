@@ -72,9 +72,8 @@ export async function uninstall(session: Session, target: Target, options: Unins
     audit: found,
   });
   const bundle = (await Promise.all(installations.map((installation) => bundleOf(client, installation)))).flat();
-  const csvsLeft = await removeInstallations(client, installations, deadline());
-  if (csvsLeft.length > 0)
-    return stuck(csvsLeft.map((name) => `ClusterServiceVersion ${name} is still there; OLM has not run its finalizer`));
+  const inOlm = await removeInstallations(client, installations, deadline());
+  if (inOlm.length > 0) return stuck(inOlm);
   signal.throwIfAborted();
   if (target.stored && !resumed) await runHelm(client, target, options, plan.policy.timeoutSeconds, audience);
   const operators = options.cascade === "orphan" ? [] : (drained?.first.world.operators ?? []);

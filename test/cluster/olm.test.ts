@@ -1,5 +1,5 @@
 import { beforeAll, describe, test } from "vitest";
-import { create, remove, until } from "../support/cluster.ts";
+import { create, patch, remove, until } from "../support/cluster.ts";
 import { faultyProxy } from "../support/faulty-proxy.ts";
 import { createOlmCrds, olm, playOlm, remainsOf } from "../support/olm.ts";
 import { scenario } from "../support/scenario.ts";
@@ -77,4 +77,17 @@ test("a 404 on OLM's lists means that OLM is gone only if its kinds are no longe
 
   const gone = await faultyProxy(t, (r) => r.path.startsWith("/apis/operators.coreos.com") && r.refuse(404));
   t.expect((await ok(s.plugin(["drain", "rel"], { env: gone.env }))).stdout).toContain("nothing to delete");
+});
+
+test("the CSV stays while an InstallPlan that would bring it back is still installing", async (t) => {
+  const { s, expectOnlyFirstGone } = await twoOperators(t, 4, "release", true);
+  const setPhase = (phase) => patch(olm("installplans"), s.ns, s.id, { status: { phase } });
+  await setPhase("Installing");
+  const { exitCode, stdout } = await s.plugin(["uninstall", "rel", "--timeout", "12s"]);
+  t.expect([exitCode, stdout]).toEqual([3, t.expect.stringContaining(`InstallPlan ${s.id} is still installing`)]);
+  t.expect(await remainsOf(s, s.ns)).toEqual(t.expect.arrayContaining(["subscriptions", "clusterserviceversions"]));
+
+  await setPhase("Complete");
+  await ok(s.plugin(["uninstall", "rel"]));
+  await expectOnlyFirstGone();
 });

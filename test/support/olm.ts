@@ -83,7 +83,8 @@ export async function playOlm({ onTestFinished }, s, namespace, finalizer) {
   const subscription = await get(olm("subscriptions"), namespace, s.id);
   await create(olm("installplans"), {
     metadata: { name: s.id, namespace, ownerReferences: ownedBy(subscription) },
-    status: { plan },
+    spec: { clusterServiceVersionNames: [name] },
+    status: { phase: "Complete", plan },
   });
   await patch(olm("subscriptions"), namespace, s.id, {
     status: { installedCSV: name, currentCSV: name, installPlanRef: { name: s.id } },
