@@ -1,0 +1,89 @@
+{{- /* Written by helm finalizer-guard inject (format=1 checksum=ad0ad51d838e6a3d) */ -}}
+{{- $partial := print .Template.BasePath "/finalizer-guard/_%s.tpl" }}
+{{- $guard := include (printf $partial "settings") . | fromJson }}
+{{- if and $guard.enabled (ne (toString $guard.rbac.create) "false") }}
+{{- $release := include (printf $partial "release") (list . $guard) | fromJson }}
+{{- $metadata := printf $partial "metadata" }}
+{{- $rules := $guard.chart.rules }}
+{{- $subject := dict "kind" "ServiceAccount" "name" $guard.name "namespace" .Release.Namespace }}
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: {{ $guard.name | quote }}
+  namespace: {{ .Release.Namespace | quote }}
+  {{- include $metadata (list $guard 0) | nindent 2 }}
+{{- range $namespace := ternary (list .Release.Namespace) $release.namespaces $release.clusterWrite }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: {{ $guard.name | quote }}
+  namespace: {{ $namespace | quote }}
+  {{- include $metadata (list $guard 1) | nindent 2 }}
+rules:
+  - apiGroups: [""]
+    resources: [events, pods]
+    verbs: [list]
+  {{- if eq $namespace $.Release.Namespace }}
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [{{ print $guard.name "-stand-down" | quote }}]
+    verbs: [get]
+  - apiGroups: [batch]
+    resources: [jobs]
+    resourceNames: [{{ $guard.name | quote }}, {{ print $guard.name "-check" | quote }}]
+    verbs: [get]
+  {{- end }}
+  {{- if not $release.clusterWrite }}
+  {{- toYaml (concat $rules.read $rules.delete) | nindent 2 }}
+  {{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: {{ $guard.name | quote }}
+  namespace: {{ $namespace | quote }}
+  {{- include $metadata (list $guard 2) | nindent 2 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: {{ $guard.name | quote }}
+subjects:
+  {{- toYaml (list $subject) | nindent 2 }}
+{{- end }}
+{{- if $release.clusterRead }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: {{ $guard.name | quote }}
+  {{- include $metadata (list $guard 3) | nindent 2 }}
+rules:
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [get]
+  # To say why an object is stuck.
+  - apiGroups: [""]
+    resources: [events{{ if gt (len $release.namespaces) 1 }}, pods{{ end }}]
+    verbs: [list]
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
+    verbs: [list]
+  - apiGroups: [discovery.k8s.io]
+    resources: [endpointslices]
+    verbs: [list]
+  {{- toYaml (concat $rules.read $rules.clusterRead $rules.clusterDelete (ternary $rules.delete list $release.clusterWrite)) | nindent 2 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: {{ $guard.name | quote }}
+  {{- include $metadata (list $guard 4) | nindent 2 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: {{ $guard.name | quote }}
+subjects:
+  {{- toYaml (list $subject) | nindent 2 }}
+{{- end }}
+{{- end }}

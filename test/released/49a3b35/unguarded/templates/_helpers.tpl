@@ -1,0 +1,3 @@
+{{- define "grafana-like.name" -}}
+{{- .Values.fullnameOverride | default (printf "%s-operator" .Release.Name) | trunc 63 -}}
+{{- end -}}
