@@ -16,7 +16,8 @@ export default defineConfig({
       {
         test: {
           name: "cluster",
-          include: ["test/cluster/*.test.ts"],
+          include: ["test/cluster/**/*.test.ts"],
+          exclude: ["test/cluster/alone/**"],
           // These mostly wait for pods, so more run at once than there are cores.
           maxConcurrency: 4,
           testTimeout: 300_000,

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import * as z from "zod";
-import { choicesSchema } from "../analysis/choices.ts";
-import { scopes } from "../drain/plan.ts";
 import { Failure } from "../failure.ts";
+import { scopes } from "../model/plan.ts";
+import { choicesSchema } from "./choices.ts";
 import { parseYaml, readText } from "./files.ts";
 
 export const configFile = ".finalizer-guard.yaml";

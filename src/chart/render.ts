@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
-import type { Manifest } from "../analysis/manifests.ts";
-import { parseManifests } from "../analysis/parse-manifests.ts";
 import { unique } from "../collections.ts";
 import { Failure } from "../failure.ts";
+import { parseManifests } from "../helm/parse-manifests.ts";
 import { HelmError } from "../helm/run.ts";
 import { type RenderOptions, template } from "../helm/template.ts";
+import type { Manifest } from "../model/manifest.ts";
 import { shellWord } from "../text.ts";
 import type { Chart } from "./chart.ts";
 

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { parseLoosely } from "../analysis/parse-manifests.ts";
+import { parseLoosely } from "../helm/parse-manifests.ts";
 import { isFolder } from "./chart.ts";
 
 /** A chart or a subchart before rendering. Files are read when they are asked for. */

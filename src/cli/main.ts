@@ -1,6 +1,6 @@
 import { exitCodes, Failure, messageOf } from "../failure.ts";
-import { takeHelmFlags } from "./helm-flags.ts";
-import { note } from "./output.ts";
+import { takeHelmFlags } from "./flags/helm-flags.ts";
+import { note } from "./output/print.ts";
 import { program } from "./program.ts";
 
 // A reader such as `head` may leave early.

@@ -1,6 +1,13 @@
 import { Command, Option } from "commander";
 import { version } from "../../package.json";
-import { outputOption, parseDuration, repeatable, scopeOption, withDrainFlags, withRenderFlags } from "./options.ts";
+import {
+  outputOption,
+  parseDuration,
+  repeatable,
+  scopeOption,
+  withDrainFlags,
+  withRenderFlags,
+} from "./flags/shared-flags.ts";
 
 type Loader = () => Promise<{ run(...args: never[]): Promise<number> }>;
 
@@ -42,7 +49,7 @@ export function program(): Command {
     .option("--dry-run", "print the changes as a diff, and make none")
     .addOption(new Option("--check", "exit with 2 if the guard is missing or out of date").conflicts("dryRun"))
     .option("--force", "overwrite edited files, and run ahead of the chart's own drain hook")
-    .action(lazily(() => import("./inject.ts")));
+    .action(lazily(() => import("./inject/run.ts")));
 
   root
     .command("eject")
@@ -50,7 +57,7 @@ export function program(): Command {
     .argument("<chart>", "the chart's folder")
     .option("--dry-run", "print the changes as a diff, and make none")
     .option("--force", "also remove what was edited")
-    .action(lazily(() => import("./eject.ts")));
+    .action(lazily(() => import("./eject/run.ts")));
 
   withRenderFlags(root.command("inspect"))
     .description("show a chart's operators, kinds and order, and the reason for each")
@@ -58,7 +65,7 @@ export function program(): Command {
     .option("--no-catalog", "use only what the manifests show")
     .option("--config <file>", "the configuration for rendered YAML")
     .addOption(outputOption("mermaid"))
-    .action(lazily(() => import("./inspect.ts")));
+    .action(lazily(() => import("./inspect/run.ts")));
 
   withRenderFlags(root.command("lint"))
     .description("find charts whose uninstall would hang; needs no cluster")
@@ -67,7 +74,7 @@ export function program(): Command {
     .option("--fix", "inject or renew the guard where that clears a finding")
     .option("--config <file>", "the configuration for rendered YAML")
     .addOption(outputOption("sarif", "github"))
-    .action(lazily(() => import("./lint.ts")));
+    .action(lazily(() => import("./lint/run.ts")));
 
   withDrainFlags(root.command("uninstall"))
     .description("drain a release, uninstall it, and list what its operator left; needs no hook")
@@ -84,27 +91,27 @@ export function program(): Command {
     .addOption(new Option("--wait-strategy <strategy>").hideHelp())
     .option("--description <text>", "as for helm uninstall")
     .option("--ignore-not-found", "as for helm uninstall")
-    .action(lazily(() => import("./uninstall.ts")));
+    .action(lazily(() => import("./uninstall/run.ts")));
 
   withDrainFlags(root.command("drain"))
     .description("delete a release's custom resources in order and wait for them, but leave the release")
     .argument("[release]", "a Helm release")
     .option("--manifest <file>", "the applied YAML in place of a release, or - for stdin")
-    .action(lazily(() => import("./drain.ts")));
+    .action(lazily(() => import("./drain/run.ts")));
 
   root
     .command("protect")
     .description("print the namespace guard's policies for an operator whose chart has no guard")
     .argument("<release>", "a Helm release, or - for the operator's manifests on stdin")
     .option("--config <file>", "the configuration for manifests")
-    .action(lazily(() => import("./protect.ts")));
+    .action(lazily(() => import("./protect/run.ts")));
 
   root
     .command("doctor")
     .description("say why a namespace, CRD, custom resource or release is stuck; changes nothing")
     .option("-A, --all-namespaces", "look at the whole cluster")
     .addOption(outputOption())
-    .action(lazily(() => import("./doctor.ts")));
+    .action(lazily(() => import("./doctor/run.ts")));
 
   withRenderFlags(root.command("rescue"))
     .description("free objects that are already stuck")
@@ -116,7 +123,7 @@ export function program(): Command {
     .option("--backup <file>", "where --remove-finalizer saves the objects (default: a new file in this folder)")
     .option("--timeout <duration>", "how long the operator gets (default: 5m)", parseDuration)
     .addOption(outputOption())
-    .action(lazily(() => import("./rescue.ts")));
+    .action(lazily(() => import("./rescue/run.ts")));
 
   return root;
 }

@@ -1,21 +1,21 @@
 import { groupBy, mapParallel, unique } from "../collections.ts";
+import { reportOn } from "../diagnose/stuck-report.ts";
 import { messageOf } from "../failure.ts";
 import { ApiError } from "../kube/api-error.ts";
 import type { Client } from "../kube/client.ts";
-import type { KubeObject } from "../kube/objects.ts";
 import { remove } from "../kube/removal.ts";
+import type { Item } from "../model/item.ts";
+import type { KubeObject } from "../model/kube-object.ts";
+import type { Plan } from "../model/plan.ts";
 import { sleep } from "../sleep.ts";
-import { type Assessment, assess } from "./assess.ts";
-import type { Item } from "./item.ts";
-import { Ledger } from "./ledger.ts";
-import { Lister } from "./lister.ts";
+import { type Assessment, assess } from "./decide/assess.ts";
+import { dueOf } from "./decide/schedule.ts";
+import { kindOf, serving } from "./decide/snapshot.ts";
+import type { Judgement } from "./decide/verdict.ts";
+import { Ledger } from "./history.ts";
+import { Lister } from "./observe/lister.ts";
+import { Survey } from "./observe/observer.ts";
 import type { DrainEvent, Outcome, Status } from "./outcome.ts";
-import type { Plan } from "./plan.ts";
-import { reportOn } from "./report.ts";
-import { dueOf } from "./schedule.ts";
-import { Survey } from "./survey.ts";
-import type { Judgement } from "./verdict.ts";
-import { kindOf, serving } from "./world.ts";
 
 export interface DrainOptions {
   /** In milliseconds since the epoch. The report may take `reportMs` longer. */

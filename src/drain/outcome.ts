@@ -1,6 +1,6 @@
-import type { ObjectName } from "../kube/objects.ts";
-import type { Assessment } from "./assess.ts";
-import type { Item } from "./item.ts";
+import type { Item } from "../model/item.ts";
+import type { ObjectName } from "../model/kube-object.ts";
+import type { Assessment } from "./decide/assess.ts";
 
 export interface Report {
   /** The first objects that are left, each with what is known about it. */

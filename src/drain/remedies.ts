@@ -1,4 +1,4 @@
-import type { ObjectName } from "../kube/objects.ts";
+import type { ObjectName } from "../model/kube-object.ts";
 import { shellWord } from "../text.ts";
 import type { Outcome } from "./outcome.ts";
 

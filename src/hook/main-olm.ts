@@ -1,5 +1,5 @@
 import { Failure } from "../failure.ts";
-import { findInstallations, kindsOf, removeInstallations, withInstallations } from "../release/subscription.ts";
+import { findInstallations, kindsOf, removeInstallations, withInstallations } from "../olm/installation.ts";
 import { runHook } from "./run.ts";
 
 // An entry point of its own, so that only charts with a Subscription carry the code for OLM.

@@ -1,3 +1,5 @@
+import { inSteps } from "../drain/decide/schedule.ts";
+import { drain } from "../drain/drain.ts";
 import {
   describeEvent,
   describeItem,
@@ -6,17 +8,15 @@ import {
   describeWarnings,
   exitCodeOf,
   firstLines,
-} from "../drain/describe.ts";
-import { drain } from "../drain/drain.ts";
+} from "../drain/messages.ts";
 import type { DrainEvent } from "../drain/outcome.ts";
-import { inSteps } from "../drain/schedule.ts";
 import { exitCodes, Failure, messageOf } from "../failure.ts";
 import { Client } from "../kube/client.ts";
+import { podConnection } from "../kube/connection/pod-connection.ts";
 import { configMaps, jobs, pathOf, subscriptions, workloads } from "../kube/paths.ts";
-import { podConnection } from "../kube/pod-connection.ts";
 import { printable } from "../text.ts";
-import { type HookPlan, readPlan } from "./settings.ts";
 import { reasonToStandDown } from "./stand-down.ts";
+import { type HookPlan, readPlan } from "./stored-plan.ts";
 import { waysOn } from "./ways-on.ts";
 
 /** Turns the stored plan into the one to drain by, and says what follows a good drain. */

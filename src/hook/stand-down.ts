@@ -1,7 +1,7 @@
-import { markOf } from "../drain/marks.ts";
-import type { Plan } from "../drain/plan.ts";
 import { kubectlOn } from "../drain/remedies.ts";
-import type { KubeObject } from "../kube/objects.ts";
+import type { KubeObject } from "../model/kube-object.ts";
+import { markOf } from "../model/owner.ts";
+import type { Plan } from "../model/plan.ts";
 
 export interface Situation {
   job: KubeObject | undefined;

@@ -1,7 +1,7 @@
 import type { Outcome } from "../drain/outcome.ts";
 import { remediesFor } from "../drain/remedies.ts";
 import { shellWord } from "../text.ts";
-import type { HookPlan } from "./settings.ts";
+import type { HookPlan } from "./stored-plan.ts";
 
 /** A failed hook leaves the release `uninstalling`, where upgrades fail, so every way out is spelled out. */
 export function waysOn({ release, hook, policy }: HookPlan, outcome?: Outcome): string[] {

@@ -1,6 +1,6 @@
 import { mapParallel, uniqueBy } from "../collections.ts";
+import { splitResource } from "../model/kube-object.ts";
 import type { Client } from "./client.ts";
-import { splitResource } from "./objects.ts";
 
 /** A right. Without a namespace it is wanted in the whole cluster. */
 export interface Right {

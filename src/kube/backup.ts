@@ -1,7 +1,7 @@
 import { closeSync, existsSync, fchmodSync, fsyncSync, openSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dump } from "js-yaml";
 import { Failure, messageOf } from "../failure.ts";
-import type { KubeObject } from "./objects.ts";
+import type { KubeObject } from "../model/kube-object.ts";
 
 const header = "# finalizer-guard backup, format 1. Restore it with: kubectl apply -f THIS-FILE\n";
 

@@ -1,9 +1,9 @@
 import { messageOf } from "../failure.ts";
+import type { KubeObject } from "../model/kube-object.ts";
 import { sleep } from "../sleep.ts";
 import { oneLine } from "../text.ts";
 import { ApiError, hasStatus, tolerate } from "./api-error.ts";
-import type { KubeObject } from "./objects.ts";
-import { type Connection, exchange } from "./transport.ts";
+import { type Connection, exchange } from "./connection/transport.ts";
 
 export interface RequestOptions {
   body?: unknown;

@@ -1,6 +1,6 @@
+import { splitResource } from "../model/kube-object.ts";
 import type { Client } from "./client.ts";
 import { metadataAccept } from "./client.ts";
-import { splitResource } from "./objects.ts";
 import type { Endpoint } from "./paths.ts";
 import { crds, pathOf } from "./paths.ts";
 

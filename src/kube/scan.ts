@@ -1,11 +1,11 @@
 import { mapParallel } from "../collections.ts";
+import type { KubeObject } from "../model/kube-object.ts";
 import { hasStatus } from "./api-error.ts";
 import type { Client } from "./client.ts";
 import type { ServedKind } from "./discovery.ts";
 import { crdExists } from "./discovery.ts";
-import { type Gap, gapOf } from "./gaps.ts";
-import type { KubeObject } from "./objects.ts";
 import { pathOf } from "./paths.ts";
+import { type Gap, gapOf } from "./read-failure.ts";
 
 export interface Sighting {
   kind: ServedKind;

@@ -1,8 +1,8 @@
 import { mapParallel, unique } from "../collections.ts";
 import type { Client } from "./client.ts";
 import type { ResourceList, ServedKind } from "./discovery.ts";
-import { type Gap, gapOf } from "./gaps.ts";
 import { pathOf } from "./paths.ts";
+import { type Gap, gapOf } from "./read-failure.ts";
 
 /** The kinds of one API version that can be listed. */
 export async function kindsOfVersion(client: Client, apiVersion: string, once = false): Promise<ServedKind[]> {

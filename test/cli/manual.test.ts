@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { parseConfig } from "../../src/chart/config.ts";
 import { program } from "../../src/cli/program.ts";
-import { valuesSchema } from "../../src/inject/values-schema.ts";
+import { valuesSchema } from "../../src/guard/values.ts";
 import { helm, helms, ok, read, root } from "../support/tools.ts";
 
 const { commands } = program();

@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { describe, test } from "vitest";
-import { guardsIn } from "../../src/analysis/guard-objects.ts";
+import { guardsIn } from "../../src/guard/rendered-guard.ts";
 import {
   edit,
   example,

@@ -1,6 +1,6 @@
 import { describe, test } from "vitest";
-import { isGuardObject } from "../../src/analysis/guard-labels.ts";
-import { guardsIn } from "../../src/analysis/guard-objects.ts";
+import { isGuardObject } from "../../src/guard/names.ts";
+import { guardsIn } from "../../src/guard/rendered-guard.ts";
 import { create, kubectl, remove } from "../support/cluster.ts";
 import { copyOfRealChart, realCharts } from "../support/real-charts.ts";
 import { helm, helms, ok, plugin, rendered, snapshot } from "../support/tools.ts";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { drain } from "../../src/drain/drain.ts";
-import { marked, planOf, resourceOf } from "../support/world.ts";
+import { marked, planOf, resourceOf } from "../support/decisions.ts";
 
 const kinds = ["Topic", "Pool", "Cluster"];
 const often = (usual, ...rare) =>

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { takeHelmFlags } from "../../src/cli/helm-flags.ts";
-import { parseDuration } from "../../src/cli/options.ts";
-import { clusterSettings } from "../../src/kube/kubeconfig.ts";
-import { proxyFor } from "../../src/kube/proxy.ts";
+import { takeHelmFlags } from "../../src/cli/flags/helm-flags.ts";
+import { parseDuration } from "../../src/cli/flags/shared-flags.ts";
+import { clusterSettings } from "../../src/kube/connection/kubeconfig.ts";
+import { proxyFor } from "../../src/kube/connection/proxy.ts";
 import { scratch, write } from "../support/tools.ts";
 
 test.for([

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { takeHelmFlags } from "../../src/cli/helm-flags.ts";
+import { takeHelmFlags } from "../../src/cli/flags/helm-flags.ts";
 import { program } from "../../src/cli/program.ts";
 import { breaks, breaksIn, breaksInRun, frozen, released, releasedChart } from "../support/released.ts";
 import { edit, helm, ok, plugin, read, snapshot, write } from "../support/tools.ts";

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { isGuardObject } from "../../src/analysis/guard-labels.ts";
-import { guardsIn } from "../../src/analysis/guard-objects.ts";
+import { isGuardObject } from "../../src/guard/names.ts";
+import { guardsIn } from "../../src/guard/rendered-guard.ts";
 import { breaks, breaksIn, released, releasedChart } from "../support/released.ts";
 import { edit, helms, ok, plugin, read, rendered, scratch, snapshot, write } from "../support/tools.ts";
 

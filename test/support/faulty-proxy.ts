@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:https";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { exchange } from "../../src/kube/transport.ts";
+import { exchange } from "../../src/kube/connection/transport.ts";
 import { connection } from "./cluster.ts";
 import { certificate, read, scratch, write } from "./tools.ts";
 

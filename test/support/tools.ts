@@ -4,7 +4,7 @@ import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { execa } from "execa";
 import { afterAll } from "vitest";
-import { parseManifests } from "../../src/analysis/parse-manifests.ts";
+import { parseManifests } from "../../src/helm/parse-manifests.ts";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 export const helms = [3, 4];

@@ -1,5 +1,0 @@
-import type { Item } from "../drain/item.ts";
-
-export function itemAsJson({ resource, kind, name, namespace, finalizers }: Item): object {
-  return { resource, kind, name, namespace, finalizers };
-}

@@ -1,0 +1,54 @@
+import { isAbsolute, relative } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { Log, Result } from "sarif";
+import { version } from "../../../package.json";
+import type { ChartResult, Finding } from "../../commands/lint/lint.ts";
+import { rules } from "../../commands/lint/rules.ts";
+
+export function asSarif(results: ChartResult[]): Log {
+  const failures = results.flatMap(({ error }) =>
+    error ? [{ level: "error" as const, message: { text: `${error.message}\n${error.remedy}` } }] : [],
+  );
+  const described = rules.map(({ id, severity, summary, remedy }) => ({
+    id,
+    shortDescription: { text: summary.replace(/(?<=\.) .*/, "") },
+    fullDescription: { text: summary },
+    help: { text: remedy },
+    defaultConfiguration: { level: severity },
+  }));
+  return {
+    $schema: "https://json.schemastore.org/sarif-2.1.0.json",
+    version: "2.1.0",
+    runs: [
+      {
+        tool: { driver: { name: "finalizer-guard", version, rules: described } },
+        invocations: [{ executionSuccessful: failures.length === 0, toolExecutionNotifications: failures }],
+        results: results.flatMap(({ chart, findings }) => findings.map((finding) => asResult(finding, chart))),
+      },
+    ],
+  };
+}
+
+function asResult({ rule, severity, message, remedy, object, file, line, suppressed }: Finding, chart: string): Result {
+  return {
+    ruleId: rule,
+    ruleIndex: rules.findIndex(({ id }) => id === rule),
+    level: severity,
+    message: { text: `${message}. ${remedy}` },
+    locations: [
+      {
+        physicalLocation: { artifactLocation: { uri: uriOf(file ?? chart) }, region: { startLine: line ?? 1 } },
+        logicalLocations: [{ name: object, kind: "resource" }],
+      },
+    ],
+    ...(suppressed && { suppressions: [{ kind: "external", justification: suppressed }] }),
+  };
+}
+
+/** Code scanning finds a file only by its path in the repository. */
+function uriOf(file: string): string {
+  const path = isAbsolute(file) ? relative(process.cwd(), file) : file;
+  return path.startsWith("..") || isAbsolute(path)
+    ? pathToFileURL(file).href
+    : path.split(/[\\/]/).map(encodeURIComponent).join("/");
+}

@@ -1,0 +1,41 @@
+import type { ChartResult } from "../../commands/lint/lint.ts";
+import { count } from "../../text.ts";
+
+export function summaryOf(
+  results: ChartResult[],
+): Record<"charts" | "errors" | "warnings" | "notes" | "suppressed" | "failed", number> {
+  const findings = results.flatMap((result) => result.findings);
+  const open = (wanted: string): number =>
+    findings.filter(({ severity, suppressed }) => severity === wanted && !suppressed).length;
+  return {
+    charts: results.length,
+    errors: open("error"),
+    warnings: open("warning"),
+    notes: open("note"),
+    suppressed: findings.filter(({ suppressed }) => suppressed).length,
+    failed: results.filter(({ error }) => error).length,
+  };
+}
+
+export function asText(results: ChartResult[]): string[] {
+  const { charts, errors, warnings, suppressed, failed } = summaryOf(results);
+  const tally = [
+    count(errors, "error"),
+    count(warnings, "warning"),
+    ...(suppressed ? [`${suppressed} suppressed`] : []),
+    ...(failed ? [`${failed} could not be linted`] : []),
+  ];
+  return [
+    ...results.flatMap(({ chart, findings, fixed }) => [
+      ...(fixed ? [`${chart}: the guard was injected`] : []),
+      ...findings
+        .filter((finding) => !finding.suppressed)
+        .flatMap(({ file = chart, line, severity, rule, message, remedy }) => [
+          `${file}${line ? `:${line}` : ""}: ${severity} [${rule}]`,
+          `  ${message}.`,
+          `  ${remedy}`,
+        ]),
+    ]),
+    `${count(charts, "chart")}: ${tally.join(", ")}`,
+  ];
+}

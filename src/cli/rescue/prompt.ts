@@ -1,0 +1,30 @@
+import { exitCodes, Failure } from "../../failure.ts";
+import type { Session } from "../../kube/cluster.ts";
+import type { RenderFlags } from "../flags/shared-flags.ts";
+import { ask, isInteractive } from "../output/terminal.ts";
+
+export interface RescueFlags extends RenderFlags {
+  chart?: string;
+  removeFinalizer?: string;
+  allNamespaces?: boolean;
+  dryRun?: boolean;
+  yes?: boolean;
+  backup?: string;
+  timeout?: number;
+  output: "text" | "json";
+}
+
+export type Say = (...lines: string[]) => void;
+
+export type RescueResult = { status: "planned" | "rescued" | "removed" | "stuck"; objects: object[]; backup?: string };
+
+export async function confirm(question: string, { yes }: RescueFlags, { signal }: Session): Promise<void> {
+  if (yes) return;
+  if (!isInteractive())
+    throw new Failure(
+      "a rescue needs a confirmation, so nothing was changed",
+      "Check the plan above, and pass --yes.",
+      exitCodes.refused,
+    );
+  await ask(question, signal);
+}

@@ -1,0 +1,90 @@
+import { type Crd, crdsIn } from "../../detect/kinds/crds.ts";
+import { type DeadWebhook, findDeadWebhooks } from "../../diagnose/webhooks.ts";
+import { guardLabels, isGuardObject } from "../../guard/names.ts";
+import { type ListedRelease, listReleases } from "../../helm/releases.ts";
+import type { Client } from "../../kube/client.ts";
+import { crds, namespaces, pathOf } from "../../kube/paths.ts";
+import { type Gap, gapOf } from "../../kube/read-failure.ts";
+import { type Sighting, scan } from "../../kube/scan.ts";
+import { allKinds } from "../../kube/served-kinds.ts";
+import type { KubeObject } from "../../model/kube-object.ts";
+import { labelQuery } from "../../model/selector.ts";
+import { OperatorSearch } from "./operator-search.ts";
+
+/** All that doctor reads of a cluster, or of one namespace. */
+export interface Picture {
+  /** Absent means the whole cluster. */
+  namespace?: string;
+  now: number;
+  /** Every object that has a finalizer or is the guard's. */
+  sightings: Sighting[];
+  namespaces: KubeObject[];
+  crds: Crd[];
+  apiServices: KubeObject[];
+  policies: KubeObject<{ paramKind?: { apiVersion?: string; kind?: string } }>[];
+  deadWebhooks: DeadWebhook[];
+  releases: ListedRelease[];
+  operators: OperatorSearch;
+  gaps: Gap[];
+}
+
+/** Whatever cannot be read becomes a gap, and the rest is still read. */
+export async function takePicture(client: Client, namespace: string | undefined): Promise<Picture> {
+  const { kinds, gaps } = await allKinds(client);
+  const orGap = <T>(what: string, reading: Promise<T[]>): Promise<T[]> =>
+    reading.catch((error: unknown) => {
+      gaps.push(gapOf(what, error));
+      return [];
+    });
+  const listOf = <T extends KubeObject>(resource: string, query?: Record<string, string>): Promise<T[]> => {
+    const kind = kinds.find((served) => served.resource === resource);
+    return kind
+      ? orGap(
+          resource,
+          client.list(pathOf(kind), (object: T) => ({ ...object, kind: kind.kind }), { once: true, query }),
+        )
+      : Promise.resolve([]);
+  };
+  const withoutSchema = (object: KubeObject): Crd[] =>
+    crdsIn([{ ...object, apiVersion: crds.apiVersion, kind: "CustomResourceDefinition" }]).map((crd) => ({
+      ...crd,
+      schema: undefined,
+      manifest: { ...crd.manifest, spec: undefined },
+    }));
+  const one = async (name: string): Promise<KubeObject[]> =>
+    [(await client.find(pathOf(namespaces, undefined, name), { once: true })) ?? []].flat();
+
+  const [scanned, spaces, definitions, apiServices, policies, deadWebhooks, releases, operators] = await Promise.all([
+    scan(
+      client,
+      kinds,
+      namespace,
+      ({ object }) => Boolean(object.metadata.finalizers?.length) || isGuardObject(object),
+    ),
+    namespace ? orGap("the namespace", one(namespace)) : listOf("namespaces"),
+    orGap("customresourcedefinitions", client.list(pathOf(crds), withoutSchema, { once: true })),
+    listOf("apiservices.apiregistration.k8s.io"),
+    listOf<Picture["policies"][number]>("validatingadmissionpolicies.admissionregistration.k8s.io", {
+      labelSelector: labelQuery(guardLabels),
+    }),
+    orGap(
+      "webhooks",
+      findDeadWebhooks(client, () => true),
+    ),
+    orGap("Helm releases", listReleases(namespace)),
+    OperatorSearch.read(client, namespace),
+  ]);
+  return {
+    namespace,
+    now: Date.now() + client.clockOffsetMs,
+    sightings: scanned.found,
+    namespaces: spaces,
+    crds: definitions.flat(),
+    apiServices,
+    policies,
+    deadWebhooks,
+    releases,
+    operators,
+    gaps: [...gaps, ...scanned.gaps, ...operators.gaps],
+  };
+}

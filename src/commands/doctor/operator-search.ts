@@ -1,0 +1,118 @@
+import { isBuiltInGroup } from "../../detect/kinds/api-groups.ts";
+import { type Candidate, candidateOf, isNamesake, isWorkload } from "../../detect/operators/candidates.ts";
+import { allowing } from "../../detect/operators/rbac.ts";
+import { podTroubles } from "../../diagnose/evidence.ts";
+import { type Operator, reaches, toOperator } from "../../drain/observe/operators.ts";
+import type { Client } from "../../kube/client.ts";
+import { endpoint, pathOf, workloads } from "../../kube/paths.ts";
+import { type Gap, gapOf } from "../../kube/read-failure.ts";
+import { domainOf } from "../../model/finalizer.ts";
+import { splitResource, type Workload } from "../../model/kube-object.ts";
+import type { Manifest } from "../../model/manifest.ts";
+
+/** A finalizer in its place. */
+export interface Need {
+  resource: string;
+  namespace?: string;
+  finalizer: string;
+}
+
+export interface Server {
+  operator: Operator;
+  /** A pod of it is ready and not crashing. */
+  running: boolean;
+  troubles: string[];
+}
+
+const sources = [
+  ...["Deployment", "StatefulSet", "DaemonSet"].map((kind) => ({ kind, ...workloads(kind) })),
+  ...["Role", "RoleBinding", "ClusterRole", "ClusterRoleBinding"].map((kind) => ({
+    kind,
+    ...endpoint("rbac.authorization.k8s.io/v1", `${kind.toLowerCase()}s`),
+  })),
+];
+
+/** Finds out from the live workloads and their RBAC who could run a finalizer. It needs no release record. */
+export class OperatorSearch {
+  private readonly servers = new Map<string, Promise<Server>>();
+
+  private constructor(
+    private readonly client: Client,
+    private readonly candidates: Candidate[],
+    /** With any gap, finding no operator does not mean that there is none. */
+    readonly gaps: Gap[],
+  ) {}
+
+  /** Who may not read the whole cluster is left with `home`. */
+  static async read(client: Client, home: string | undefined): Promise<OperatorSearch> {
+    const gaps: Gap[] = [];
+    const lists = await Promise.all(
+      sources.map(async (source) => {
+        const read = (object: Manifest): Manifest => ({
+          ...object,
+          apiVersion: source.apiVersion,
+          kind: source.kind,
+          metadata: { ...object.metadata, managedFields: undefined },
+        });
+        try {
+          return await client.list(pathOf(source), read, { once: true });
+        } catch (error) {
+          gaps.push(gapOf(`${source.plural} of the cluster`, error));
+          return home && !source.kind.startsWith("Cluster")
+            ? client.list(pathOf(source, home), read, { once: true }).catch(() => [])
+            : [];
+        }
+      }),
+    );
+    const manifests = lists.flat();
+    const alive = manifests.filter((manifest) => isWorkload(manifest) && !manifest.metadata.deletionTimestamp);
+    return new OperatorSearch(
+      client,
+      alive.map((manifest) => candidateOf(manifest, manifests, "")),
+      gaps,
+    );
+  }
+
+  serving(need: Need): Promise<Server[]> {
+    const able = this.candidates.filter((candidate) => couldServe(candidate, need));
+    const unhelpful = able.every(({ calling }) => calling === "helper");
+    const operators = able
+      .filter(({ calling }) => unhelpful || calling !== "helper")
+      .map(({ manifest }) =>
+        toOperator({ id: "", kind: manifest.kind, name: manifest.metadata.name, namespace: "" }, manifest as Workload),
+      );
+    return Promise.all(
+      operators.filter((operator) => reaches(operator, need.namespace)).map((operator) => this.stateOf(operator)),
+    );
+  }
+
+  private stateOf(operator: Operator): Promise<Server> {
+    // A pod that crashes counts as ready for a moment after each start.
+    const judge = (troubles: string[]): Server => ({
+      operator,
+      troubles,
+      running: operator.ready && !troubles.some((line) => /CrashLoopBackOff|: Error|OOMKilled/.test(line)),
+    });
+    const server = this.servers.get(operator.uid) ?? podTroubles(this.client, operator).then(judge);
+    this.servers.set(operator.uid, server);
+    return server;
+  }
+}
+
+/** It may update the object, and more than a wildcard ties it to the kind or to the finalizer. */
+function couldServe(candidate: Candidate, { resource, namespace, finalizer }: Need): boolean {
+  const { group } = splitResource(resource);
+  const grants = allowing(candidate.grants, resource, "update", "patch").filter(
+    (grant) => !grant.namespace || !namespace || grant.namespace === namespace,
+  );
+  if (grants.length === 0) return false;
+  if (!isBuiltInGroup(group))
+    return (
+      grants.some(({ apiGroups }) => apiGroups.includes(group)) ||
+      [group, domainOf(finalizer)].some((name) => isNamesake(candidate, name))
+    );
+  const ofDomain = candidate.grants.some(({ apiGroups }) =>
+    apiGroups.some((other) => !isBuiltInGroup(other) && domainOf(other) === domainOf(finalizer)),
+  );
+  return ofDomain || isNamesake(candidate, domainOf(finalizer));
+}

@@ -1,0 +1,19 @@
+import { readFileSync } from "node:fs";
+import Handlebars from "handlebars/dist/cjs/handlebars.js";
+import { packaged } from "../../../package-root.ts";
+import { withLineFeeds } from "../edits/checksum.ts";
+
+/**
+ * Fills in a file of `templates/`. Helm owns `{{ }}` there, so Handlebars' places are written `[[name]]`.
+ * What is filled in is not escaped: callers quote it for where it lands.
+ */
+export function fill(file: string, data: object): string {
+  const source = withLineFeeds(readFileSync(packaged("templates", file), "utf8"));
+  const forHandlebars = source.replace(/\{\{|\[\[([\w.]+)\]\]/g, (_, name = "helmOpens") => `{{ ${name} }}`);
+  return Handlebars.compile(forHandlebars, { noEscape: true, strict: true })({ ...data, helmOpens: "{{" });
+}
+
+/** Text that a Go template prints as it is. */
+export function asTemplateText(text: string): string {
+  return text.replace(/\{{2,}/g, (braces) => `{{ "${braces}" }}`);
+}

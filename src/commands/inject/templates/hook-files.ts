@@ -1,0 +1,29 @@
+import { readdirSync } from "node:fs";
+import { stringify } from "yaml";
+import { hookFolder } from "../../../guard/engine-script.ts";
+import type { GuardValues } from "../../../guard/values.ts";
+import { packaged } from "../../../package-root.ts";
+import { sealFile } from "../edits/checksum.ts";
+import type { Facts } from "./facts.ts";
+import { asTemplateText, fill } from "./fill.ts";
+
+/** The files of the hook, by their path in the chart. */
+export function hookFiles(facts: Facts, defaults: GuardValues, covered: string[], engine: string): Map<string, string> {
+  const data = {
+    facts: asTemplateText(
+      stringify(
+        { ...facts, defaults },
+        { version: "1.1", lineWidth: 0, aliasDuplicateObjects: false, blockQuote: false },
+      ).trimEnd(),
+    ),
+    covered: asTemplateText(JSON.stringify(covered)),
+    engine: asTemplateText(engine),
+  };
+  const names = readdirSync(packaged("templates", "hook")).sort();
+  return new Map(
+    names.map((name) => [
+      `${hookFolder}/${name}`,
+      sealFile(fill(`hook/${name}`, data), (text) => `{{- /* ${text} */ -}}`),
+    ]),
+  );
+}

@@ -1,0 +1,34 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { isFolder } from "../../../chart/chart.ts";
+import { readText } from "../../../chart/files.ts";
+import type { Inventory } from "../../../detect/inventory.ts";
+import { kindsToDrain } from "../../../detect/planning.ts";
+import { hookFolder } from "../../../guard/engine-script.ts";
+import { parseLoosely } from "../../../helm/parse-manifests.ts";
+import { listOf } from "../../../model/manifest.ts";
+import { authorshipOf } from "../edits/checksum.ts";
+import type { Facts } from "./facts.ts";
+
+/** The files in the hook's folder that some version of inject wrote, with their text. */
+export function injectedFiles(folder: string): Map<string, string> {
+  const names = isFolder(join(folder, hookFolder)) ? readdirSync(join(folder, hookFolder)).sort() : [];
+  return new Map(
+    names.flatMap((name): [string, string][] => {
+      const file = `${hookFolder}/${name}`;
+      const text =
+        /\.(yaml|tpl)$/.test(name) && !isFolder(join(folder, file)) ? readText(join(folder, file)) : undefined;
+      return text === undefined || authorshipOf(text, file) === "foreign" ? [] : [[file, text]];
+    }),
+  );
+}
+
+export function kindDrift(injected: Map<string, string>, inventory: Inventory): { added: string[]; removed: string[] } {
+  const text = injected.get(`${hookFolder}/_chart.tpl`);
+  if (text === undefined) return { added: [], removed: [] };
+  const facts = parseLoosely(text.replace(/^\{\{.*$/gm, "")) as Partial<Facts> | undefined;
+  const [had, has] = [listOf(facts?.plan?.kinds), kindsToDrain(inventory)].map((kinds) =>
+    kinds.map(({ resource }) => resource),
+  ) as [string[], string[]];
+  return { added: has.filter((kind) => !had.includes(kind)), removed: had.filter((kind) => !has.includes(kind)) };
+}

@@ -1,0 +1,42 @@
+import { describeSwitch, type Switch } from "../../chart/crd-switches.ts";
+import { type Crd, crdsIn } from "../../detect/kinds/crds.ts";
+import type { RenderOptions } from "../../helm/template.ts";
+import type { Manifest } from "../../model/manifest.ts";
+
+const mostProbes = 6;
+
+/** Renders a chart again with other values, to find the CRDs that the given ones leave out. */
+export class CrdProbes {
+  readonly found: Crd[] = [];
+  private readonly renders = new Map<string, Promise<Crd[]>>();
+  private readonly tried = new Set<string>();
+
+  constructor(
+    private readonly options: RenderOptions,
+    private readonly render: (options: RenderOptions) => Promise<Manifest[]>,
+  ) {}
+
+  /** Renders once for each switch. It is only a guess that something is a switch, and the chart may refuse it. */
+  start(extra: Switch): Promise<Crd[]> {
+    const switchedOnBy = describeSwitch(extra);
+    const { set = [], apiVersions = [] } = this.options;
+    const crds =
+      this.renders.get(switchedOnBy) ??
+      this.render({
+        ...this.options,
+        set: [...set, ...extra.set],
+        apiVersions: [...apiVersions, ...extra.apiVersions],
+      }).then(
+        (manifests) => crdsIn(manifests).map((crd) => ({ ...crd, switchedOnBy })),
+        () => [],
+      );
+    this.renders.set(switchedOnBy, crds);
+    return crds;
+  }
+
+  /** Adds to `found` what this switch brings that is not known yet. */
+  async attempt(extra: Switch, isKnown: (resource: string) => boolean): Promise<void> {
+    if (this.tried.add(describeSwitch(extra)).size > mostProbes) return;
+    this.found.push(...(await this.start(extra)).filter(({ resource }) => !isKnown(resource)));
+  }
+}

@@ -1,0 +1,110 @@
+import type { Chart } from "../../chart/chart.ts";
+import type { Gate } from "../../chart/crd-switches.ts";
+import { gatesOf, switchesByName } from "../../chart/crd-switches.ts";
+import { render } from "../../chart/render.ts";
+import type { ChartSource } from "../../chart/sources.ts";
+import { sourcesOf } from "../../chart/sources.ts";
+import { type AnalysisOptions, analyse } from "../../detect/analyse.ts";
+import type { Inventory } from "../../detect/inventory.ts";
+import { crdsIn } from "../../detect/kinds/crds.ts";
+import { inheritChoices } from "../../guard/inherited-choices.ts";
+import { guardsIn, type RenderedGuard } from "../../guard/rendered-guard.ts";
+import type { RenderOptions } from "../../helm/template.ts";
+import type { Manifest } from "../../model/manifest.ts";
+import { subchartOf } from "../../model/manifest-source.ts";
+import { CrdProbes } from "./crd-probes.ts";
+
+export interface Study {
+  inventory: Inventory;
+  guards: RenderedGuard[];
+  /** Everything rendered, the guards' objects too. */
+  manifests: Manifest[];
+}
+
+export interface StudyOptions {
+  catalog?: boolean;
+  /** Without them the order lacks what CRDs' schemas show. */
+  schemas?: boolean;
+  /** Renders again only if the first render leaves a doubt about the operator or about its guard. */
+  quick?: boolean;
+  /** A working copy of the chart. */
+  folder?: string;
+}
+
+/** Renders a chart and analyses it. CRDs that these values leave out are found by rendering again. */
+export async function studyChart(
+  chart: Chart,
+  options: RenderOptions,
+  { catalog, schemas, quick, folder = chart.folder }: StudyOptions = {},
+): Promise<Study> {
+  const main = render(chart, options, folder, schemas);
+  const probes = new CrdProbes(options, (other) => render(chart, other, folder, schemas));
+  const looking = sourcesOf(folder).then((sources) => {
+    const gates = gatesOf(sources);
+    // What is off by default is rendered beside the chart itself, not after it.
+    for (const gate of gates.filter(({ offByDefault }) => offByDefault && !quick).slice(0, 1)) probes.start(gate);
+    return { sources, gates };
+  });
+  const [rendering, looked] = await Promise.allSettled([main, looking]);
+  // Helm says better than we can what is wrong with a chart.
+  if (rendering.status === "rejected") throw rendering.reason;
+  if (looked.status === "rejected") throw looked.reason;
+  const manifests = rendering.value;
+  const guards = guardsIn(manifests);
+  const choices = inheritChoices(
+    chart.config,
+    guards.filter(({ manifest }) => subchartOf(manifest) !== ""),
+  );
+  const analysis = { home: options.namespace ?? "default", choices, catalog };
+  const settled = quick ? withoutProbes(manifests, guards, looked.value.gates, analysis) : undefined;
+  return { manifests, guards, inventory: settled ?? (await withProbes(manifests, probes, looked.value, analysis)) };
+}
+
+/** Nothing if one render leaves a doubt about the operator or about its guard. */
+function withoutProbes(
+  manifests: Manifest[],
+  guards: RenderedGuard[],
+  gates: Gate[],
+  analysis: AnalysisOptions,
+): Inventory | undefined {
+  const { choices = {} } = analysis;
+  if (choices.order?.length) return undefined;
+  const shipped = crdsIn(manifests).map(({ resource }) => resource);
+  const unrendered = gates.flatMap(({ crds }) => crds).filter((name) => !shipped.includes(name));
+  // A guard that drains all that lies behind the gates has been through this already.
+  const drained = guards
+    .flatMap(({ plan }) => plan.kinds)
+    .filter(({ role }) => role === "managed")
+    .map(({ resource }) => resource);
+  const add = [...(choices.kinds?.add ?? []), ...unrendered.filter((name) => drained.includes(name))];
+  const inventory = analyse(manifests, { ...analysis, choices: { ...choices, kinds: { ...choices.kinds, add } } });
+  const covered =
+    guards.length === 0 ||
+    (drained.every((name) => shipped.includes(name) || add.includes(name)) &&
+      unrendered.every((name) => drained.includes(name)));
+  return covered && inventory.operators.length > 0 && !inventory.kinds.some(({ unsure }) => unsure)
+    ? inventory
+    : undefined;
+}
+
+async function withProbes(
+  manifests: Manifest[],
+  probes: CrdProbes,
+  { sources, gates }: { sources: ChartSource[]; gates: Gate[] },
+  analysis: AnalysisOptions,
+): Promise<Inventory> {
+  const { choices = {} } = analysis;
+  const { found } = probes;
+  const shipped = crdsIn(manifests);
+  const isKnown = (name: string): boolean => [...shipped, ...found].some(({ resource }) => resource === name);
+  for (const gate of gates) if (!gate.crds.every(isKnown)) await probes.attempt(gate, isKnown);
+  // The order may name a kind that only a further render brings.
+  const soFar = analyse(manifests, { ...analysis, choices: { ...choices, order: [] }, switchedOff: found });
+  const behindGates = found.length;
+  const lacksSome = soFar.kinds.some(({ crd, role, unsure }) => !crd && (role === "managed" || unsure));
+  if (behindGates === 0 && (shipped.length === 0 || lacksSome))
+    for (const extra of switchesByName(sources)) await probes.attempt(extra, isKnown);
+  return found.length === behindGates && !choices.order?.length
+    ? soFar
+    : analyse(manifests, { ...analysis, switchedOff: found });
+}

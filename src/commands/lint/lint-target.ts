@@ -1,0 +1,77 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { type Chart, isFolder, openFolder } from "../../chart/chart.ts";
+import { withChart } from "../../chart/locate.ts";
+import { renderOptions } from "../../chart/render.ts";
+import { configAt, isRenderedInput, nameOfInput, readRendered } from "../../chart/rendered-input.ts";
+import { Failure, messageOf } from "../../failure.ts";
+import { hookFolder } from "../../guard/engine-script.ts";
+import type { PullOptions } from "../../helm/pull.ts";
+import type { RenderOptions } from "../../helm/template.ts";
+import { studyChart } from "../inspect/inspect-chart.ts";
+import { studyRendered } from "../inspect/inspect-rendered.ts";
+import { type ChartResult, type Finding, findingsIn } from "./lint.ts";
+import { rules } from "./rules.ts";
+
+export interface LintOptions {
+  render: RenderOptions;
+  pull: PullOptions;
+  config?: string;
+  fix?: boolean;
+}
+
+/** Never throws, so that one broken chart does not hide the others. */
+export async function lintTarget(reference: string, options: LintOptions): Promise<ChartResult> {
+  const result: ChartResult = { chart: nameOfInput(reference), findings: [] };
+  try {
+    if (isRenderedInput(reference)) {
+      const config = configAt(options.config);
+      result.findings = findingsIn({
+        ...studyRendered(await readRendered(reference), result.chart, config, { schemas: false }),
+        config,
+      });
+      return result;
+    }
+    result.findings = await withChart(reference, options.pull, (chart) => lintChart(chart, options));
+    if (options.fix && isFolder(reference) && result.findings.some(isFixable)) {
+      result.fixed = await fix(openFolder(reference), options);
+      result.findings = await lintChart(openFolder(reference), options);
+    }
+    return result;
+  } catch (error) {
+    return {
+      ...result,
+      error: {
+        message: messageOf(error),
+        remedy: error instanceof Failure ? error.remedy : "Check that this is a chart that `helm template` renders.",
+      },
+    };
+  }
+}
+
+async function lintChart(chart: Chart, { render }: LintOptions): Promise<Finding[]> {
+  if (chart.library) return [];
+  const injected = existsSync(join(chart.folder, hookFolder, "job.yaml"));
+  return findingsIn({
+    ...(await studyChart(chart, renderOptions(chart, render), { schemas: false, quick: true })),
+    chart,
+    config: chart.config,
+    injected,
+  });
+}
+
+function isFixable({ rule, suppressed }: Finding): boolean {
+  return !suppressed && rules.some(({ id, fixable }) => id === rule && fixable);
+}
+
+async function fix(chart: Chart, { render }: LintOptions): Promise<boolean> {
+  const [{ prepareInjection }, { requireNoConflict }, { applyEdits }] = await Promise.all([
+    import("../inject/inject.ts"),
+    import("../inject/edits/proposal.ts"),
+    import("../inject/edits/apply-edits.ts"),
+  ]);
+  const { proposals } = await prepareInjection(chart, { render });
+  requireNoConflict(proposals);
+  applyEdits(chart.folder, proposals);
+  return proposals.length > 0;
+}

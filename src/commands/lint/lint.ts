@@ -1,0 +1,73 @@
+import { join } from "node:path";
+import { isFolder } from "../../chart/chart.ts";
+import { readText } from "../../chart/files.ts";
+import { Failure } from "../../failure.ts";
+import type { Manifest } from "../../model/manifest.ts";
+import { fileOf } from "../../model/manifest-source.ts";
+import { shellWord } from "../../text.ts";
+import type { Severity, Subject } from "./rule.ts";
+import { rules } from "./rules.ts";
+
+export interface Finding {
+  rule: string;
+  severity: Severity;
+  message: string;
+  remedy: string;
+  /** `Kind/name`. */
+  object: string;
+  file?: string;
+  line?: number;
+  /** The reason given for suppressing it. */
+  suppressed?: string;
+}
+
+/** One chart's result. One that could not be linted has an error, and is never clean. */
+export interface ChartResult {
+  chart: string;
+  findings: Finding[];
+  error?: { message: string; remedy: string };
+  fixed?: boolean;
+}
+
+export function findingsIn(subject: Subject): Finding[] {
+  const { chart, config } = subject;
+  const suppressions = config.lint?.ignore ?? [];
+  const unknown = suppressions.find(({ rule }) => !rules.some(({ id }) => id === rule));
+  if (unknown)
+    throw new Failure(
+      `lint.ignore names ${unknown.rule}, which is no rule`,
+      `The rules are: ${rules.map(({ id }) => id).join(", ")}.`,
+    );
+  return rules.flatMap((rule) =>
+    rule.check(subject).map(({ message, at, severity = rule.severity }) => {
+      const object = `${at.kind}/${at.metadata.name}`;
+      const suppression = suppressions.find(
+        ({ rule: id, only }) => id === rule.id && (!only || [object, at.metadata.name, fileOf(at)].includes(only)),
+      );
+      const remedy = rule.remedy.replace("CHART", () => (chart ? shellWord(chart.shownAs) : "CHART"));
+      return {
+        rule: rule.id,
+        severity,
+        message,
+        remedy,
+        object,
+        ...placeOf(at, subject),
+        ...(suppression && { suppressed: suppression.reason }),
+      };
+    }),
+  );
+}
+
+export function fails({ severity, suppressed }: Finding, strict: boolean): boolean {
+  return !suppressed && (severity === "error" || (strict && severity === "warning"));
+}
+
+function placeOf(manifest: Manifest, { chart }: Subject): Pick<Finding, "file" | "line"> {
+  const file = fileOf(manifest);
+  if (!chart || !file || !isFolder(chart.shownAs)) return { file: manifest.source };
+  const text = readText(join(chart.folder, file));
+  // A packaged or aliased subchart has no such file, and it is Chart.yaml that brings it in.
+  if (text === undefined) return { file: join(chart.shownAs, "Chart.yaml"), line: 1 };
+  const line = text.split("\n").findIndex((words) => words.trimEnd().replace(/["']/g, "") === `kind: ${manifest.kind}`);
+  return { file: join(chart.shownAs, file), line: Math.max(line, 0) + 1 };
+}

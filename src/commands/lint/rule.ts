@@ -1,0 +1,32 @@
+import type { Chart } from "../../chart/chart.ts";
+import type { Config } from "../../chart/config.ts";
+import type { Manifest } from "../../model/manifest.ts";
+import type { Study } from "../inspect/inspect-chart.ts";
+
+export type Severity = "error" | "warning" | "note";
+
+/** What is linted. Rendered YAML has no chart. */
+export interface Subject extends Study {
+  config: Config;
+  chart?: Chart;
+  /** The chart has the guard's templates, whether or not they rendered. */
+  injected?: boolean;
+}
+
+export interface Fault {
+  message: string;
+  at: Manifest;
+  /** Where this case is worse or milder than its rule. */
+  severity?: Severity;
+}
+
+export interface Rule {
+  id: string;
+  severity: Severity;
+  /** What goes wrong, for the manual. */
+  summary: string;
+  remedy: string;
+  /** `inject` clears it. */
+  fixable?: boolean;
+  check(subject: Subject): Fault[];
+}

@@ -1,0 +1,40 @@
+import type { Rule } from "./rule.ts";
+import { guardMissesKind } from "./rules/guard/guard-misses-kind.ts";
+import { guardOff } from "./rules/guard/guard-off.ts";
+import { guardStale } from "./rules/guard/guard-stale.ts";
+import { namespaceGuardApiService } from "./rules/guard/namespace-guard-api-service.ts";
+import { namespaceUnguarded } from "./rules/guard/namespace-unguarded.ts";
+import { unguardedOperator } from "./rules/guard/unguarded-operator.ts";
+import { hookAccount } from "./rules/hooks/hook-account.ts";
+import { hookDoesNotWait } from "./rules/hooks/hook-does-not-wait.ts";
+import { hookLatestImage } from "./rules/hooks/hook-latest-image.ts";
+import { hookMissesKind } from "./rules/hooks/hook-misses-kind.ts";
+import { hookMissingVerbs } from "./rules/hooks/hook-missing-verbs.ts";
+import { hookNoDeadline } from "./rules/hooks/hook-no-deadline.ts";
+import { hookNotRestricted } from "./rules/hooks/hook-not-restricted.ts";
+import { hookWeights } from "./rules/hooks/hook-weights.ts";
+import { hookWithdrawnImage } from "./rules/hooks/hook-withdrawn-image.ts";
+import { crdTakesAll } from "./rules/kinds/crd-takes-all.ts";
+import { keptCrdLosesWebhook } from "./rules/kinds/kept-crd-loses-webhook.ts";
+import { unsureKind } from "./rules/kinds/unsure-kind.ts";
+
+export const rules: Rule[] = [
+  unguardedOperator,
+  guardMissesKind,
+  guardStale,
+  guardOff,
+  crdTakesAll,
+  keptCrdLosesWebhook,
+  unsureKind,
+  namespaceUnguarded,
+  namespaceGuardApiService,
+  hookMissingVerbs,
+  hookAccount,
+  hookWeights,
+  hookDoesNotWait,
+  hookMissesKind,
+  hookNoDeadline,
+  hookWithdrawnImage,
+  hookLatestImage,
+  hookNotRestricted,
+];

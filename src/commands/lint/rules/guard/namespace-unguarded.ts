@@ -1,0 +1,19 @@
+import { hasNamespaceGuard } from "../../../../guard/rendered-guard.ts";
+import type { Rule } from "../../rule.ts";
+
+export const namespaceUnguarded: Rule = {
+  id: "namespace-unguarded",
+  severity: "note",
+  summary:
+    "An operator watches only single namespaces, so its custom resources are likely to lie beside it. `kubectl delete namespace` runs no hook and kills the operator first. The namespace guard has limits: see namespace-guard.md.",
+  remedy: "Add the namespace guard: helm finalizer-guard inject CHART --namespace-guard",
+  check: ({ inventory, manifests }) => {
+    if (hasNamespaceGuard(manifests)) return [];
+    return inventory.operators
+      .filter(({ watch, kind }) => watch === "namespace" && kind !== "Subscription")
+      .map(({ kind, name, manifest }) => ({
+        message: `Deleting the namespace of ${kind} ${name} would hang on the finalizers of the custom resources beside it`,
+        at: manifest,
+      }));
+  },
+};

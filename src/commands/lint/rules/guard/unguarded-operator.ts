@@ -1,0 +1,58 @@
+import { deleteHooksIn } from "../../../../detect/delete-hooks.ts";
+import { splitResource } from "../../../../model/kube-object.ts";
+import { groupOf } from "../../../../model/manifest.ts";
+import { count, inWords } from "../../../../text.ts";
+import type { Rule, Subject } from "../../rule.ts";
+import { hookAccount } from "../hooks/hook-account.ts";
+import { hookDoesNotWait } from "../hooks/hook-does-not-wait.ts";
+import { hookMissingVerbs } from "../hooks/hook-missing-verbs.ts";
+import { hookWeights } from "../hooks/hook-weights.ts";
+import { hookWithdrawnImage } from "../hooks/hook-withdrawn-image.ts";
+
+export const unguardedOperator: Rule = {
+  id: "unguarded-operator",
+  severity: "error",
+  summary:
+    "Helm removes the operator and waits for nothing, so finalizers on its custom resources never run. A hand-written pre-delete hook counts as a guard if it deletes them or refuses while they exist, and has no error of its own.",
+  remedy: "Add the guard: helm finalizer-guard inject CHART",
+  fixable: true,
+  check: (subject) => {
+    const { inventory, guards, injected } = subject;
+    if ((injected && guards.length === 0) || hasSoundHook(subject)) return [];
+    const guarded = guards.flatMap(({ plan }) => plan.operators.map(({ kind, name }) => `${kind}/${name}`));
+    return inventory.operators
+      .filter(({ kind, name }) => !guarded.includes(`${kind}/${name}`))
+      .map(({ id, kind, name, manifest }) => {
+        const kinds = inventory.kinds.filter(({ role, operators }) => role === "managed" && operators.includes(id));
+        const own = inventory.manifests.filter((object) =>
+          kinds.some(
+            ({ resource, crd }) =>
+              splitResource(resource).group === groupOf(object) && (!crd || crd.kind === object.kind),
+          ),
+        );
+        const going = kinds.filter(({ crd }) => crd?.goes && !crd.switchedOnBy);
+        const held = [
+          ...(own.length > 0 ? [count(own.length, "custom resource")] : []),
+          ...(going.length > 0 ? [count(going.length, "CRD")] : []),
+        ];
+        const what = inWords(kinds.map(({ resource }) => resource)) || "its custom resources";
+        const consequence =
+          held.length > 0
+            ? `The release holds ${held.join(" and ")} of its own, which every uninstall deletes after the operator: whatever has a finalizer WILL hang`
+            : "Any that has a finalizer cannot be deleted after an uninstall";
+        return { message: `${kind} ${name} is an operator with no guard for ${what}. ${consequence}`, at: manifest };
+      });
+  },
+};
+
+function hasSoundHook(subject: Subject): boolean {
+  const broken = [hookMissingVerbs, hookAccount, hookWeights, hookWithdrawnImage, hookDoesNotWait].flatMap((rule) =>
+    rule
+      .check(subject)
+      .filter(({ severity = rule.severity }) => severity === "error")
+      .map(({ at }) => at),
+  );
+  return deleteHooksIn(subject.inventory).some(
+    ({ manifest, purpose }) => ["drains", "gates"].includes(purpose) && !broken.includes(manifest),
+  );
+}

@@ -1,0 +1,16 @@
+import { containersOf } from "../../../../model/manifest.ts";
+import type { Rule } from "../../rule.ts";
+import { eachHook } from "./each-hook.ts";
+
+export const hookLatestImage: Rule = {
+  id: "hook-latest-image",
+  severity: "warning",
+  summary: "A hook's image is first pulled at uninstall, perhaps years later, when `latest` is another program.",
+  remedy: "Pin a tag or a digest.",
+  check: eachHook(({ manifest }) => {
+    const image = containersOf(manifest)
+      .map((container) => String(container.image))
+      .find((name) => /(^|\/)[^/:@]+(:latest)?$/.test(name));
+    return image && `uses ${image}, which is not pinned`;
+  }),
+};

@@ -1,0 +1,17 @@
+import { podSpecOf } from "../../../../model/manifest.ts";
+import type { Rule } from "../../rule.ts";
+import { eachHook } from "./each-hook.ts";
+
+export const hookNoDeadline: Rule = {
+  id: "hook-no-deadline",
+  severity: "warning",
+  summary:
+    "A hand-written delete hook has no deadline. When Helm gives up after five minutes it names no cause, and the Job runs on.",
+  remedy: "Set activeDeadlineSeconds on the pod, below Helm's --timeout. On the Job it would delete the log.",
+  check: eachHook(({ manifest, script }) => {
+    const bounded = [manifest.spec, podSpecOf(manifest)].some(
+      (spec) => (spec as { activeDeadlineSeconds?: number } | undefined)?.activeDeadlineSeconds,
+    );
+    return !bounded && !/--timeout[= ]["']?[1-9]/.test(script) && "has no deadline";
+  }),
+};

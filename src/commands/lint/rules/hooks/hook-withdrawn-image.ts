@@ -1,0 +1,19 @@
+import { containersOf } from "../../../../model/manifest.ts";
+import type { Rule } from "../../rule.ts";
+import { eachHook } from "./each-hook.ts";
+
+export const hookWithdrawnImage: Rule = {
+  id: "hook-withdrawn-image",
+  severity: "error",
+  summary:
+    "Bitnami withdrew its versioned images from Docker Hub in 2025. A hook's image is frozen in the release and first pulled at uninstall, which then fails.",
+  remedy: "Use an image from the tool's own makers, such as registry.k8s.io/kubectl, with a pinned tag.",
+  check: eachHook(({ manifest }) => {
+    const image = containersOf(manifest)
+      .map((container) => String(container.image))
+      .find((name) => /^((index\.|registry-1\.)?docker\.io\/)?bitnami(legacy)?\//.test(name));
+    if (image?.includes("bitnamilegacy/"))
+      return { message: `uses ${image}, from an archive that may be withdrawn too`, severity: "warning" };
+    return image && `uses ${image}, from a catalog that was withdrawn`;
+  }),
+};

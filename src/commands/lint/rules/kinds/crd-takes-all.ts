@@ -1,0 +1,16 @@
+import { crdsIn } from "../../../../detect/kinds/crds.ts";
+import { inWords } from "../../../../text.ts";
+import type { Rule } from "../../rule.ts";
+
+export const crdTakesAll: Rule = {
+  id: "crd-takes-all",
+  severity: "warning",
+  summary:
+    "Helm deletes a templated CRD with the release, and Kubernetes then deletes every object of that kind in the cluster. The guard refuses if one is kept or another deployer's, but lets those go that were made by hand.",
+  remedy: "Annotate the CRDs with helm.sh/resource-policy: keep, or move them to crds/.",
+  check: ({ inventory }) => {
+    const going = crdsIn(inventory.manifests).filter(({ goes }) => goes);
+    const message = `An uninstall deletes the CRDs of ${inWords(going.map(({ resource }) => resource))}, and with them every such object in the cluster`;
+    return going.slice(0, 1).map(({ manifest }) => ({ message, at: manifest }));
+  },
+};

@@ -1,0 +1,19 @@
+import { howToSettle } from "../../../../detect/messages.ts";
+import type { Rule } from "../../rule.ts";
+
+export const unsureKind: Rule = {
+  id: "unsure-kind",
+  severity: "note",
+  summary:
+    "A kind is probably the operator's, but the chart does not prove it, so only the release's own objects of that kind are drained.",
+  remedy: "Settle it in .finalizer-guard.yaml, and inject again.",
+  check: ({ inventory: { kinds, operators } }) =>
+    kinds
+      .filter(({ role, unsure }) => role === "managed" && unsure)
+      .flatMap((kind) =>
+        operators.slice(0, 1).map(({ manifest }) => ({
+          message: `${kind.resource} may be the operator's: ${howToSettle(kind)}`,
+          at: kind.crd?.manifest ?? manifest,
+        })),
+      ),
+};

@@ -1,0 +1,63 @@
+import { unique, uniqueBy } from "../../collections.ts";
+import type { FoundOperator, Inventory } from "../../detect/inventory.ts";
+import { accountOf } from "../../detect/operators/rbac.ts";
+import type { Workload } from "../../model/kube-object.ts";
+import { isKind, type Manifest } from "../../model/manifest.ts";
+import { cannotRescue } from "./cannot-rescue.ts";
+import { mountsOf } from "./mounts.ts";
+import { rbacFor, type Site } from "./rbac.ts";
+import { redirect } from "./watch-redirect.ts";
+
+export interface Kit {
+  objects: Manifest[];
+  notes: string[];
+}
+
+/** The operators' workloads and what they need, and no more, under fresh names. The inventory was rendered for the scratch namespace. */
+export function kitFor(inventory: Inventory, operators: FoundOperator[], site: Site): Kit {
+  const scratch = inventory.home;
+  const notes: string[] = [];
+  const inScratch = (manifest: Manifest): Manifest => ({
+    ...manifest,
+    source: undefined,
+    metadata: { name: manifest.metadata.name, namespace: scratch, labels: manifest.metadata.labels },
+  });
+  const objects = operators.flatMap((operator) => {
+    if (operator.package) throw cannotRescue(`OLM runs the operator of Subscription ${operator.name}`);
+    const workload = structuredClone(operator.manifest) as Workload;
+    if (workload.spec && workload.kind !== "DaemonSet") workload.spec.replicas = 1;
+    const confined = operator.watch === "namespace";
+    const redirected =
+      (confined || (site.hasBystanders && site.namespaces.length === 1)) &&
+      redirect(workload, site.namespaces, confined);
+    if (confined && !redirected)
+      throw cannotRescue(
+        `${operator.name} watches only the namespace that it runs in, and has no setting that points it at another`,
+      );
+    if (!redirected && site.hasBystanders)
+      notes.push(
+        `${operator.name} watches the whole cluster, and will also reconcile objects that are not being deleted`,
+      );
+    const account = accountOf(workload);
+    const accounts = inventory.manifests.filter(
+      (manifest) => isKind(manifest, "", "ServiceAccount") && manifest.metadata.name === account,
+    );
+    // An account's annotations can tie it to a cloud identity.
+    const identity = {
+      apiVersion: "v1",
+      kind: "ServiceAccount",
+      ...accounts[0],
+      source: undefined,
+      metadata: { name: account, namespace: scratch, annotations: accounts[0]?.metadata.annotations },
+    };
+    return [
+      ...(account === "default" ? [] : [identity]),
+      ...rbacFor(inventory, operator, site, notes),
+      ...[...mountsOf(workload, inventory.manifests), workload].map(inScratch),
+    ];
+  });
+  return {
+    objects: uniqueBy(objects, ({ kind, metadata }) => `${kind} ${metadata.namespace} ${metadata.name}`),
+    notes: unique(notes),
+  };
+}

@@ -1,0 +1,60 @@
+import { groupBy, unique } from "../../collections.ts";
+import type { FoundOperator, Inventory } from "../../detect/inventory.ts";
+import { accountOf, bindingsOf, type Grant, rbacGroup, roleOf } from "../../detect/operators/rbac.ts";
+import type { Manifest } from "../../model/manifest.ts";
+import { rescueLabels } from "./scratch-namespace.ts";
+
+/** Where the stuck objects are. */
+export interface Site {
+  namespaces: string[];
+  terminating: string[];
+  /** An operator that watches everything would also meet objects that are alive. */
+  hasBystanders: boolean;
+}
+
+export function rbacFor(
+  { manifests, home: scratch }: Inventory,
+  operator: FoundOperator,
+  site: Site,
+  notes: string[],
+): Manifest[] {
+  const placesOf = (namespace: string | undefined): string[] => {
+    if (namespace && namespace !== scratch && namespace !== operator.namespace)
+      return site.terminating.includes(namespace) ? [""] : [namespace];
+    if (!namespace) return [""];
+    // Nothing can be created in a terminating namespace, so only a ClusterRole reaches into it.
+    return [
+      scratch,
+      ...(operator.boundIn ? site.namespaces.map((name) => (site.terminating.includes(name) ? "" : name)) : []),
+    ];
+  };
+  const placed = operator.grants
+    .filter(({ resources }) => resources.length > 0)
+    .flatMap((grant) => unique(placesOf(grant.namespace)).map((place) => ({ place, grant })));
+  if (placed.some(({ place, grant }) => !place && grant.namespace))
+    notes.push(
+      `${operator.name} gets its Role's rules in the whole cluster, because no Role can be made in a terminating namespace`,
+    );
+  const subjects = [{ kind: "ServiceAccount", name: accountOf(operator.manifest), namespace: scratch }];
+  const rbac = (kind: string, place: string, name: string, body: object): Manifest => ({
+    apiVersion: `${rbacGroup}/v1`,
+    kind: place ? kind : `Cluster${kind}`,
+    metadata: { name, namespace: place || undefined, labels: rescueLabels(scratch) },
+    ...body,
+  });
+  const name = `${scratch}-${operator.id}`;
+  const asRule = ({ namespace: _, ...rule }: Grant): object => rule;
+  const builtIn = bindingsOf(operator.manifest, manifests, scratch).filter(
+    (binding) =>
+      binding.kind === "ClusterRoleBinding" &&
+      binding.roleRef?.name?.startsWith("system:") &&
+      !roleOf(binding, manifests, scratch),
+  );
+  return [
+    ...[...groupBy(placed, ({ place }) => place)].flatMap(([place, members]) => [
+      rbac("Role", place, name, { rules: members.map(({ grant }) => asRule(grant)) }),
+      rbac("RoleBinding", place, name, { subjects, roleRef: { kind: place ? "Role" : "ClusterRole", name } }),
+    ]),
+    ...builtIn.map(({ roleRef }, index) => rbac("RoleBinding", "", `${name}-${index}`, { subjects, roleRef })),
+  ];
+}

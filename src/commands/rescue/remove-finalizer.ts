@@ -1,0 +1,118 @@
+import { mapParallel, uniqueBy } from "../../collections.ts";
+import { kubectlOn } from "../../drain/remedies.ts";
+import { exitCodes, Failure } from "../../failure.ts";
+import { hasStatus } from "../../kube/api-error.ts";
+import type { Backup } from "../../kube/backup.ts";
+import type { Client } from "../../kube/client.ts";
+import { pathOf } from "../../kube/paths.ts";
+import { describeGaps, type Gap } from "../../kube/read-failure.ts";
+import { type Sighting, scan } from "../../kube/scan.ts";
+import { allKinds } from "../../kube/served-kinds.ts";
+import { isBuiltInFinalizer } from "../../model/finalizer.ts";
+import type { ObjectName } from "../../model/kube-object.ts";
+import { displayName, type KubeObject, nameOf } from "../../model/kube-object.ts";
+import { shellWord } from "../../text.ts";
+import { OperatorSearch } from "../doctor/operator-search.ts";
+
+export interface Removal {
+  finalizer: string;
+  objects: Sighting[];
+  /** How many others have the finalizer, and keep it because they are not being deleted. */
+  living: number;
+  gaps: Gap[];
+}
+
+/** The objects that are being deleted and have this finalizer. It refuses while an operator could serve one of them. */
+export async function planRemoval(client: Client, finalizer: string, namespace: string | undefined): Promise<Removal> {
+  if (isBuiltInFinalizer(finalizer)) {
+    throw new Failure(
+      `Kubernetes itself serves ${finalizer}, and is waiting for something`,
+      "See what with: helm finalizer-guard doctor -A",
+      exitCodes.refused,
+    );
+  }
+  const { kinds, gaps } = await allKinds(client);
+  const scanned = await scan(
+    client,
+    kinds,
+    namespace,
+    ({ object }) => object.metadata.finalizers?.includes(finalizer) ?? false,
+  );
+  const objects = scanned.found.filter(({ object }) => object.metadata.deletionTimestamp);
+  await requireUnserved(client, finalizer, objects);
+  return { finalizer, objects, living: scanned.found.length - objects.length, gaps: [...gaps, ...scanned.gaps] };
+}
+
+/** Saves the objects, and takes that one finalizer off each. Returns how many it came off. */
+export async function removeFinalizer(
+  client: Client,
+  { finalizer, objects }: Removal,
+  backup: Backup,
+): Promise<number> {
+  // The user may have taken their time to confirm.
+  await requireUnserved(client, finalizer, objects);
+  const current = async ({ kind, object: { metadata } }: Sighting): Promise<KubeObject | undefined> => {
+    const live = await client.find(pathOf(kind, metadata.namespace, metadata.name));
+    return live?.metadata.uid === metadata.uid ? live : undefined;
+  };
+  const whole = await mapParallel(objects, 8, current);
+  backup.add(
+    whole.flatMap((object) => object ?? []),
+    ({ metadata, status }) => JSON.stringify({ finalizers: metadata.finalizers, status }).replace(/[^ -~]/g, "?"),
+  );
+  const removed = await mapParallel(objects, 8, async (sighting, place) => {
+    for (let attempt = 0, live = whole[place]; ; attempt++, live = await current(sighting)) {
+      const index = live?.metadata.finalizers?.indexOf(finalizer) ?? -1;
+      if (!live || index < 0) return false;
+      const { uid, name, namespace } = live.metadata;
+      const path = `/metadata/finalizers/${index}`;
+      const body = [
+        { op: "test", path: "/metadata/uid", value: uid },
+        { op: "test", path, value: finalizer },
+        { op: "remove", path },
+      ];
+      try {
+        await client.request("PATCH", pathOf(sighting.kind, namespace, name), {
+          body,
+          contentType: "application/json-patch+json",
+        });
+        return true;
+      } catch (error) {
+        // A failed test means that the list has changed since it was read.
+        if (!hasStatus(error, 404, 409, 422) || error.fromWebhook || attempt >= 4) throw error;
+      }
+    }
+  });
+  return removed.filter(Boolean).length;
+}
+
+async function requireUnserved(client: Client, finalizer: string, objects: Sighting[]): Promise<void> {
+  if (objects.length === 0) return;
+  const search = await OperatorSearch.read(client, undefined);
+  if (search.gaps.length > 0) {
+    throw new Failure(
+      `cannot tell whether an operator serves ${finalizer}: ${describeGaps(search.gaps).join("; ")}`,
+      "Use an identity that may list workloads and RBAC in the whole cluster.",
+      exitCodes.refused,
+    );
+  }
+  for (const { kind, object } of uniqueBy(objects, (one) => `${one.kind.resource} ${one.object.metadata.namespace}`)) {
+    const server = (
+      await search.serving({ resource: kind.resource, namespace: object.metadata.namespace, finalizer })
+    ).find(({ running }) => running);
+    if (!server) continue;
+    const { operator } = server;
+    throw new Failure(
+      `${displayName(operator)} is running, and could finalize ${displayName(nameOf(object))}`,
+      `See why it does not with helm finalizer-guard doctor. If it never can, stop it first: ${stopCommand(operator)}`,
+      exitCodes.refused,
+    );
+  }
+}
+
+/** A DaemonSet cannot be scaled, but it runs nowhere once it selects no node. */
+export function stopCommand(operator: ObjectName): string {
+  if (operator.kind !== "DaemonSet") return kubectlOn("scale --replicas=0", operator.kind.toLowerCase(), operator);
+  const patch = { spec: { template: { spec: { nodeSelector: { "finalizer-guard-stopped": "true" } } } } };
+  return `${kubectlOn("patch", "daemonset", operator)} -p ${shellWord(JSON.stringify(patch))}`;
+}

@@ -1,0 +1,90 @@
+import { componentLabel, guardLabels, isGuardObject } from "../../guard/names.ts";
+import { uninstallRelease } from "../../helm/releases.ts";
+import { tolerate } from "../../kube/api-error.ts";
+import type { Client } from "../../kube/client.ts";
+import { configMaps, pathOf } from "../../kube/paths.ts";
+import { remove } from "../../kube/removal.ts";
+import { limits } from "../../limits.ts";
+import { hookEvents, type Manifest } from "../../model/manifest.ts";
+import { withServedKinds } from "../drain/live-crds.ts";
+import type { Audience } from "../drain/reporter.ts";
+import type { Target } from "../drain/target.ts";
+import { isTerminating } from "./namespace.ts";
+
+export interface HelmFlags {
+  hooks?: boolean;
+  cascade?: string;
+  wait?: boolean;
+  waitStrategy?: string;
+  description?: string;
+}
+
+/**
+ * Runs `helm uninstall` without the guard's hook, whose work is done. The record is kept, so that a run which is killed
+ * after this still finds what the release held.
+ */
+export async function runHelm(
+  client: Client,
+  target: Target,
+  flags: HelmFlags,
+  timeoutSeconds: number,
+  audience: Audience,
+): Promise<void> {
+  const { release, manifests, guards } = target;
+  const deleteHooks = manifests.filter((manifest) => hookEvents(manifest).some((event) => event.endsWith("-delete")));
+  const othersRun = flags.hooks !== false && deleteHooks.some((hook) => !isGuardObject(hook));
+  const cannotRun = othersRun && (await isTerminating(client, release.namespace));
+  if (cannotRun)
+    audience.note(
+      "warning: the chart's delete hooks are skipped, because nothing can be created in a terminating namespace",
+    );
+  const withHooks = othersRun && !cannotRun;
+  const standDowns = guards.map(({ plan }) => plan.hook.standDown);
+  // Helm's timeout counts anew for each wait: before, for and after every hook, and for --wait.
+  const mostSeconds = (3 * deleteHooks.length + 1) * timeoutSeconds + limits.helmSeconds;
+  // Helm cannot skip one hook.
+  const expires = new Date(
+    Date.now() + client.clockOffsetMs + (deleteHooks.length + 1) * timeoutSeconds * 1000,
+  ).toISOString();
+  const passed = [
+    "--keep-history",
+    `--timeout=${Math.ceil(timeoutSeconds)}s`,
+    !withHooks && "--no-hooks",
+    flags.cascade && `--cascade=${flags.cascade}`,
+    flags.waitStrategy ? `--wait=${flags.waitStrategy}` : flags.wait && "--wait",
+    flags.description && `--description=${flags.description}`,
+  ];
+  // An earlier hook that failed may have left its Job, perhaps still running.
+  await removeGuardObjects(client, deleteHooks.filter(isGuardObject), release.namespace);
+  try {
+    if (withHooks) for (const name of standDowns) await writeStandDown(client, release.namespace, name, expires);
+    await uninstallRelease(
+      release,
+      passed.filter((flag) => typeof flag === "string"),
+      { onLog: (log) => audience.note(log), timeoutSeconds: mostSeconds },
+    );
+  } finally {
+    if (withHooks)
+      for (const name of standDowns)
+        await remove(client, pathOf(configMaps, release.namespace, name), undefined).catch(() => false);
+  }
+}
+
+async function writeStandDown(client: Client, namespace: string, name: string, expires: string): Promise<void> {
+  const labels = { ...guardLabels, [componentLabel]: "stand-down" };
+  await remove(client, pathOf(configMaps, namespace, name), undefined);
+  await client.request("POST", pathOf(configMaps, namespace), {
+    body: { metadata: { name, labels }, data: { expires } },
+  });
+}
+
+async function removeGuardObjects(client: Client, hooks: Manifest[], home: string): Promise<void> {
+  await Promise.all(
+    (await withServedKinds(client, hooks)).map(async ({ kind, manifest: { metadata } }) => {
+      const path = pathOf(kind, kind.namespaced ? (metadata.namespace ?? home) : undefined, metadata.name);
+      // Who may not read it did not make it either, and the Job has a TTL.
+      const live = await tolerate(client.find(path, { once: true }), 403);
+      if (live && isGuardObject(live)) await tolerate(remove(client, path, live.metadata.uid), 403);
+    }),
+  );
+}

@@ -1,0 +1,66 @@
+import { groupBy, mapParallel } from "../../collections.ts";
+import { failingConditions } from "../../diagnose/evidence.ts";
+import { mostReported } from "../../diagnose/stuck-report.ts";
+import { describeItem, firstLines } from "../../drain/messages.ts";
+import type { Operator } from "../../drain/observe/operators.ts";
+import { tolerate } from "../../kube/api-error.ts";
+import { type Client, metadataAccept } from "../../kube/client.ts";
+import type { Session } from "../../kube/cluster.ts";
+import { pathOf, pods } from "../../kube/paths.ts";
+import { untilNone } from "../../kube/removal.ts";
+import { type KubeObject, nameOf } from "../../model/kube-object.ts";
+import { markOf, releaseMark } from "../../model/owner.ts";
+import { labelQuery } from "../../model/selector.ts";
+import { withServedKinds } from "../drain/live-crds.ts";
+import { goingObjects, type Target } from "../drain/target.ts";
+
+/**
+ * Waits until the release's objects and its operators' pods are really gone, and returns what is left at the deadline.
+ * An install over a CRD that is still terminating says "deployed", and then loses it.
+ */
+export async function awaitRemains(
+  { client, signal }: Session,
+  target: Target,
+  operators: Operator[],
+  deadline: number,
+): Promise<string[]> {
+  const home = target.release.namespace;
+  let paths = (await withServedKinds(client, goingObjects(target))).map(({ kind, manifest: { metadata } }) => ({
+    kind: kind.kind,
+    path: pathOf(kind, kind.namespaced ? (metadata.namespace ?? home) : undefined, metadata.name),
+  }));
+  const look = async (): Promise<{ object: KubeObject; path?: string }[]> => {
+    const found = await mapParallel(paths, 16, async ({ kind, path }) => {
+      const metadata = (await client.find(path, { accept: metadataAccept() }))?.metadata;
+      // One that another release has taken over, or made anew, is not ours to wait for.
+      const ours =
+        metadata && (metadata.deletionTimestamp || markOf("", kind, metadata) === releaseMark(target.release));
+      return ours ? [{ object: { apiVersion: "", kind, metadata }, path }] : [];
+    });
+    const present = groupBy(found.flat(), ({ path }) => path);
+    paths = paths.filter(({ path }) => present.has(path));
+    return [
+      ...found.flat(),
+      ...(await Promise.all(operators.map((operator) => podsOf(client, operator))))
+        .flat()
+        .map((object) => ({ object })),
+    ];
+  };
+  const left = await untilNone(look, deadline, signal);
+  const described = await mapParallel(left, 4, async ({ object, path }, index) => {
+    const conditions = path && index < mostReported ? failingConditions(await client.find(path)) : [];
+    return [
+      `${describeItem({ ...nameOf(object), finalizers: object.metadata.finalizers })} is still there`,
+      ...conditions,
+    ].join("\n  ");
+  });
+  return firstLines(described, (text) => text);
+}
+
+async function podsOf(client: Client, { name, namespace, podLabels }: Operator): Promise<KubeObject[]> {
+  // A selector may be shared with another release's pods, but a pod is also named after its workload.
+  const pick = ({ metadata }: KubeObject): KubeObject[] =>
+    metadata.name.startsWith(`${name}-`.slice(0, 58)) ? [{ apiVersion: "v1", kind: "Pod", metadata }] : [];
+  const options = { metadataOnly: true, query: { labelSelector: labelQuery(podLabels) } };
+  return (await tolerate(client.list(pathOf(pods, namespace), pick, options), 403))?.flat() ?? [];
+}

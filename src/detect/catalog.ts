@@ -1,0 +1,35 @@
+import * as z from "zod";
+import { carrierSchema, customResource, orderSchema } from "../chart/choices.ts";
+import entries from "./catalog.json";
+
+const entrySchema = z.strictObject({
+  project: z.string(),
+  /** The entry applies to an operator that manages one of these. `*.group` covers that group and those below it. */
+  kinds: z.array(z.string()).min(1),
+  /** Kinds whose CRDs the operator installs itself, and that its rules do not name. */
+  installs: z.array(customResource).optional(),
+  /** What its finalizers destroy. */
+  destroys: z.string().optional(),
+  /** What the program does that the chart's own pre-delete hook runs. */
+  ownHook: z.enum(["gates", "strips"]).optional(),
+  order: orderSchema.optional(),
+  carriers: z.array(carrierSchema).optional(),
+  /** The repository and the files that show it. */
+  source: z.string().regex(/^[\w.-]+\/[\w.-]+: \S/),
+});
+
+export type CatalogEntry = z.infer<typeof entrySchema>;
+
+/** What no manifest shows about well-known operators. */
+export function catalog(): CatalogEntry[] {
+  return entries.map((entry) => entrySchema.parse(entry));
+}
+
+export function entriesFor(managed: string[]): CatalogEntry[] {
+  const covers = (pattern: string, resource: string): boolean =>
+    pattern.startsWith("*.") ? resource.endsWith(pattern.slice(1)) : resource === pattern;
+  // Checking only what applies keeps every start quick.
+  return entries
+    .filter(({ kinds }) => kinds.some((pattern) => managed.some((resource) => covers(pattern, resource))))
+    .map((entry) => entrySchema.parse(entry));
+}

@@ -1,0 +1,78 @@
+import type { ServiceName } from "../../diagnose/webhooks.ts";
+import { hookEvents, isKind, listOf, type Manifest } from "../../model/manifest.ts";
+import { isInCrdsFolder } from "../../model/manifest-source.ts";
+import { resourcePolicy } from "../../model/owner.ts";
+
+export interface Schema {
+  type?: string;
+  description?: string;
+  default?: unknown;
+  enum?: unknown[];
+  required?: string[];
+  properties?: Record<string, Schema | null>;
+  items?: Schema;
+}
+
+interface CrdSpec {
+  group?: string;
+  scope?: string;
+  names?: { plural?: string; kind?: string };
+  version?: string;
+  validation?: { openAPIV3Schema?: Schema };
+  versions?: { name: string; storage?: boolean; schema?: { openAPIV3Schema?: Schema } }[];
+  conversion?: { strategy?: string; webhook?: { clientConfig?: { service?: ServiceName } } };
+}
+
+export interface Crd {
+  resource: string;
+  group: string;
+  kind: string;
+  namespaced: boolean;
+  storedVersion?: string;
+  schema?: Schema;
+  conversionService?: ServiceName;
+  /** Helm deletes it with the release. */
+  goes: boolean;
+  /** The values that make the chart render it, if it does not with those given. */
+  switchedOnBy?: string;
+  manifest: Manifest;
+}
+
+function isCrd(manifest: Manifest): boolean {
+  return isKind(manifest, "apiextensions.k8s.io", "CustomResourceDefinition");
+}
+
+/** Helm deletes all that it rendered from templates, except hooks and what has a resource policy. */
+export function goesWithRelease(manifest: Manifest): boolean {
+  return (
+    !isInCrdsFolder(manifest) &&
+    hookEvents(manifest).length === 0 &&
+    manifest.metadata.annotations?.[resourcePolicy] === undefined
+  );
+}
+
+export function crdsIn(manifests: Manifest[]): Crd[] {
+  const crds = new Map<string, Crd>();
+  for (const manifest of manifests.filter(isCrd)) {
+    const spec = (manifest.spec ?? {}) as CrdSpec;
+    const { plural, kind } = spec.names ?? {};
+    if (!plural || !kind || !spec.group) continue;
+    const versions = listOf(spec.versions);
+    const stored = versions.find(({ storage }) => storage) ?? versions[0];
+    const resource = `${plural}.${spec.group}`;
+    if (crds.get(resource)?.goes) continue;
+    crds.set(resource, {
+      resource,
+      group: String(spec.group),
+      kind: String(kind),
+      namespaced: spec.scope !== "Cluster",
+      storedVersion: stored?.name ?? spec.version,
+      schema: stored?.schema?.openAPIV3Schema ?? spec.validation?.openAPIV3Schema,
+      conversionService:
+        spec.conversion?.strategy === "Webhook" ? spec.conversion.webhook?.clientConfig?.service : undefined,
+      goes: goesWithRelease(manifest),
+      manifest,
+    });
+  }
+  return [...crds.values()];
+}

@@ -1,0 +1,122 @@
+import { unique } from "../../collections.ts";
+import { splitResource } from "../../model/kube-object.ts";
+import type { FoundKind } from "../inventory.ts";
+import { type Candidate, holdOn, holds, isNamesake } from "../operators/candidates.ts";
+import { allows, type Grant, named } from "../operators/rbac.ts";
+import { isBuiltInGroup, isSomeoneElses } from "./api-groups.ts";
+import type { Crd } from "./crds.ts";
+
+export type Ruling = Pick<FoundKind, "role" | "unsure" | "excluded"> & { reason: string };
+
+const crdResource = "customresourcedefinitions.apiextensions.k8s.io";
+
+/** Every custom kind that these rules name. A wildcard on a group gives `*.group`. */
+export function kindsNamedIn(grants: Grant[]): string[] {
+  const resources = grants.flatMap(({ apiGroups, resources }) =>
+    apiGroups
+      .filter((group) => !isBuiltInGroup(group))
+      .flatMap((group) => resources.map((resource) => `${resource.split("/")[0]}.${group}`)),
+  );
+  return unique(resources).filter((resource) => /^(\*|[a-z0-9-]+)(\.[a-z0-9-]+)+$/.test(resource));
+}
+
+/** Whose kind it is. Write access or a wildcard alone never makes it the chart's. */
+export function ruleOnKind(resource: string, crds: Crd[], candidates: Candidate[]): Ruling {
+  const crd = crds.find((shipped) => shipped.resource === resource);
+  return crd ? ruleOnShipped(crd, crds, candidates) : ruleOnUnshipped(resource, crds, candidates);
+}
+
+function ruleOnShipped({ resource, group, switchedOnBy }: Crd, crds: Crd[], candidates: Candidate[]): Ruling {
+  const ships = switchedOnBy ? `the chart ships its CRD with ${switchedOnBy}` : "the chart ships its CRD";
+  const watchersOf = (kind: string): Candidate[] =>
+    candidates.filter(({ grants }) => holdOn(grants, kind) > holds.none);
+  const watchers = watchersOf(resource);
+  const ofGroup = unique(crds.filter((crd) => crd.group === group).flatMap((crd) => watchersOf(crd.resource)));
+  const guess = (role: Ruling["role"], but: string): Ruling => ({ role, unsure: true, reason: `${ships}, but ${but}` });
+  if (ofGroup.length === 0) return guess("foreign", "no workload may watch it");
+  if (ofGroup.every(({ identity }) => isSomeoneElses(group, identity)))
+    return guess("foreign", "other projects serve this API too");
+  if (watchers.length === 0) {
+    const read = ofGroup.some(({ grants }) => allows(grants, resource, "get"));
+    return read
+      ? { role: "managed", reason: `${ships}, and a workload reads it and watches its group` }
+      : guess("managed", "only others of its group are watched");
+  }
+  // A workload that may do anything would otherwise claim every CRD that the chart bundles.
+  const claims = (candidate: Candidate, wanted: string): boolean =>
+    isNamesake(candidate, wanted) || candidate.grants.some(({ apiGroups }) => apiGroups.includes(wanted));
+  if (watchers.every((watcher) => !claims(watcher, group) && crds.some((other) => claims(watcher, other.group)))) {
+    return guess("foreign", "only a wildcard reaches it");
+  }
+  return { role: "managed", reason: `${ships}, and a workload may watch it` };
+}
+
+/** Its CRD is installed at run time, or by another chart: a sibling of this one, or another project's. */
+function ruleOnUnshipped(resource: string, crds: Crd[], candidates: Candidate[]): Ruling {
+  const { group } = splitResource(resource);
+  const watchers = candidates.filter(
+    ({ grants, calling }) =>
+      calling !== "helper" &&
+      holdOn(grants, resource) > holds.none &&
+      grants.some(({ apiGroups }) => apiGroups.includes(group)),
+  );
+  const rulings = watchers
+    .filter(({ identity }) => !isSomeoneElses(group, identity))
+    .flatMap((watcher) => claimOf(watcher, resource, crds) ?? []);
+  const firmness = ({ role, unsure }: Ruling): number => (role === "managed" ? 2 : 0) + (unsure ? 0 : 1);
+  const reason =
+    watchers.length > 0
+      ? "the chart does not ship its CRD, and nothing shows that it is this project's"
+      : "the chart does not ship its CRD, and no operator may watch it";
+  return rulings.sort((a, b) => firmness(b) - firmness(a))[0] ?? { role: "foreign", reason };
+}
+
+function claimOf(watcher: Candidate, resource: string, crds: Crd[]): Ruling | undefined {
+  const { grants } = watcher;
+  const { plural, group } = splitResource(resource);
+  const guess = (role: Ruling["role"], evidence: string): Ruling => ({
+    role,
+    unsure: true,
+    reason: `the chart does not ship its CRD, but ${evidence}`,
+  });
+  const writes = (kind: string, part: string): boolean => allows(named(grants), `${kind}/${part}`, "update", "patch");
+  const reports = writes(resource, "status");
+  const namesake = isNamesake(watcher, group);
+  const shipped = crds.filter(
+    (crd) => holdOn(grants, crd.resource) > holds.none && !isSomeoneElses(crd.group, watcher.identity),
+  );
+
+  // An operator whose CRDs are in the chart has little reason to leave one out, so such a kind is more often a sibling's.
+  if (shipped.some((crd) => crd.group === group))
+    return reports
+      ? guess("managed", "the operator writes its status, and the chart ships others of its group")
+      : guess("foreign", "it ships others of its group");
+  if (shipped.length > 0)
+    return namesake && (reports || plural === "*")
+      ? guess("foreign", "its group is named after this project")
+      : undefined;
+
+  if (!namesake) {
+    if (!reports || holdOn(grants, resource) < holds.reconciles) return undefined;
+    return writes(resource, "finalizers")
+      ? guess("managed", "a workload writes its status and finalizers")
+      : guess("foreign", "a workload writes its status");
+  }
+  if (
+    grants.some(
+      ({ resources, resourceNames }) =>
+        resources.includes("customresourcedefinitions") && resourceNames.includes(resource),
+    )
+  ) {
+    return { role: "managed", reason: "its group is named after this project, and the operator installs its CRD" };
+  }
+  if (reports)
+    return { role: "managed", reason: "its group is named after this project, and the operator writes its status" };
+  const runsGroup = kindsNamedIn(grants).some(
+    (kind) => splitResource(kind).group === group && (writes(kind, "status") || writes(kind, "finalizers")),
+  );
+  const writesAll = plural === "*" && allows(grants, resource, "update", "patch");
+  const ownsGroup =
+    runsGroup || (writesAll && (watcher.calling === "controller" || allows(grants, crdResource, "create")));
+  return guess(ownsGroup ? "managed" : "foreign", "its group is named after this project");
+}

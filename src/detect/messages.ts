@@ -1,0 +1,41 @@
+import { orderOf } from "../model/order.ts";
+import type { Scope } from "../model/plan.ts";
+import type { FoundKind, Inventory } from "./inventory.ts";
+
+/** What an uninstall deletes under `scope`, and why that scope, in plain words. */
+export function describeScope(scope: Scope, { holdsData, kinds }: Inventory): string[] {
+  const crdsGo = kinds.some(({ role, crd }) => role === "managed" && crd?.goes);
+  const also = {
+    release: [],
+    namespace: [
+      "those with a finalizer that were made by hand in the release's or the operator's namespace",
+      ...(crdsGo
+        ? ["those with a finalizer in any other namespace, if Helm deletes this chart's CRDs and them with it"]
+        : []),
+    ],
+    cluster: ["those with a finalizer that were made by hand, wherever the operator watches"],
+  }[scope];
+  const why = holdsData
+    ? `This operator holds data (${holdsData}), so the default scope is "release".`
+    : 'Nothing shows that this operator holds data, so the default scope is "namespace".';
+  return [
+    `With scope "${scope}", an uninstall deletes these objects of the managed kinds and waits for their finalizers:`,
+    ...["the release's own", ...also].map((line) => `  - ${line}`),
+    "It never deletes what another release deployed, what is marked to keep, or what is older than the operator.",
+    "If it would strand or destroy any other object, it stops before the first delete.",
+    why,
+  ];
+}
+
+/** The line of .finalizer-guard.yaml that settles an unsure kind. */
+export function howToSettle({ resource }: Pick<FoundKind, "resource">): string {
+  if (resource.startsWith("*.")) return `kinds: {add: [PLURAL${resource.slice(1)}]} for each of its kinds`;
+  return `kinds: {add: [${resource}]} or kinds: {exclude: [${resource}]}`;
+}
+
+/** For each kind, all kinds that must wait for it. */
+export function laterKinds({ kinds }: Inventory): Map<string, string[]> {
+  const order = orderOf(kinds.flatMap(({ edges }) => edges));
+  const resources = kinds.map(({ resource }) => resource);
+  return new Map(resources.map((resource) => [resource, resources.filter((later) => order.get(later)?.has(resource))]));
+}

@@ -1,0 +1,161 @@
+import { type LabelSelector, splitResource } from "../../model/kube-object.ts";
+import { isKind, listOf, type Manifest, podSpecOf } from "../../model/manifest.ts";
+import { selects } from "../../model/selector.ts";
+
+export interface Rule {
+  apiGroups?: string[];
+  resources?: string[];
+  resourceNames?: string[];
+  verbs?: string[];
+}
+
+export interface Role extends Manifest {
+  rules?: Rule[];
+  aggregationRule?: { clusterRoleSelectors?: LabelSelector[] };
+}
+
+export interface Subject {
+  kind?: string;
+  name?: string;
+  namespace?: string;
+}
+
+export interface Binding extends Manifest {
+  roleRef?: { kind?: string; name?: string };
+  subjects?: Subject[];
+}
+
+/** One rule that reaches an account. */
+export interface Grant extends Required<Rule> {
+  /** Absent means everywhere. */
+  namespace?: string;
+}
+
+export const rbacGroup = "rbac.authorization.k8s.io";
+
+function isRole(manifest: Manifest): manifest is Role {
+  return isKind(manifest, rbacGroup, "Role", "ClusterRole");
+}
+
+export function isBinding(manifest: Manifest): manifest is Binding {
+  return isKind(manifest, rbacGroup, "RoleBinding", "ClusterRoleBinding");
+}
+
+export function accountOf(workload: Manifest): string {
+  const spec = podSpecOf(workload);
+  return String(spec.serviceAccountName || spec.serviceAccount || "default");
+}
+
+export function bindingsOf(workload: Manifest, manifests: Manifest[], home: string): Binding[] {
+  const account = accountOf(workload);
+  const namespace = workload.metadata.namespace ?? home;
+  const meansIt = ({ kind, name, namespace: where }: Subject, binding: Binding): boolean => {
+    if (kind === "Group") return name === `system:serviceaccounts:${namespace}`;
+    if (kind === "User") return name === `system:serviceaccount:${namespace}:${account}`;
+    return String(name) === account && String(where ?? binding.metadata.namespace ?? home) === namespace;
+  };
+
+  const bindingsWith = (wanted: (subject: Subject, binding: Binding) => boolean): Binding[] =>
+    manifests
+      .filter(isBinding)
+      .filter((binding) => listOf(binding.subjects).some((subject) => wanted(subject, binding)));
+  const exact = bindingsWith(meansIt);
+  // Some charts are meant for one namespace and name it in their bindings, whichever they are rendered for.
+  return exact.length > 0 || account === "default" || workload.metadata.uid
+    ? exact
+    : bindingsWith(({ name }) => String(name) === account);
+}
+
+export function roleOf(binding: Binding, manifests: Manifest[], home: string): Role | undefined {
+  const { kind, name } = binding.roleRef ?? {};
+  const together = (role: Role): boolean => (role.metadata.namespace ?? home) === (binding.metadata.namespace ?? home);
+  return manifests
+    .filter(isRole)
+    .find((role) => role.kind === kind && role.metadata.name === name && (kind === "ClusterRole" || together(role)));
+}
+
+/** The account, bindings and roles in these manifests that a workload runs with. */
+export function identityOf(workload: Manifest, manifests: Manifest[], home: string): Manifest[] {
+  const bindings = bindingsOf(workload, manifests, home);
+  const accounts = manifests.filter(
+    ({ kind, metadata }) => kind === "ServiceAccount" && metadata.name === accountOf(workload),
+  );
+  return [...accounts, ...bindings, ...bindings.flatMap((binding) => roleOf(binding, manifests, home) ?? [])];
+}
+
+/** Workload, account, bindings, roles, rules. */
+export function grantsOf(workload: Manifest, manifests: Manifest[], home: string): Grant[] {
+  return bindingsOf(workload, manifests, home).flatMap((binding) => {
+    const namespace = binding.kind === "RoleBinding" ? (binding.metadata.namespace ?? home) : undefined;
+    const role = roleOf(binding, manifests, home);
+    return rulesOf(role ?? builtInRole(binding), manifests, new Set()).map((rule) => ({
+      ...normalRule(rule),
+      namespace,
+    }));
+  });
+}
+
+export function normalRule({ apiGroups, resources, resourceNames, verbs }: Rule): Grant {
+  const words = (list?: string[]): string[] => listOf(list).map(String);
+  return {
+    apiGroups: words(apiGroups),
+    resources: words(resources),
+    resourceNames: words(resourceNames),
+    verbs: words(verbs),
+  };
+}
+
+function builtInRole({ roleRef }: Binding): Partial<Role> {
+  if (roleRef?.kind !== "ClusterRole") return {};
+  if (roleRef.name === "cluster-admin") return { rules: [{ apiGroups: ["*"], resources: ["*"], verbs: ["*"] }] };
+  const ladder = ["admin", "edit", "view"];
+  const included = ladder.includes(roleRef.name ?? "") ? ladder.slice(ladder.indexOf(roleRef.name ?? "")) : [];
+  return {
+    aggregationRule: {
+      clusterRoleSelectors: included.map((name) => ({
+        matchLabels: { [`${rbacGroup}/aggregate-to-${name}`]: "true" },
+      })),
+    },
+  };
+}
+
+function rulesOf(role: Partial<Role>, manifests: Manifest[], seen: Set<Partial<Role>>): Rule[] {
+  if (seen.has(role)) return [];
+  seen.add(role);
+  const selectors = listOf(role.aggregationRule?.clusterRoleSelectors);
+  const parts = manifests
+    .filter(isRole)
+    .filter(
+      ({ kind, metadata }) =>
+        kind === "ClusterRole" && selectors.some((selector) => selects(selector, metadata.labels ?? {})),
+    );
+  return [...listOf(role.rules), ...parts.flatMap((part) => rulesOf(part, manifests, seen))];
+}
+
+/** The grants that allow one of `verbs` on every object of `resource`, which may end in `/status`. */
+export function allowing(grants: Grant[], resource: string, ...verbs: string[]): Grant[] {
+  const [name = "", subresource] = resource.split("/");
+  const { plural, group } = splitResource(name);
+  const names = subresource ? [`${plural}/${subresource}`, `*/${subresource}`] : [plural];
+  const has = (list: string[], wanted: string): boolean => list.includes(wanted) || list.includes("*");
+  return grants.filter(
+    (grant) =>
+      has(grant.apiGroups, group) &&
+      grant.resourceNames.length === 0 &&
+      names.some((one) => has(grant.resources, one)) &&
+      verbs.some((verb) => has(grant.verbs, verb)),
+  );
+}
+
+export function allows(grants: Grant[], resource: string, ...verbs: string[]): boolean {
+  return allowing(grants, resource, ...verbs).length > 0;
+}
+
+/** Without the rules that say `*` for resources or groups. A wildcard shows power, not intent. */
+export function named(grants: Grant[]): Grant[] {
+  return grants.map((grant) => ({
+    ...grant,
+    apiGroups: grant.apiGroups.filter((group) => group !== "*"),
+    resources: grant.resources.filter((resource) => !resource.startsWith("*")),
+  }));
+}

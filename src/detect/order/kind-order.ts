@@ -1,0 +1,76 @@
+import { Failure } from "../../failure.ts";
+import { cycleIn, type Edge, orderOf, ranks } from "../../model/order.ts";
+import type { CatalogEntry } from "../catalog.ts";
+import type { Crd } from "../kinds/crds.ts";
+import { namesakeOf, referencesInSchema } from "./schema-order.ts";
+
+export interface ExplainedEdge extends Edge {
+  basis: "declared" | "schema" | "name";
+  reason: string;
+}
+
+/** In each chain a kind must be gone before the next is deleted. */
+export function edgesOfChains(chains: string[][], rank: number): Edge[] {
+  return chains.flatMap((chain) => chain.slice(1).map((to, index) => ({ from: chain[index] as string, to, rank })));
+}
+
+/** All evidence of order, without what better evidence contradicts. */
+export function edgesAmong(
+  known: string[],
+  crds: Crd[],
+  configured: string[][],
+  entries: CatalogEntry[],
+): ExplainedEdge[] {
+  const declared = (edges: Edge[], reason: string): ExplainedEdge[] =>
+    edges.map((edge) => ({ ...edge, basis: "declared", reason }));
+  const present = (chain: string[]): string[] => chain.filter((resource) => known.includes(resource));
+  const edges = [
+    ...declared(checked(configured, known), "the configuration says so"),
+    ...entries.flatMap(({ order = [], source }) =>
+      declared(edgesOfChains(order.map(present), ranks.certain), `the catalog says so (${source})`),
+    ),
+    ...crds.flatMap((crd): ExplainedEdge[] => {
+      const from = crd.resource;
+      const namesake = namesakeOf(crd, crds);
+      return [
+        ...referencesInSchema(crd, crds).map(
+          ({ to, field, main }): ExplainedEdge => ({
+            from,
+            to,
+            rank: main ? ranks.schema : ranks.likely,
+            basis: "schema",
+            reason: `${field} refers to it`,
+          }),
+        ),
+        ...(namesake
+          ? [{ from, to: namesake.resource, rank: ranks.faint, basis: "name", reason: "it is named after it" } as const]
+          : []),
+      ];
+    }),
+  ];
+  const order = orderOf(edges);
+  return edges.filter(
+    ({ from, to }, index) =>
+      order.get(to)?.has(from) && edges.findIndex((edge) => edge.from === from && edge.to === to) === index,
+  );
+}
+
+/** A slip in the author's order would silently delete in the wrong one. */
+function checked(chains: string[][], known: string[]): Edge[] {
+  const unknown = chains.flat().find((resource) => !known.includes(resource));
+  if (unknown) {
+    throw new Failure(
+      `the order names ${unknown}, which is no kind of this chart`,
+      "In .finalizer-guard.yaml, correct the name or list it under kinds.add.",
+    );
+  }
+  const edges = edgesOfChains(chains, ranks.declared);
+  const cycle = cycleIn(edges);
+  if (cycle.length > 0) {
+    throw new Failure(
+      `the order runs in a circle through ${cycle.join(", ")}`,
+      "Remove one of those entries from order in .finalizer-guard.yaml.",
+    );
+  }
+  return edges;
+}

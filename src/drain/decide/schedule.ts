@@ -1,0 +1,92 @@
+import { unique } from "../../collections.ts";
+import { type Edge, type Order, orderOf, ranks, stepsOf } from "../../model/order.ts";
+import type { Plan } from "../../model/plan.ts";
+import type { Link } from "./links.ts";
+import type { Judgement } from "./verdict.ts";
+
+export interface Schedule {
+  order: Order;
+  /** Kinds that have an edge to or from another kind that has objects to drain. */
+  connected: Set<string>;
+}
+
+export function plannedEdges({ kinds }: Pick<Plan, "kinds">): Edge[] {
+  return kinds.flatMap(({ resource: from, before = [], refersTo = [] }) => [
+    ...before.map((to) => ({ from, to, rank: ranks.declared })),
+    ...refersTo.map((to) => ({ from, to, rank: ranks.schema })),
+  ]);
+}
+
+/** Edges that the objects to drain show. What an owner owns counts as part of that owner. */
+export function liveEdges(plan: Plan, targets: Judgement[], links: Link[]): Edge[] {
+  const byUid = new Map(targets.map((target) => [target.item.uid, target]));
+  const edges = new Map<string, Edge>();
+  const add = (from: string, to: string, rank: number): void => {
+    if (from !== to) edges.set(`${from} ${to} ${rank}`, { from, to, rank });
+  };
+  for (const { from, to, evidence } of links) {
+    const source = byUid.get(from.uid);
+    // An object without a finalizer needs nothing as it goes, so a guess must not put it first.
+    if (!source || (!source.hangs && evidence !== "certain")) continue;
+    const target = byUid.get(to.find(({ uid }) => byUid.has(uid))?.uid ?? "");
+    if (target) add(source.goesWith, target.goesWith, ranks[evidence]);
+  }
+  const owned = new Map(
+    targets
+      .filter(({ item, goesWith }) => item.resource !== goesWith)
+      .map((target) => [`${target.item.resource} ${target.goesWith}`, target]),
+  );
+  for (const { item, goesWith } of owned.values()) {
+    for (const { from, to, rank } of plannedEdges(plan)) {
+      if (from === item.resource) add(goesWith, to, Math.max(rank, ranks.certain));
+      if (to === item.resource) add(from, goesWith, Math.max(rank, ranks.certain));
+    }
+  }
+  const hanging = new Set(targets.filter(({ hangs }) => hangs).map(({ goesWith }) => goesWith));
+  for (const { resource, namedAfter = [] } of plan.kinds)
+    if (hanging.has(resource)) for (const to of namedAfter) add(resource, to, ranks.faint);
+  // Of two kinds that refer to one thing, that with no finalizer may be a part of it which the other needs.
+  const known = [...plannedEdges(plan), ...edges.values()];
+  for (const { from, to } of known.filter((edge) => hanging.has(edge.from))) {
+    for (const other of known) if (other.to === to && !hanging.has(other.from)) add(from, other.from, ranks.faint);
+  }
+  return [...edges.values()];
+}
+
+export function scheduleOf(edges: Edge[], kinds: Set<string>): Schedule {
+  const order = orderOf(edges);
+  const pairs = [
+    ...edges.map(({ from, to }) => [from, to]),
+    ...[...order].flatMap(([to, earlier]) => [...earlier].map((from) => [from, to])),
+  ];
+  return {
+    order,
+    connected: new Set(pairs.filter((pair) => pair.every((kind) => kinds.has(kind as string))).flat() as string[]),
+  };
+}
+
+/** No finalizer and no edge: others may need it, and a stall can be undone where a delete cannot. */
+function goesLast({ hangs, goesWith, verdict }: Judgement, { connected }: Schedule): boolean {
+  return !hangs && !connected.has(goesWith) && verdict === "delete";
+}
+
+/** Those of the remaining objects whose turn has come. */
+export function dueOf(remaining: Judgement[], schedule: Schedule): Judgement[] {
+  const early = remaining.filter((target) =>
+    target.verdict === "delete" ? !goesLast(target, schedule) : target.hangs || schedule.connected.has(target.goesWith),
+  );
+  if (early.length === 0) return remaining;
+  const [due = []] = stepsOf(unique(early.map(({ goesWith }) => goesWith)), schedule.order);
+  return early.filter(({ goesWith }) => due.includes(goesWith));
+}
+
+/** All objects in the order in which they would go. */
+export function inSteps(targets: Judgement[], schedule: Schedule): Judgement[][] {
+  const steps: Judgement[][] = [];
+  for (let rest = targets; rest.length > 0; ) {
+    const step = new Set(dueOf(rest, schedule));
+    steps.push([...step]);
+    rest = rest.filter((target) => !step.has(target));
+  }
+  return steps;
+}

@@ -1,0 +1,38 @@
+import type { Item } from "../model/item.ts";
+import type { Judgement } from "./decide/verdict.ts";
+
+const mostLives = 3;
+
+/** What a run remembers between rounds. Losing it, as a killed run does, is safe. */
+export class Ledger {
+  readonly departed = new Map<string, string>();
+  /** UIDs whose delete was accepted. */
+  readonly deleted = new Set<string>();
+  /** Why the last delete of a UID was refused. */
+  readonly refusals = new Map<string, string>();
+  private readonly lives = new Map<string, { rounds: number; lastRound: number; hangs: boolean }>();
+
+  recordDelete({ item, hangs }: Judgement, round: number): void {
+    this.deleted.add(item.uid);
+    this.refusals.delete(item.uid);
+    const before = this.lives.get(identity(item));
+    const rounds = (before?.rounds ?? 0) + (before?.lastRound === round ? 0 : 1);
+    this.lives.set(identity(item), { rounds, lastRound: round, hangs: hangs || before?.hangs === true });
+  }
+
+  /** Something creates it again as often as it is deleted. */
+  keepsReturning(item: Item): boolean {
+    return (
+      !item.terminating && !this.deleted.has(item.uid) && (this.lives.get(identity(item))?.rounds ?? 0) >= mostLives
+    );
+  }
+
+  /** A new copy gets its finalizer a moment after it is created, so its earlier lives count. */
+  hungBefore(item: Item): boolean {
+    return this.lives.get(identity(item))?.hangs === true;
+  }
+}
+
+function identity({ resource, namespace, generateName, name }: Item): string {
+  return `${resource}/${namespace}/${generateName ?? name}`;
+}

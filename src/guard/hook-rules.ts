@@ -1,0 +1,59 @@
+import { groupBy, unique } from "../collections.ts";
+import type { Inventory } from "../detect/inventory.ts";
+import { isBuiltInGroup } from "../detect/kinds/api-groups.ts";
+import { isClusterScopedBuiltIn } from "../detect/kinds/carriers.ts";
+import type { Rule } from "../detect/operators/rbac.ts";
+import { kindsToDrain } from "../detect/planning.ts";
+import { splitResource } from "../model/kube-object.ts";
+
+/** The hook's rights, in the parts from which the templates make its Roles and its ClusterRole. */
+export interface HookRules {
+  read: Rule[];
+  delete: Rule[];
+  clusterRead: Rule[];
+  clusterDelete: Rule[];
+}
+
+export function hookRules(inventory: Inventory): HookRules {
+  const kinds = kindsToDrain(inventory);
+  const of = (wanted: typeof kinds): string[] => wanted.map(({ resource }) => resource);
+  const namespaced = kinds.filter(({ crd }) => crd?.namespaced !== false);
+  const clusterScoped = kinds.filter(({ crd }) => crd?.namespaced === false);
+  const workloads = inventory.operators.map((operator) =>
+    operator.package ? "deployments.apps" : `${operator.kind.toLowerCase()}s.apps`,
+  );
+  const olm = inventory.operators.some((operator) => operator.package)
+    ? ["clusterserviceversions.operators.coreos.com", "subscriptions.operators.coreos.com"]
+    : [];
+  const installPlans = olm.length > 0 ? ["installplans.operators.coreos.com"] : [];
+  const carriers = groupBy(
+    inventory.carriers.map(({ resource }) => resource),
+    (resource) => isBuiltInGroup(splitResource(resource).group) && isClusterScopedBuiltIn(resource),
+  );
+  return {
+    read: rulesFor(
+      [...of(namespaced), ...workloads, ...olm, ...installPlans, ...(carriers.get(false) ?? [])],
+      ["get", "list"],
+    ),
+    delete: rulesFor([...of(namespaced.filter(({ excluded }) => !excluded)), ...olm], ["delete"]),
+    clusterRead: [
+      ...rulesFor([...of(clusterScoped), ...(carriers.get(true) ?? [])], ["get", "list"]),
+      {
+        apiGroups: ["apiextensions.k8s.io"],
+        resources: ["customresourcedefinitions"],
+        resourceNames: of(kinds),
+        verbs: ["get"],
+      },
+    ],
+    clusterDelete: rulesFor(of(clusterScoped.filter(({ excluded }) => !excluded)), ["delete"]),
+  };
+}
+
+function rulesFor(resources: string[], verbs: string[]): Rule[] {
+  const byGroup = groupBy(unique(resources).sort().map(splitResource), ({ group }) => group);
+  return [...byGroup].map(([group, members]) => ({
+    apiGroups: [group],
+    resources: members.map(({ plural }) => plural),
+    verbs,
+  }));
+}

@@ -1,0 +1,104 @@
+import { groupBy } from "../collections.ts";
+import type { Inventory } from "../detect/inventory.ts";
+import { laterKinds } from "../detect/messages.ts";
+import { kindsToDrain } from "../detect/planning.ts";
+import { domainOf } from "../model/finalizer.ts";
+import { splitResource } from "../model/kube-object.ts";
+import { instanceLabel } from "./names.ts";
+
+interface Variable {
+  name: string;
+  expression: string;
+}
+
+/** The policies in two parts, so that a chart carries what they share only once. */
+export interface NamespaceGuard {
+  shared: { matchConstraints: object; [field: string]: unknown };
+  kinds: {
+    resource: string;
+    paramKind: { apiVersion: string; kind: string };
+    variables: Variable[];
+    excludeResourceRules: object[];
+  }[];
+}
+
+export const liftCommand = `kubectl delete validatingadmissionpolicybindings -l ${instanceLabel}=`;
+
+const lifeSupport = [
+  ...["pods", "serviceaccounts", "configmaps", "secrets", "services", "persistentvolumeclaims"],
+  // Without these a webhook dies, but only once its connection has idled.
+  ...["endpoints", "endpointslices.discovery.k8s.io"],
+  ...["deployments", "replicasets", "statefulsets", "daemonsets"].map((plural) => `${plural}.apps`),
+  ...["roles", "rolebindings"].map((plural) => `${plural}.rbac.authorization.k8s.io`),
+  ...["leases.coordination.k8s.io", "networkpolicies.networking.k8s.io"],
+  // The garbage collector is let through, so what owns an operator's workload has to stay too.
+  ...["clusterserviceversions", "subscriptions", "operatorgroups"].map((plural) => `${plural}.operators.coreos.com`),
+];
+
+const namespaceController = [
+  "system:serviceaccount:kube-system:namespace-controller",
+  "system:kube-controller-manager",
+];
+
+/** A JSON string or list of strings is also a CEL literal. */
+const cel = JSON.stringify;
+
+/**
+ * While an object of a policy's kind has a finalizer, the namespace controller may not delete what that finalizer
+ * needs. It retries by itself, so the objects go first, in order, and then the rest.
+ */
+export function namespaceGuardOf(inventory: Inventory): NamespaceGuard {
+  const own = kindsToDrain(inventory).filter(({ crd }) => crd?.namespaced !== false);
+  const resources = own.map(({ resource }) => resource);
+  const later = laterKinds(inventory);
+  const kinds = own.flatMap(({ resource, role, unsure, crd }) => {
+    if (role !== "managed" || unsure || !crd?.storedVersion) return [];
+    const earlier = resources.filter((other) => later.get(other)?.includes(resource));
+    const variables = { later: later.get(resource) ?? [], domain: domainOf(crd.group) };
+    const paramKind = { apiVersion: `${crd.group}/${crd.storedVersion}`, kind: crd.kind };
+    // A policy is evaluated once for each object of its kind, so what is exempt must not even match.
+    return [
+      {
+        resource,
+        paramKind,
+        excludeResourceRules: deletesOf([resource, ...earlier]),
+        variables: Object.entries(variables).map(([name, value]) => ({ name, expression: cel(value) })),
+      },
+    ];
+  });
+  return { shared: sharedSpec(resources), kinds };
+}
+
+function deletesOf(resources: string[]): object[] {
+  const byGroup = groupBy(resources.map(splitResource), ({ group }) => group);
+  return [...byGroup].map(([group, members]) => ({
+    apiGroups: [group],
+    apiVersions: ["*"],
+    operations: ["DELETE"],
+    resources: members.map(({ plural }) => plural),
+  }));
+}
+
+function sharedSpec(resources: string[]): NamespaceGuard["shared"] {
+  const resource = 'request.resource.resource + "." + request.resource.group';
+  const names = (from: string, to: string): string =>
+    `(has(${from}.metadata.labels) && ${from}.metadata.labels.exists(key, key.contains(variables.domain) && ${from}.metadata.labels[key] == ${to}.metadata.name))`;
+  const allowed = [
+    `!has(params.metadata.finalizers) || params.metadata.finalizers.all(name, name in ${cel(["foregroundDeletion", "orphan"])})`,
+    // Of the operator's other kinds these wait: later ones, objects with no finalizer, and the one that a label names.
+    `(${resource} in ${cel(resources)} && !(${resource} in variables.later) && has(oldObject.metadata.finalizers) && (!${names("params", "oldObject")} || ${names("oldObject", "params")}))`,
+  ];
+  return {
+    failurePolicy: "Ignore",
+    matchConstraints: { resourceRules: deletesOf([...lifeSupport, ...resources]) },
+    matchConditions: [
+      { name: "namespace-controller", expression: `request.userInfo.username in ${cel(namespaceController)}` },
+    ],
+    validations: [
+      {
+        expression: allowed.join(" || "),
+        messageExpression: `string(params.kind) + " " + string(params.metadata.name) + " still has the finalizer " + string(params.metadata.finalizers[0]) + ${cel(`. To lift this guard: ${liftCommand}`)} + string(variables.guard)`,
+      },
+    ],
+  };
+}

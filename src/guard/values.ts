@@ -1,0 +1,71 @@
+import * as z from "zod";
+import { scopes } from "../model/plan.ts";
+
+const map = z.looseObject({});
+const maps = z.array(map);
+
+/** The `finalizerGuard` values. Every key is optional, since the templates hold the defaults too. */
+export const valuesSchema = z
+  .strictObject({
+    enabled: z.boolean(),
+    scope: z.enum(scopes),
+    purge: z.boolean(),
+    onStrand: z.enum(["abort", "warn"]),
+    dryRun: z.boolean(),
+    timeoutSeconds: z.number().min(1),
+    selector: z.strictObject({ matchLabels: map, matchExpressions: maps }).partial(),
+    namespaceGuard: z.union([
+      z.boolean(),
+      z.strictObject({ enabled: z.boolean() }).transform(({ enabled }) => enabled),
+    ]),
+    argocd: z.boolean(),
+    image: z.union([
+      z.string(),
+      z
+        .strictObject({
+          registry: z.string(),
+          repository: z.string(),
+          tag: z.union([z.string(), z.number()]).transform(String),
+          digest: z.string(),
+          pullPolicy: z.enum(["Always", "IfNotPresent", "Never"]),
+        })
+        .partial(),
+    ]),
+    rbac: z
+      .strictObject({
+        create: z.boolean(),
+        serviceAccountName: z.string(),
+        clusterWide: z.union([z.boolean(), z.enum(["auto"])]),
+      })
+      .partial(),
+    networkPolicy: z.strictObject({ enabled: z.boolean(), egress: maps }).partial(),
+    ttlSecondsAfterFinished: z.number().min(1),
+    resources: map,
+    podSecurityContext: map,
+    securityContext: map,
+    imagePullSecrets: z.array(z.union([z.string(), map])),
+    nodeSelector: map,
+    tolerations: maps,
+    affinity: map,
+    priorityClassName: z.string(),
+    podLabels: map,
+    podAnnotations: map,
+  })
+  .partial();
+
+export type GuardValues = z.infer<typeof valuesSchema>;
+
+/** In keywords that every draft of JSON Schema shares, as it lands inside the chart's own schema. */
+export function valuesJsonSchema(): object {
+  const { $schema: _, ...schema } = z.toJSONSchema(valuesSchema, {
+    target: "draft-7",
+    io: "input",
+    override: ({ jsonSchema }) => {
+      if (jsonSchema.properties && Object.keys(jsonSchema.properties).length === 0) {
+        delete jsonSchema.properties;
+        delete jsonSchema.additionalProperties;
+      }
+    },
+  });
+  return schema;
+}

@@ -1,0 +1,84 @@
+import { CORE_SCHEMA, loadAll, type Type, types, YAMLException } from "js-yaml";
+import { Failure } from "../failure.ts";
+import { limits, requireBounded } from "../limits.ts";
+import type { Manifest } from "../model/manifest.ts";
+
+declare module "js-yaml" {
+  export const types: { merge: Type };
+}
+
+// js-yaml reads a 5 MB render five times faster than yaml, and nothing here needs comments or positions.
+const schema = CORE_SCHEMA.extend({ implicit: [types.merge] });
+
+// As for Helm, the last of two equal keys wins.
+const parserOptions = { schema, json: true, maxDepth: limits.depth };
+
+/** The objects in rendered YAML, with lists unpacked. CRDs' schemas are most of a large chart, and not always needed. */
+export function parseManifests(text: string, schemas = true): Manifest[] {
+  const manifests: Manifest[] = [];
+  let source: string | undefined;
+  let line = 0;
+  for (const part of text.replace(/^\ufeff/, "").split(/^---(?=\s|$)/m)) {
+    // A file in crds/ is named once, however many documents it holds.
+    source = /^# Source: (.+?)\r?$/m.exec(part)?.[1] ?? source;
+    const slim = schemas ? undefined : parseLoosely(withoutSchemas(part));
+    for (const document of slim ? [slim] : parseDocuments(part, line, source)) collect(document, source, manifests);
+    for (let at = part.indexOf("\n"); at >= 0; at = part.indexOf("\n", at + 1)) line++;
+  }
+  return manifests;
+}
+
+/** A CRD's text without the blocks of its schemas. Empty for anything else, which is then read whole. */
+function withoutSchemas(text: string): string {
+  if (!/^kind: *["']?CustomResourceDefinition/m.test(text) || /^\.\.\./m.test(text)) return "";
+  const [start, kept] = [/^( +)openAPIV3Schema:\r?\n/gm, [] as string[]];
+  let from = 0;
+  for (let match = start.exec(text); match; match = start.exec(text)) {
+    kept.push(text.slice(from, start.lastIndex));
+    const end = new RegExp(`\\n {0,${match[1]?.length}}[^\\s#]`, "g");
+    end.lastIndex = start.lastIndex - 1;
+    from = (end.exec(text)?.index ?? text.length) + 1;
+    start.lastIndex = from;
+  }
+  return kept.join("") + text.slice(from);
+}
+
+/** For guesses from a chart's sources. What is wrong with them is for Helm to say. */
+export function parseLoosely(text: string): unknown {
+  try {
+    const document = loadAll(text, null, parserOptions).find(Boolean);
+    requireBounded(document, text.length, "a source");
+    return document;
+  } catch {
+    return undefined;
+  }
+}
+
+function parseDocuments(text: string, firstLine: number, source: string | undefined): unknown[] {
+  try {
+    const documents = loadAll(text, null, parserOptions);
+    if (/[\s[,]\*[^\s*]/.test(text)) requireBounded(documents, text.length, source ?? "a manifest");
+    return documents;
+  } catch (error) {
+    if (!(error instanceof YAMLException)) throw error;
+    const place = `line ${firstLine + (error.mark?.line ?? 0) + 1}${source ? ` (${source})` : ""}`;
+    throw new Failure(
+      `the manifests are not valid YAML at ${place}: ${error.reason}`,
+      "Pass what `helm template` prints, unchanged.",
+    );
+  }
+}
+
+function collect(document: unknown, source: string | undefined, into: Manifest[]): void {
+  const object = document as (Manifest & { items?: unknown }) | null;
+  if (typeof object?.kind !== "string") return;
+  if (object.kind.endsWith("List") && Array.isArray(object.items)) {
+    for (const item of object.items) collect(item, source, into);
+  } else if (typeof object.apiVersion === "string") {
+    const metadata = { ...object.metadata, name: String(object.metadata?.name ?? object.metadata?.generateName ?? "") };
+    metadata.namespace = metadata.namespace ? String(metadata.namespace) : undefined;
+    metadata.annotations ??= undefined;
+    metadata.labels ??= undefined;
+    into.push({ ...object, metadata, source });
+  }
+}

@@ -1,0 +1,37 @@
+import type { FoundOperator } from "../detect/inventory.ts";
+import { goesWithRelease } from "../detect/kinds/crds.ts";
+import { isKind, listOf, type Manifest } from "../model/manifest.ts";
+
+const olmGroup = "operators.coreos.com";
+
+function isSubscription(manifest: Manifest): boolean {
+  return isKind(manifest, olmGroup, "Subscription");
+}
+
+/** OLM installs the operator and its CRDs, so its Subscription stands in for it. */
+export function subscribedOperators(manifests: Manifest[], home: string): FoundOperator[] {
+  return manifests
+    .filter((manifest) => isSubscription(manifest) && goesWithRelease(manifest))
+    .map((manifest, index) => {
+      const namespace = manifest.metadata.namespace ?? home;
+      const group = manifests.find(
+        (other) => isKind(other, olmGroup, "OperatorGroup") && (other.metadata.namespace ?? home) === namespace,
+      );
+      const { targetNamespaces, selector } = (group?.spec ?? {}) as { targetNamespaces?: string[]; selector?: unknown };
+      const confined = listOf(targetNamespaces).length > 0 || Boolean(selector);
+      const reach = group
+        ? `its OperatorGroup targets ${confined ? "single namespaces" : "all namespaces"}`
+        : "its OperatorGroup is not in the chart, so it is taken to watch the cluster";
+      return {
+        id: `subscription-${index + 1}`,
+        kind: "Subscription",
+        name: manifest.metadata.name,
+        namespace,
+        package: String((manifest.spec as { name?: string } | undefined)?.name ?? manifest.metadata.name),
+        watch: confined ? "namespace" : "cluster",
+        reasons: ["OLM installs an operator for it, whose kinds only the cluster can tell", reach],
+        manifest,
+        grants: [],
+      };
+    });
+}

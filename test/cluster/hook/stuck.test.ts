@@ -1,0 +1,43 @@
+import { describe, test } from "vitest";
+import { get, list, patch, until } from "../../support/cluster.ts";
+import { said, scenario } from "../../support/scenario.ts";
+import { helms, ok } from "../../support/tools.ts";
+
+describe.concurrent.each(helms)("Helm %i", (major) => {
+  test("a finalizer that cannot finish is reported before Helm's timeout, and a second uninstall succeeds", async (t) => {
+    const s = await scenario(t, "strimzi-like", { major });
+    await s.install(["--set", "finalizerGuard.timeoutSeconds=35"]);
+    await s.finalizersOn();
+    await s.patch("topics", "orders", { spec: { protected: true } });
+
+    const stuck = await s.uninstall(["--timeout", "65s"]);
+    t.expect(stuck.exitCode).toBe(1);
+    t.expect(said(stuck)).toContain(`Topic ${s.ns}/orders (finalizer ${s.group}/topic-operator) is still there`);
+    t.expect(said(stuck)).toContain("condition Ready=False CleanupFailed: spec.protected is set");
+    t.expect(said(stuck)).toContain(`operator Deployment ${s.ns}/rel-operator is ready`);
+    t.expect(said(stuck)).toContain("finalizerGuard.timeoutSeconds");
+    t.expect(said(stuck)).not.toMatch(/timed out waiting|context deadline/);
+    // The Broker's turn never came.
+    t.expect(await s.objects()).toEqual(["brokers/main", "topics/orders!"]);
+    t.expect((await get("deployments.apps", s.ns, "rel-operator")).status.readyReplicas).toBe(1);
+    t.expect((await list("jobs.batch", s.ns)).map(({ spec }) => spec.ttlSecondsAfterFinished)).toEqual([3600]);
+
+    await s.patch("topics", "orders", { spec: { protected: false } });
+    await ok(s.uninstall());
+    t.expect([await s.objects(), await s.outside()]).toEqual([[], []]);
+    await s.noHookObjects();
+  });
+
+  test("with no operator pod it refuses, and does not even mark the objects", async (t) => {
+    const s = await scenario(t, "kiali-like", { major });
+    await s.install(["--set", "finalizerGuard.timeoutSeconds=45"]);
+    await s.finalizersOn();
+    await patch("deployments.apps", s.ns, "rel-operator", { spec: { replicas: 0 } });
+    await until(
+      "the operator is down",
+      async () => !(await get("deployments.apps", s.ns, "rel-operator")).status.readyReplicas,
+    );
+    t.expect(said(await s.uninstall())).toContain("refused: no operator pod is ready");
+    t.expect(await s.objects()).toEqual(["consoles/main"]);
+  });
+});

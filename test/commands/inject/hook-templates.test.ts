@@ -1,0 +1,124 @@
+import { beforeAll, describe, expect, test } from "vitest";
+import { engineScript } from "../../../src/guard/engine-script.ts";
+import { isGuardObject } from "../../../src/guard/names.ts";
+import { guardsIn } from "../../../src/guard/rendered-guard.ts";
+import { hookWeight } from "../../../src/model/manifest.ts";
+import { edit, example, helm, helms, ok, plugin, rendered, write } from "../../support/tools.ts";
+
+let wide: string;
+let narrow: string;
+beforeAll(async () => {
+  wide = example("kiali-like");
+  narrow = example("strimzi-like");
+  edit(wide, "templates/operator.yaml", (text) =>
+    text.replace(
+      "      tolerations:",
+      "      imagePullSecrets: [{name: theirs}]\n      nodeSelector: {pool: ops}\n      tolerations:",
+    ),
+  );
+  write(wide, {
+    "templates/stop.yaml":
+      "apiVersion: batch/v1\nkind: Job\nmetadata: {name: stop, annotations: {helm.sh/hook: pre-delete, helm.sh/hook-weight: '-200000'}}\n",
+    "templates/late.yaml":
+      "apiVersion: kiali-like.example.com/v1\nkind: Console\nmetadata: {name: {{ .Release.Name }}-late, annotations: {helm.sh/hook: post-install}}\n",
+    ".helmignore": "*.mjs.map\n*.js\n",
+  });
+  await Promise.all([wide, narrow].map((chart) => ok(plugin(["inject", chart]))));
+});
+
+test("the engine is one script under 60 KB that imports only Node", () => {
+  expect(Buffer.byteLength(engineScript())).toBeLessThan(60_000);
+  expect(Buffer.byteLength(engineScript([{ kind: "Subscription" }]))).toBeLessThan(60 * 1024);
+  expect(engineScript().match(/^import .* from "(?!node:)/gm)).toBeNull();
+});
+
+describe.for(helms)("Helm %i", (major) => {
+  const guard = async (chart, args = [], release = "rel") =>
+    (await rendered(chart, args, { major, release })).filter(isGuardObject);
+  const podOf = (objects) => objects.find(({ kind }) => kind === "Job").spec.template.spec;
+
+  test("the pod follows the operator, whatever the values make of it", async () => {
+    const objects = await guard(wide, [
+      "--set",
+      "fullnameOverride=other,tolerations[0].key=infra,global.imageRegistry=mirror.test,global.imagePullSecrets={global}",
+    ]);
+    const [{ plan, engine }] = guardsIn(objects);
+    expect(plan.operators).toEqual([{ id: "operator-1", kind: "Deployment", name: "other", namespace: "ns" }]);
+    expect(plan.unmarked).toEqual([{ kind: "Console", name: "rel-late", namespace: "ns" }]);
+    expect(engine.trim()).toBe(engineScript());
+    expect(podOf(objects)).toMatchObject({
+      tolerations: [{ key: "infra" }],
+      nodeSelector: { pool: "ops" },
+      imagePullSecrets: [{ name: "theirs" }, { name: "global" }],
+      securityContext: { runAsUser: 65532 },
+      activeDeadlineSeconds: 285,
+      containers: [{ image: expect.stringMatching(/^mirror.test\/library\/node:\d+\.\d+\.\d+/) }],
+    });
+  });
+
+  test("OpenShift assigns the user itself", async () => {
+    expect(podOf(await guard(wide, ["--api-versions", "security.openshift.io/v1"])).securityContext).not.toHaveProperty(
+      "runAsUser",
+    );
+  });
+
+  test("weights are distinct and come before the chart's own hooks, the Job last", async () => {
+    const hooks = (await guard(wide, ["--set", "finalizerGuard.networkPolicy.enabled=true"])).filter(
+      ({ metadata }) => metadata.annotations["helm.sh/hook"] === "pre-delete",
+    );
+    expect(new Set(hooks.map(hookWeight)).size).toBe(8);
+    expect(hooks.toSorted((a, b) => hookWeight(a) - hookWeight(b)).at(-1).kind).toBe("Job");
+    expect(Math.max(...hooks.map(hookWeight))).toBeLessThan(-200000);
+  });
+
+  test("the roles have no wildcard, no Secrets, no foreign kind, and delete only the operator's kinds", async () => {
+    const rules = (await guard(wide)).flatMap((object) => object.rules ?? []);
+    expect(JSON.stringify(rules)).not.toMatch(/\*|secrets|patch|update|create|mesh/);
+    expect(rules.filter(({ verbs }) => verbs.includes("delete"))).toEqual([
+      { apiGroups: ["kiali-like.example.com"], resources: ["consoles"], verbs: ["delete"] },
+    ]);
+  });
+
+  test("an operator with only Roles gets only Roles, where it is bound on its kinds", async () => {
+    const objects = await guard(narrow, ["--set", "watchNamespaces={a},backendNamespace=backend"]);
+    expect(
+      objects.filter(({ kind }) => kind.endsWith("Role")).map(({ kind, metadata }) => `${kind} ${metadata.namespace}`),
+    ).toEqual(["Role ns", "Role a"]);
+    expect(objects.filter(({ metadata }) => !metadata.namespace)).toEqual([]);
+  });
+
+  test("names fit in 63 characters and differ between releases and namespaces", async () => {
+    const names = async (release, namespace) =>
+      (await guard(wide, ["-n", namespace], release)).map(({ metadata }) => metadata.name);
+    const sets = [
+      await names(`${"r".repeat(52)}a`, "x"),
+      await names(`${"r".repeat(52)}b`, "x"),
+      await names(`${"r".repeat(52)}a`, "y"),
+    ];
+    expect(Math.max(...sets.flat().map(({ length }) => length))).toBeLessThanOrEqual(63);
+    expect(new Set(sets.flat()).size).toBe(3 * new Set(sets[0]).size);
+  });
+
+  test("it renders without the values block, and not at all when switched off", async () => {
+    expect(await guard(wide, ["--set", "finalizerGuard=null"])).toEqual(await guard(wide));
+    expect(await guard(wide, ["--set-string", "finalizerGuard.enabled=false"])).toEqual([]);
+  });
+
+  test.for(["scope=all", "purge=no-thanks", "onStrand=ignore", "selector.team=a", "selector=a", "timeoutSeconds=5m"])(
+    "finalizerGuard.%s fails the render",
+    async (value) => {
+      expect((await helm(major, ["template", wide, "--set", `finalizerGuard.${value}`])).stderr).toContain(
+        `finalizerGuard.${/^\w+/.exec(value)} must be`,
+      );
+    },
+  );
+});
+
+test("a chart whose last template computes the values for the others takes the guard", async () => {
+  const chart = write(example("kiali-like"), {
+    "templates/zzz.yaml": '{{- $_ := set $ "Values" (merge (dict "late" (dict "name" "computed")) .Values) }}',
+  });
+  edit(chart, "templates/_helpers.tpl", (text) => text.replace(".Values.fullnameOverride", ".Values.late.name"));
+  await ok(plugin(["inject", chart]));
+  expect(guardsIn(await rendered(chart))[0].plan.operators).toMatchObject([{ name: "computed" }]);
+});

@@ -1,0 +1,151 @@
+import { beforeAll, expect, test } from "vitest";
+import { rulesManual } from "../../../src/cli/lint/manual.ts";
+import { studyRendered } from "../../../src/commands/inspect/inspect-rendered.ts";
+import { findingsIn } from "../../../src/commands/lint/lint.ts";
+import { rules } from "../../../src/commands/lint/rules.ts";
+import { asYaml, crd, identity, rule, workload } from "../../support/manifests.ts";
+import { example, helm, ok, plugin } from "../../support/tools.ts";
+
+const keep = { "helm.sh/resource-policy": "keep" };
+const operator = (definition = crd("widgets.acme.io", "Widget", { annotations: keep }), more = "") => [
+  definition,
+  workload("op"),
+  ...identity("op", [rule("acme.io", `widgets widgets/status${more}`)]),
+];
+const hookAt = (weight, event = "pre-delete") => ({ "helm.sh/hook": event, "helm.sh/hook-weight": String(weight) });
+const secure = {
+  runAsNonRoot: true,
+  allowPrivilegeEscalation: false,
+  seccompProfile: { type: "RuntimeDefault" },
+  capabilities: { drop: ["ALL"] },
+};
+
+/** An operator with a sound hand-written hook, but for what is given. */
+function hooked({ verbs = "list watch delete", account = hookAt(-1), event, pod = {}, more = [], ...container } = {}) {
+  const containers = [
+    {
+      name: "c",
+      image: "registry.k8s.io/kubectl:v1.34.0",
+      args: ["delete", "widgets", "--all"],
+      securityContext: secure,
+      ...container,
+    },
+  ];
+  const job = {
+    apiVersion: "batch/v1",
+    kind: "Job",
+    metadata: { name: "drain", annotations: hookAt(0, event) },
+    spec: { template: { spec: { serviceAccountName: "hook", activeDeadlineSeconds: 200, containers, ...pod } } },
+  };
+  return asYaml(operator(), identity("hook", [rule("acme.io", "widgets", verbs)], { annotations: account }), job, more);
+}
+
+let guarded: string;
+beforeAll(async () => {
+  const chart = example("kiali-like");
+  await ok(plugin(["inject", chart, "--namespace-guard"]));
+  guarded = (await ok(helm(4, ["template", chart, "--include-crds"]))).stdout;
+});
+
+const conversion = { strategy: "Webhook", webhook: { clientConfig: { service: { name: "convert" } } } };
+const unguarded = "unguarded-operator error";
+const fixtures = [
+  ["a guarded chart", () => guarded, []],
+  ["a sound hook", hooked, []],
+  [
+    "a hook that refuses",
+    () => hooked({ verbs: "list", command: ["sh", "-c", "kubectl get widgets | grep . && exit 1"], args: [] }),
+    [],
+  ],
+  ["no guard", () => asYaml(operator()), [unguarded]],
+  [
+    "a new CRD",
+    () =>
+      `${guarded.replace("[consoles, consoles/status]", '["*"]')}\n${asYaml(crd("gears.kiali-like.example.com", "Gear", { annotations: keep }))}`,
+    ["guard-misses-kind error"],
+  ],
+  ["an old engine", () => guarded.replace("// hook/main", "// older"), ["guard-stale warning"]],
+  ["a dry run", () => guarded.replace('"dryRun": false', '"dryRun": true'), ["guard-off error"]],
+  ["a templated CRD", () => asYaml(crd("widgets.acme.io", "Widget")), ["crd-takes-all warning"]],
+  [
+    "a kept CRD with conversion",
+    () =>
+      asYaml(crd("widgets.acme.io", "Widget", { annotations: keep, conversion }), {
+        apiVersion: "v1",
+        kind: "Service",
+        metadata: { name: "convert" },
+      }),
+    ["kept-crd-loses-webhook warning"],
+  ],
+  ["a kind without a CRD", () => asYaml(operator(undefined, " gears gears/status")), [unguarded, "unsure-kind note"]],
+  [
+    "an operator with only Roles",
+    () => hooked().replaceAll('"ClusterRoleBinding"', '"RoleBinding"'),
+    ["namespace-unguarded note"],
+  ],
+  [
+    "an APIService under the namespace guard",
+    () =>
+      `${guarded}\n${asYaml({ apiVersion: "apiregistration.k8s.io/v1", kind: "APIService", metadata: { name: "v1.x.io" } })}`,
+    ["namespace-guard-api-service note"],
+  ],
+  ["a hook that may not list", () => hooked({ verbs: "delete" }), [unguarded, "hook-missing-verbs error"]],
+  ["an ordinary account", () => hooked({ account: {} }), ["hook-account warning"]],
+  [
+    "a missing account",
+    () => hooked({ pod: { serviceAccountName: "nobody" } }),
+    [unguarded, "hook-missing-verbs error", "hook-account error"],
+  ],
+  [
+    "an ordinary account after the delete",
+    () => hooked({ account: {}, event: "post-delete" }),
+    [unguarded, "hook-account error"],
+  ],
+  ["a late account", () => hooked({ account: hookAt(1) }), [unguarded, "hook-weights error"]],
+  ["equal weights and a later name", () => hooked({ account: hookAt(0) }), [unguarded, "hook-weights error"]],
+  [
+    "no wait",
+    () => hooked({ args: ["delete", "widgets", "--all", "--wait=false"] }),
+    [unguarded, "hook-does-not-wait error"],
+  ],
+  [
+    "a kind left out",
+    () => hooked({ more: [crd("gears.acme.io", "Gear", { annotations: keep })] }),
+    ["unsure-kind note", "hook-misses-kind warning"],
+  ],
+  ["no deadline", () => hooked({ pod: { activeDeadlineSeconds: null } }), ["hook-no-deadline warning"]],
+  ["Bitnami", () => hooked({ image: "bitnami/kubectl:1.30" }), [unguarded, "hook-withdrawn-image error"]],
+  ["no tag", () => hooked({ image: "mirror.test:5000/kubectl" }), ["hook-latest-image warning"]],
+  ["root", () => hooked({ securityContext: { ...secure, runAsNonRoot: false } }), ["hook-not-restricted warning"]],
+];
+
+const lint = (text, config = {}) => findingsIn({ ...studyRendered(text, "test", config), config });
+
+test.for(fixtures)("%s", ([, text, expected]) => {
+  expect(lint(text()).map(({ rule, severity }) => `${rule} ${severity}`)).toEqual(expected);
+});
+
+test("every rule has a fixture, a remedy and its entry in the manual", async () => {
+  const covered = new Set(fixtures.flatMap(([, , expected]) => expected.map((finding) => finding.split(" ")[0])));
+  expect(rules.filter(({ id, remedy }) => !covered.has(id) || !remedy).map(({ id }) => id)).toEqual([]);
+  await expect(rulesManual()).toMatchFileSnapshot("../../../docs/lint-rules.md");
+});
+
+test("the finding is worded more strongly when the release holds the operator's objects", () => {
+  expect(lint(asYaml(operator()))[0].message).not.toContain("WILL hang");
+  expect(
+    lint(asYaml(operator(), { apiVersion: "acme.io/v1", kind: "Widget", metadata: { name: "w" } }))[0].message,
+  ).toMatch(/holds 1 custom resource .* WILL hang/);
+});
+
+test("a suppression covers its rule and object alone", () => {
+  const suppressed = (only) =>
+    lint(asYaml(operator()), { lint: { ignore: [{ rule: "unguarded-operator", reason: "no finalizers", only }] } })[0]
+      .suppressed;
+  expect([suppressed(), suppressed("Deployment/op"), suppressed("other")]).toEqual([
+    "no finalizers",
+    "no finalizers",
+    undefined,
+  ]);
+  expect(() => lint(asYaml(operator()), { lint: { ignore: [{ rule: "ungarded", reason: "x" }] } })).toThrow(/no rule/);
+});

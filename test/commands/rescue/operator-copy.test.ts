@@ -1,0 +1,20 @@
+import { expect, test } from "vitest";
+import { kitFor } from "../../../src/commands/rescue/operator-copy.ts";
+import { analyse } from "../../../src/detect/analyse.ts";
+import { crd, identity, rule, workload } from "../../support/manifests.ts";
+
+test("a rescue runs a workload, and never subscribes to an operator", () => {
+  const inventory = analyse(
+    [
+      crd("things.example.com", "Thing"),
+      workload("operator"),
+      ...identity("operator", [rule("example.com", "things")]),
+      { apiVersion: "operators.coreos.com/v1alpha1", kind: "Subscription", metadata: { name: "other" }, spec: {} },
+    ],
+    { home: "ns" },
+  );
+  const [deployed, subscribed] = inventory.operators;
+  const site = { namespaces: ["stuck"], terminating: [], hasBystanders: false };
+  expect(kitFor(inventory, [deployed], site).objects.at(-1).kind).toBe("Deployment");
+  expect(() => kitFor(inventory, [subscribed], site)).toThrow("OLM runs the operator of Subscription other");
+});
