@@ -1,13 +1,13 @@
 import { exitCodes, Failure } from "../failure.ts";
 import { ApiError } from "../kube/api-error.ts";
 import { Client } from "../kube/client.ts";
-import type { Session } from "../kube/cluster.ts";
+import type { Cluster } from "../kube/cluster.ts";
 import { clusterSettings } from "../kube/connection/kubeconfig.ts";
 import { userConnection } from "../kube/connection/user-connection.ts";
 import { note } from "./output/print.ts";
 
 /** Connects as Helm does. Ctrl-C stops every request that has not been sent, and a second one ends the process. */
-export async function withSession(use: (session: Session) => Promise<number>): Promise<number> {
+export async function withCluster(use: (cluster: Cluster) => Promise<number>): Promise<number> {
   const settings = clusterSettings(process.env);
   const stop = new AbortController();
   const interrupt = (): void => stop.abort();

@@ -8,14 +8,14 @@ import { type CatalogEntry, entriesFor } from "./catalog.ts";
 import type { FoundKind, FoundOperator, Inventory } from "./inventory.ts";
 import { carriersBy, mergeCarriers } from "./kinds/carriers.ts";
 import { type Crd, crdsIn } from "./kinds/crds.ts";
-import { kindsNamedIn, type Ruling, ruleOnKind } from "./kinds/kinds.ts";
+import { type KindRuling, kindsNamedIn, ruleOnKind } from "./kinds/kinds.ts";
 import { type Candidate, candidatesIn, holdOn, holds } from "./operators/candidates.ts";
 import { chooseOperators, describeOperator } from "./operators/operators.ts";
 import { allows, named } from "./operators/rbac.ts";
 import { edgesAmong } from "./order/kind-order.ts";
 
 export interface AnalysisOptions {
-  home: string;
+  releaseNamespace: string;
   choices?: Choices;
   catalog?: boolean;
   /** CRDs that the chart ships with other values. */
@@ -26,11 +26,11 @@ export interface AnalysisOptions {
 
 export function analyse(
   rendered: Manifest[],
-  { home, choices = {}, catalog = true, switchedOff = [], live = [] }: AnalysisOptions,
+  { releaseNamespace, choices = {}, catalog = true, switchedOff = [], live = [] }: AnalysisOptions,
 ): Inventory {
   const manifests = rendered.filter((manifest) => !isGuardObject(manifest));
   const shipped = [...crdsIn(manifests), ...switchedOff];
-  const candidates = candidatesIn(manifests, home);
+  const candidates = candidatesIn(manifests, releaseNamespace);
   const rulings = ruleOnAll(shipped, live, candidates);
   const managedNow = (): string[] =>
     [...rulings].filter(([, { role }]) => role === "managed").map(([resource]) => resource);
@@ -39,9 +39,9 @@ export function analyse(
 
   const managed = managedNow();
   const workloads = chooseOperators(candidates, managed, choices).map((candidate, index) =>
-    describeOperator(candidate, index, managed, home),
+    describeOperator(candidate, index, managed, releaseNamespace),
   );
-  const operators = [...workloads, ...subscribedOperators(manifests, home)];
+  const operators = [...workloads, ...subscribedOperators(manifests, releaseNamespace)];
   const crdOf = (resource: string): Crd | undefined => [...shipped, ...live].find((crd) => crd.resource === resource);
   const resources = [...rulings.keys()].sort();
   const edges = edgesAmong(
@@ -51,7 +51,7 @@ export function analyse(
     entries,
   );
   const kinds = resources.map((resource): FoundKind => {
-    const { reason, ...ruling } = rulings.get(resource) as Ruling;
+    const { reason, ...ruling } = rulings.get(resource) as KindRuling;
     const servers = operators.filter(({ grants }) => holdOn(grants, resource) > holds.none);
     const subscribed = operators.filter(({ kind }) => kind === "Subscription");
     return {
@@ -69,7 +69,7 @@ export function analyse(
     ...carriersBy(operators.flatMap(({ grants }) => grants)),
   ]);
   return {
-    home,
+    releaseNamespace,
     manifests,
     operators,
     kinds,
@@ -79,9 +79,9 @@ export function analyse(
   };
 }
 
-function ruleOnAll(shipped: Crd[], live: Crd[], candidates: Candidate[]): Map<string, Ruling> {
+function ruleOnAll(shipped: Crd[], live: Crd[], candidates: Candidate[]): Map<string, KindRuling> {
   const inGroup = (crds: Crd[], wildcard: string): Crd[] => crds.filter(({ group }) => `*.${group}` === wildcard);
-  const rulings = new Map<string, Ruling>();
+  const rulings = new Map<string, KindRuling>();
   const mentioned = kindsNamedIn(candidates.flatMap(({ grants }) => grants)).filter(
     (resource) => inGroup(shipped, resource).length === 0,
   );
@@ -99,7 +99,7 @@ function ruleOnAll(shipped: Crd[], live: Crd[], candidates: Candidate[]): Map<st
   return rulings;
 }
 
-function overrule(rulings: Map<string, Ruling>, entries: CatalogEntry[], { kinds }: Choices): void {
+function overrule(rulings: Map<string, KindRuling>, entries: CatalogEntry[], { kinds }: Choices): void {
   for (const { project, installs = [] } of entries) {
     for (const resource of installs) {
       rulings.set(resource, { role: "managed", reason: `the catalog says that ${project} installs its CRD` });

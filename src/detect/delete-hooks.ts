@@ -17,7 +17,7 @@ export interface DeleteHook {
 }
 
 export function deleteHooksIn(
-  { manifests, kinds: all, home, ownHook }: Inventory,
+  { manifests, kinds: all, releaseNamespace, ownHook }: Inventory,
   events = ["pre-delete"],
 ): DeleteHook[] {
   const managed = all.filter(({ role }) => role === "managed");
@@ -30,7 +30,7 @@ export function deleteHooksIn(
     .map((manifest) => {
       const scripts = mountedBy(manifest, manifests);
       const script = scriptOf(manifest, scripts);
-      const grants = grantsOf(manifest, manifests, home);
+      const grants = grantsOf(manifest, manifests, releaseNamespace);
       const words = new Set(script.toLowerCase().split(/[^a-z0-9.]+/));
       const kinds = managed.filter((kind) => namesOf(kind).some((name) => words.has(name)));
       const mayTouch = managed.some(({ resource }) =>

@@ -36,7 +36,7 @@ export interface FoundKind {
 /** What a set of manifests holds, as far as an uninstall is concerned. */
 export interface Inventory {
   /** The namespace of objects that name none. */
-  home: string;
+  releaseNamespace: string;
   manifests: Manifest[];
   operators: FoundOperator[];
   kinds: FoundKind[];

@@ -12,9 +12,9 @@ import { type Assessment, assess } from "./decide/assess.ts";
 import { dueOf } from "./decide/schedule.ts";
 import { kindOf, serving } from "./decide/snapshot.ts";
 import type { Judgement } from "./decide/verdict.ts";
-import { Ledger } from "./history.ts";
+import { DeleteHistory } from "./history.ts";
 import { Lister } from "./observe/lister.ts";
-import { Survey } from "./observe/observer.ts";
+import { Observer } from "./observe/observer.ts";
 import type { DrainEvent, Outcome, Status } from "./outcome.ts";
 
 export interface DrainOptions {
@@ -40,8 +40,8 @@ export function drain(client: Client, plan: Plan, options: DrainOptions): Promis
 /** Looks, judges, deletes what is due, waits, and looks again until nothing is left. */
 class Drain {
   private readonly lister: Lister;
-  private readonly survey: Survey;
-  private readonly ledger = new Ledger();
+  private readonly observer: Observer;
+  private readonly history = new DeleteHistory();
   private deadline: number;
   private assessment?: Assessment;
   private remaining: Judgement[] = [];
@@ -53,7 +53,7 @@ class Drain {
     private readonly options: DrainOptions,
   ) {
     this.lister = new Lister(client, plan);
-    this.survey = new Survey(client, plan, this.lister, options.onObject);
+    this.observer = new Observer(client, plan, this.lister, options.onObject);
     this.deadline = options.deadline;
   }
 
@@ -81,7 +81,7 @@ class Drain {
       const lookMs = Date.now() - started;
       if (assessment.harms.some(({ blocks }) => blocks)) return "blocked";
       if (this.plan.policy.dryRun) return "planned";
-      if (this.returning.some(({ item, hangs }) => hangs || this.ledger.hungBefore(item))) return "stuck";
+      if (this.returning.some(({ item, hangs }) => hangs || this.history.hungBefore(item))) return "stuck";
       if (this.remaining.length === 0) return "drained";
       if (Date.now() >= this.deadline) return "stuck";
 
@@ -89,7 +89,7 @@ class Drain {
         if (operatorDeadline === undefined) this.options.onEvent?.({ type: "awaiting-operator" });
         operatorDeadline ??= Date.now() + operatorWaitMs;
         // Once objects are marked, the only good end is the operator's return, so that gets all the time there is.
-        if (this.ledger.deleted.size === 0 && Date.now() + 1000 >= Math.min(operatorDeadline, this.deadline))
+        if (this.history.deleted.size === 0 && Date.now() + 1000 >= Math.min(operatorDeadline, this.deadline))
           return "no-operator";
         await this.pause(1000);
         continue;
@@ -107,34 +107,36 @@ class Drain {
   }
 
   private async look(): Promise<Assessment> {
-    const { ledger } = this;
-    const assessment = assess(this.plan, await this.survey.look(), ledger.departed);
+    const { history } = this;
+    const assessment = assess(this.plan, await this.observer.look(), history.departed);
     const targets = groupBy(
-      assessment.targets,
-      ({ item, verdict }) => verdict === "delete" && ledger.keepsReturning(item),
+      assessment.going,
+      ({ item, verdict }) => verdict === "delete" && history.keepsReturning(item),
     );
     this.assessment = assessment;
     this.returning = targets.get(true) ?? [];
     const abandoned = new Set(this.returning.map(({ item }) => item.uid));
     this.remaining = (targets.get(false) ?? []).filter(({ item }) => !abandoned.has(item.controller ?? ""));
-    for (const { item, goesWith } of this.remaining) ledger.departed.set(item.uid, goesWith);
+    for (const { item, goesWith } of this.remaining) history.departed.set(item.uid, goesWith);
     return assessment;
   }
 
   /** Objects with a finalizer whose operator has no ready pod. Deleting them would only mark them. */
-  private unserved({ world }: Assessment): Judgement[] {
+  private unserved({ snapshot }: Assessment): Judgement[] {
     return this.remaining.filter(({ item, hangs }) => {
       const expected = this.plan.operators.some(({ id }) => kindOf(this.plan, item)?.operators.includes(id));
       return (
-        hangs && expected && !serving(this.plan, [...world.operators, ...world.peers], item).some(({ ready }) => ready)
+        hangs &&
+        expected &&
+        !serving(this.plan, [...snapshot.operators, ...snapshot.peers], item).some(({ ready }) => ready)
       );
     });
   }
 
   private async deleteAll(due: Judgement[], round: number): Promise<void> {
-    const { ledger } = this;
+    const { history } = this;
     const todo = due.filter(({ item, verdict }) => verdict === "delete" && !item.terminating);
-    const fresh = todo.filter(({ item }) => !ledger.refusals.has(item.uid));
+    const fresh = todo.filter(({ item }) => !history.refusals.has(item.uid));
     for (const [resource, { length }] of groupBy(fresh, ({ item }) => item.resource)) {
       this.options.onEvent?.({ type: "deleting", resource, count: length });
     }
@@ -143,11 +145,11 @@ class Drain {
       try {
         // If it is gone or replaced, the next look judges what is there now.
         if (await remove(this.client, this.lister.pathTo(target.item), target.item.uid))
-          ledger.recordDelete(target, round);
+          history.recordDelete(target, round);
       } catch (error) {
         // A webhook may refuse only while something else exists, so the next round asks again.
         if (!(error instanceof ApiError && error.fromWebhook)) throw error;
-        ledger.refusals.set(target.item.uid, `the delete was refused: ${error.detail}`);
+        history.refusals.set(target.item.uid, `the delete was refused: ${error.detail}`);
       }
     });
   }
@@ -163,7 +165,7 @@ class Drain {
       pauseMs = Math.min(pauseMs * 1.5, 1000)
     ) {
       const started = Date.now();
-      const present = await this.survey.present(unique(left.map(({ item }) => item.resource)));
+      const present = await this.observer.present(unique(left.map(({ item }) => item.resource)));
       const before = left.length;
       left = left.filter(({ item }) => present.has(item.uid));
       this.remaining = this.remaining.filter((target) => !awaited.has(target) || present.has(target.item.uid));
@@ -184,12 +186,12 @@ class Drain {
   }
 
   private async conclude(status: Status, note?: string): Promise<Outcome> {
-    const { ledger } = this;
+    const { history } = this;
     const assessment = this.assessment as Assessment;
     const outcome = {
       status,
       assessment,
-      deleted: ledger.deleted.size,
+      deleted: history.deleted.size,
       returning: this.returning.map(({ item }) => item),
     };
     if (status !== "stuck" && status !== "no-operator") return outcome;
@@ -197,9 +199,9 @@ class Drain {
     const left = [...this.returning, ...due].map(({ item }) => ({
       item,
       path: this.lister.pathTo(item),
-      note: ledger.keepsReturning(item)
+      note: history.keepsReturning(item)
         ? `it keeps coming back, created by ${item.creator ?? "an unknown client"}`
-        : (ledger.refusals.get(item.uid) ?? note),
+        : (history.refusals.get(item.uid) ?? note),
     }));
     this.client.deadline = Date.now() + reportMs;
     return {
@@ -207,7 +209,7 @@ class Drain {
       report: await reportOn(
         this.client,
         this.plan,
-        assessment.world.operators,
+        assessment.snapshot.operators,
         left,
         this.remaining.length - due.length,
       ),

@@ -4,7 +4,7 @@ import type { Judgement } from "./decide/verdict.ts";
 const mostLives = 3;
 
 /** What a run remembers between rounds. Losing it, as a killed run does, is safe. */
-export class Ledger {
+export class DeleteHistory {
   readonly departed = new Map<string, string>();
   /** UIDs whose delete was accepted. */
   readonly deleted = new Set<string>();

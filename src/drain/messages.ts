@@ -54,7 +54,7 @@ export function describeVerdict({ status, deleted, report, assessment }: Outcome
   const blockers = assessment.harms.filter(({ blocks }) => blocks).length;
   return {
     drained: deleted > 0 ? `drained: ${done}, and every finalizer has run` : "drained: nothing to delete",
-    planned: `dry run: ${count(assessment.targets.length, "object")} would go; ${done}`,
+    planned: `dry run: ${count(assessment.going.length, "object")} would go; ${done}`,
     blocked: `refused: the uninstall would harm ${count(blockers, "object")}; ${done}`,
     "no-operator": `refused: no operator pod is ready to run the finalizers; ${done}`,
     stuck: `stuck: ${count(report?.total ?? 0, "object")} did not go; the operator was not removed`,

@@ -21,7 +21,7 @@ export function remediesFor({ status, assessment, report }: Outcome, command: st
   const older = judgements.some(({ older }) => older) ? " --include-older" : "";
   const withinReach = judgements.some(({ reason }) => /outside the scope|is older/.test(reason));
   return [
-    first.mark && first.mark !== assessment.world.ourMark
+    first.mark && first.mark !== assessment.snapshot.ourMark
       ? `remove ${first.mark} first`
       : `move or delete them: ${kubectlOn("delete", first.resource, first)}`,
     ...(withinReach ? [`delete them too: ${command} --scope cluster${older}`] : []),

@@ -2,16 +2,16 @@ import { groupBy, unique } from "../collections.ts";
 import type { Inventory } from "../detect/inventory.ts";
 import { isBuiltInGroup } from "../detect/kinds/api-groups.ts";
 import { isClusterScopedBuiltIn } from "../detect/kinds/carriers.ts";
-import type { Rule } from "../detect/operators/rbac.ts";
+import type { PolicyRule } from "../detect/operators/rbac.ts";
 import { kindsToDrain } from "../detect/planning.ts";
 import { splitResource } from "../model/kube-object.ts";
 
 /** The hook's rights, in the parts from which the templates make its Roles and its ClusterRole. */
 export interface HookRules {
-  read: Rule[];
-  delete: Rule[];
-  clusterRead: Rule[];
-  clusterDelete: Rule[];
+  read: PolicyRule[];
+  delete: PolicyRule[];
+  clusterRead: PolicyRule[];
+  clusterDelete: PolicyRule[];
 }
 
 export function hookRules(inventory: Inventory): HookRules {
@@ -49,7 +49,7 @@ export function hookRules(inventory: Inventory): HookRules {
   };
 }
 
-function rulesFor(resources: string[], verbs: string[]): Rule[] {
+function rulesFor(resources: string[], verbs: string[]): PolicyRule[] {
   const byGroup = groupBy(unique(resources).sort().map(splitResource), ({ group }) => group);
   return [...byGroup].map(([group, members]) => ({
     apiGroups: [group],

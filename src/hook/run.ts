@@ -84,10 +84,10 @@ async function run(plan: HookPlan, prepare: Prepare, jobName: string, checkOnly:
     return exitCodes.done;
   }
   if (outcome.status === "drained") await operation.finish?.(deadline);
-  const { targets, schedule } = outcome.assessment;
+  const { going, schedule } = outcome.assessment;
   if (outcome.status === "planned")
     say(
-      ...firstLines(inSteps(targets, schedule).flat(), ({ item, verdict }) => `would ${verdict} ${describeItem(item)}`),
+      ...firstLines(inSteps(going, schedule).flat(), ({ item, verdict }) => `would ${verdict} ${describeItem(item)}`),
     );
   say(...describeWarnings(outcome), ...describeTrouble(outcome));
   if (outcome.status !== "drained") say(...waysOn(plan, outcome));

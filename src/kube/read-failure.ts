@@ -4,23 +4,23 @@ import { oneLine } from "../text.ts";
 import { hasStatus } from "./api-error.ts";
 
 /** What could not be read, and why. A look at a whole cluster goes on without it, and says so. */
-export interface Gap {
+export interface ReadFailure {
   what: string;
   cause: string;
   forbidden: boolean;
 }
 
-export function gapOf(what: string, error: unknown): Gap {
+export function readFailureOf(what: string, error: unknown): ReadFailure {
   return { what, cause: oneLine(messageOf(error), 400), forbidden: hasStatus(error, 403) };
 }
 
-export function describeGaps(gaps: Gap[]): string[] {
-  const forbidden = unique(gaps.filter((gap) => gap.forbidden).map(({ what }) => what)).sort();
+export function describeReadFailures(readFailures: ReadFailure[]): string[] {
+  const forbidden = unique(readFailures.filter((failure) => failure.forbidden).map(({ what }) => what)).sort();
   const more = forbidden.length > 8 ? ` and ${forbidden.length - 8} more` : "";
   return [
     ...(forbidden.length > 0
       ? [`could not see, for lack of permission: ${forbidden.slice(0, 8).join(", ")}${more}`]
       : []),
-    ...gaps.filter((gap) => !gap.forbidden).map(({ what, cause }) => `could not see ${what}: ${cause}`),
+    ...readFailures.filter((failure) => !failure.forbidden).map(({ what, cause }) => `could not see ${what}: ${cause}`),
   ];
 }

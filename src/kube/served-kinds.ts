@@ -2,7 +2,7 @@ import { mapParallel, unique } from "../collections.ts";
 import type { Client } from "./client.ts";
 import type { ResourceList, ServedKind } from "./discovery.ts";
 import { pathOf } from "./paths.ts";
-import { type Gap, gapOf } from "./read-failure.ts";
+import { type ReadFailure, readFailureOf } from "./read-failure.ts";
 
 /** The kinds of one API version that can be listed. */
 export async function kindsOfVersion(client: Client, apiVersion: string, once = false): Promise<ServedKind[]> {
@@ -23,13 +23,13 @@ export async function kindsOfVersion(client: Client, apiVersion: string, once = 
 }
 
 /** Every kind that the cluster lists, in its preferred version. One dead APIService does not hide the others. */
-export async function allKinds(client: Client): Promise<{ kinds: ServedKind[]; gaps: Gap[] }> {
+export async function allKinds(client: Client): Promise<{ kinds: ServedKind[]; readFailures: ReadFailure[] }> {
   const { groups } = await client.request<{ groups: { versions: { groupVersion: string }[] }[] }>("GET", "/apis");
-  const gaps: Gap[] = [];
+  const readFailures: ReadFailure[] = [];
   const versions = ["v1", ...groups.flatMap((group) => group.versions.map(({ groupVersion }) => groupVersion))];
   const lists = await mapParallel(versions, 16, (apiVersion) =>
     kindsOfVersion(client, apiVersion, true).catch((error: unknown) => {
-      gaps.push(gapOf(`the API ${apiVersion}`, error));
+      readFailures.push(readFailureOf(`the API ${apiVersion}`, error));
       return [];
     }),
   );
@@ -38,6 +38,6 @@ export async function allKinds(client: Client): Promise<{ kinds: ServedKind[]; g
     kinds: unique(found.map(({ resource }) => resource)).map(
       (name) => found.find(({ resource }) => resource === name) as ServedKind,
     ),
-    gaps,
+    readFailures,
   };
 }

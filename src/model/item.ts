@@ -12,7 +12,7 @@ export interface Item extends ObjectName {
   /** Without those that Kubernetes serves itself. */
   finalizers: string[];
   labels: Labels;
-  owners: string[];
+  ownerReferences: string[];
   controller?: string;
   mark?: string;
   keep?: string;
@@ -43,7 +43,7 @@ export function toItem(
     terminating: metadata.deletionTimestamp !== undefined,
     finalizers: (metadata.finalizers ?? []).filter((finalizer) => !isBuiltInFinalizer(finalizer)),
     labels: metadata.labels ?? {},
-    owners: owners.map(({ uid }) => uid),
+    ownerReferences: owners.map(({ uid }) => uid),
     controller: owners.find(({ controller }) => controller)?.uid,
     mark,
     keep: keepOf(metadata),

@@ -2,7 +2,7 @@ import type { Leftover } from "../diagnose/leftovers.ts";
 import { tolerate } from "../kube/api-error.ts";
 import type { Client } from "../kube/client.ts";
 import { installPlans, pathOf } from "../kube/paths.ts";
-import type { Sighting } from "../kube/scan.ts";
+import type { ListedObject } from "../kube/scan.ts";
 import { listOf } from "../model/manifest.ts";
 import { keepOf } from "../model/owner.ts";
 import type { InstallPlan } from "./installation.ts";
@@ -29,12 +29,12 @@ export async function bundleOf(client: Client, { planned, subscription, versions
 
 /** Only all three `olm.owner` labels prove that an object was made for a CSV. `living` are the CSVs that still exist. */
 export function olmLeftoverOf(
-  sighting: Sighting,
+  listed: ListedObject,
   installations: Installation[],
   bundle: string[],
   living: string[],
 ): Leftover | undefined {
-  const { metadata } = sighting.object;
+  const { metadata } = listed.object;
   const labels = metadata.labels ?? {};
   const owner = labels["olm.owner"] ?? "";
   const madeFor = ({ planned, versions }: Installation): boolean =>
@@ -46,15 +46,15 @@ export function olmLeftoverOf(
   if (metadata.ownerReferences?.length || metadata.deletionTimestamp) return undefined;
   if (installations.some(madeFor))
     return {
-      ...sighting,
+      ...listed,
       ofCsv: true,
       reason: `OLM made it for CSV ${owner}`,
       doubt: keepOf(metadata) && "it is marked to keep",
     };
-  const inBundle = !metadata.namespace && bundle.includes(`${sighting.kind.kind}/${metadata.name}`);
+  const inBundle = !metadata.namespace && bundle.includes(`${listed.kind.kind}/${metadata.name}`);
   return inBundle
     ? {
-        ...sighting,
+        ...listed,
         reason: "it came with the operator's bundle",
         doubt: "other installs of the operator may share it",
       }

@@ -9,13 +9,14 @@ function isSubscription(manifest: Manifest): boolean {
 }
 
 /** OLM installs the operator and its CRDs, so its Subscription stands in for it. */
-export function subscribedOperators(manifests: Manifest[], home: string): FoundOperator[] {
+export function subscribedOperators(manifests: Manifest[], releaseNamespace: string): FoundOperator[] {
   return manifests
     .filter((manifest) => isSubscription(manifest) && goesWithRelease(manifest))
     .map((manifest, index) => {
-      const namespace = manifest.metadata.namespace ?? home;
+      const namespace = manifest.metadata.namespace ?? releaseNamespace;
       const group = manifests.find(
-        (other) => isKind(other, olmGroup, "OperatorGroup") && (other.metadata.namespace ?? home) === namespace,
+        (other) =>
+          isKind(other, olmGroup, "OperatorGroup") && (other.metadata.namespace ?? releaseNamespace) === namespace,
       );
       const { targetNamespaces, selector } = (group?.spec ?? {}) as { targetNamespaces?: string[]; selector?: unknown };
       const confined = listOf(targetNamespaces).length > 0 || Boolean(selector);

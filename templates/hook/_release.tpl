@@ -5,7 +5,7 @@ its operators, where their roles are bound, and so how far the guard's own roles
 {{- $root := index . 0 -}}
 {{- $guard := index . 1 -}}
 {{- $chart := $guard.chart -}}
-{{- $home := $root.Release.Namespace -}}
+{{- $releaseNamespace := $root.Release.Namespace -}}
 {{- $objects := include (print $root.Template.BasePath "/finalizer-guard/_objects.tpl") (list $root $chart) | fromJsonArray -}}
 
 {{- $grants := dict -}}
@@ -13,7 +13,7 @@ its operators, where their roles are bound, and so how far the guard's own roles
 {{- $clusterRead := false -}}
 {{- range $object := $objects -}}
   {{- if has .kind (list "Role" "ClusterRole") -}}
-    {{- $key := printf "%v/%v" (ternary (.metadata.namespace | default $home) "" (eq .kind "Role")) .metadata.name -}}
+    {{- $key := printf "%v/%v" (ternary (.metadata.namespace | default $releaseNamespace) "" (eq .kind "Role")) .metadata.name -}}
     {{- $granted := or (get $grants $key) .aggregationRule -}}
     {{- range $rule := .rules -}}
       {{- range .apiGroups -}}
@@ -25,12 +25,12 @@ its operators, where their roles are bound, and so how far the guard's own roles
     {{- /* Deleting a CRD deletes its objects in every namespace, so the guard has to see them all. */ -}}
     {{- if has .file $chart.crdFiles }}{{ $clusterRead = true }}{{ end -}}
   {{- else if and (hasKey (.metadata.annotations | default dict) "helm.sh/hook") (has (dir (toString .apiVersion)) $chart.groups) -}}
-    {{- $unmarked = append $unmarked (dict "kind" .kind "name" .metadata.name "namespace" (.metadata.namespace | default $home)) -}}
+    {{- $unmarked = append $unmarked (dict "kind" .kind "name" .metadata.name "namespace" (.metadata.namespace | default $releaseNamespace)) -}}
   {{- end -}}
 {{- end -}}
 
 {{- $operators := list -}}
-{{- $namespaces := list $home -}}
+{{- $namespaces := list $releaseNamespace -}}
 {{- $clusterWrite := false -}}
 {{- $pod := dict -}}
 {{- range $wanted := $chart.operators -}}
@@ -52,7 +52,7 @@ its operators, where their roles are bound, and so how far the guard's own roles
   {{- /* OLM decides where a subscribed operator watches, so the guard has to be able to follow it anywhere. */ -}}
   {{- range $objects -}}
     {{- if and $wanted.subscription (eq .file $wanted.file) (eq .kind "Subscription") -}}
-      {{- $namespace := .metadata.namespace | default $home | toString -}}
+      {{- $namespace := .metadata.namespace | default $releaseNamespace | toString -}}
       {{- $operators = append $operators (dict "id" $wanted.id "kind" .kind "name" .metadata.name "namespace" $namespace "package" .spec.name) -}}
       {{- $namespaces = append $namespaces $namespace | uniq -}}
       {{- $clusterWrite = true -}}
@@ -61,7 +61,7 @@ its operators, where their roles are bound, and so how far the guard's own roles
 
   {{- range $workload := $found -}}
     {{- $spec := .spec.template.spec -}}
-    {{- $namespace := .metadata.namespace | default $home | toString -}}
+    {{- $namespace := .metadata.namespace | default $releaseNamespace | toString -}}
     {{- $account := coalesce $spec.serviceAccountName $spec.serviceAccount "default" -}}
     {{- $bound := list -}}
     {{- $everywhere := false -}}
@@ -72,7 +72,7 @@ its operators, where their roles are bound, and so how far the guard's own roles
       {{- end -}}
       {{- range .subjects -}}
         {{- if eq (toString .name) $account -}}
-          {{- $role := printf "%v/%v" (ternary ($object.metadata.namespace | default $home) "" (eq $object.roleRef.kind "Role")) $object.roleRef.name -}}
+          {{- $role := printf "%v/%v" (ternary ($object.metadata.namespace | default $releaseNamespace) "" (eq $object.roleRef.kind "Role")) $object.roleRef.name -}}
           {{- $forCluster := eq $object.kind "ClusterRoleBinding" -}}
           {{- $assumed := and (or $wanted.clusterWide (not $forCluster)) (not (regexMatch "/(system:|extension-apiserver-)" $role)) -}}
           {{- $granted := ternary (get $grants $role) $assumed (hasKey $grants $role) -}}
@@ -80,7 +80,7 @@ its operators, where their roles are bound, and so how far the guard's own roles
             {{- $clusterRead = true -}}
             {{- $everywhere = or $everywhere $granted -}}
           {{- else if $granted -}}
-            {{- $bound = append $bound ($object.metadata.namespace | default $home | toString) -}}
+            {{- $bound = append $bound ($object.metadata.namespace | default $releaseNamespace | toString) -}}
           {{- end -}}
         {{- end -}}
       {{- end -}}
@@ -104,7 +104,7 @@ its operators, where their roles are bound, and so how far the guard's own roles
     {{- $namespaces = concat $namespaces $bound (list $namespace) | uniq -}}
     {{- if not $pod -}}
       {{- $pod = pick $spec "tolerations" "nodeSelector" -}}
-      {{- $_ := set $pod "imagePullSecrets" (ternary $pullSecrets list (eq $namespace $home)) -}}
+      {{- $_ := set $pod "imagePullSecrets" (ternary $pullSecrets list (eq $namespace $releaseNamespace)) -}}
     {{- end -}}
   {{- end -}}
 {{- end -}}

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { studyRendered } from "../../src/commands/inspect/inspect-rendered.ts";
+import { inspectRendered } from "../../src/commands/inspect/inspect-rendered.ts";
 import { findingsIn } from "../../src/commands/lint/lint.ts";
 import { laterKinds } from "../../src/detect/messages.ts";
 import { parseManifests } from "../../src/helm/parse-manifests.ts";
@@ -12,7 +12,7 @@ function score(catalog) {
   const faults = { operators: [], watch: [], missed: [], foreign: [], unordered: [], reversed: [] };
   const totals = { charts: 0, kinds: 0, pairs: 0 };
   for (const { name, labels, text } of corpus()) {
-    const { inventory } = studyRendered(text, name, {}, { catalog });
+    const { inventory } = inspectRendered(text, name, {}, { catalog });
     const scored = (resource) => !among(labels.debatable, resource);
     const managed = inventory.kinds.filter(({ role }) => role === "managed").map(({ resource }) => resource);
     const later = laterKinds(inventory);
@@ -57,7 +57,7 @@ describe.skipIf(!corpusFolder)("the corpus", () => {
 
   test("charts with no operator lint clean, and a chart's own drain counts as a guard", () => {
     for (const { name, labels, text } of corpus()) {
-      const rules = findingsIn({ ...studyRendered(text, name, {}), config: {} }).map(({ rule }) => rule);
+      const rules = findingsIn({ ...inspectRendered(text, name, {}), config: {} }).map(({ rule }) => rule);
       if (labels.operators.length === 0) expect(rules, name).toEqual([]);
       else
         expect(rules.includes("unguarded-operator"), name).toBe(

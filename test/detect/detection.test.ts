@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { studyRendered } from "../../src/commands/inspect/inspect-rendered.ts";
+import { inspectRendered } from "../../src/commands/inspect/inspect-rendered.ts";
 import { catalog } from "../../src/detect/catalog.ts";
 import { laterKinds } from "../../src/detect/messages.ts";
 import { edgesOfChains } from "../../src/detect/order/kind-order.ts";
@@ -9,7 +9,7 @@ import { asYaml, crd, identity, rule, workload } from "../support/manifests.ts";
 
 const widgets = crd("widgets.acme.io", "Widget");
 const reconciles = rule("acme.io", "widgets widgets/status");
-const inventoryOf = (objects, config = {}) => studyRendered(asYaml(...objects), "test", config).inventory;
+const inventoryOf = (objects, config = {}) => inspectRendered(asYaml(...objects), "test", config).inventory;
 const operatorsOf = (...objects) =>
   inventoryOf(objects).operators.map(({ kind, name, watch }) => `${kind}/${name} ${watch}`);
 const rolesOf = (objects, config) =>

@@ -68,10 +68,10 @@ export function decide(
 ) {
   const fates = new Map(Object.entries(crds).map(([kind, fate]) => [resourceOf(kind), fate]));
   const world = { items, operators, peers, ourMark, crds: fates, namespaces: new Map(Object.entries(namespaces)) };
-  const { judgements, harms, targets, schedule } = assess(planOf(plan), world, departed);
+  const { judgements, harms, going, schedule } = assess(planOf(plan), world, departed);
   return {
     verdicts: Object.fromEntries(judgements.map(({ item, verdict }) => [item.name, verdict])),
     harms: Object.fromEntries(harms.map(({ item, type, blocks }) => [item.name, blocks ? type : `${type} (warning)`])),
-    steps: inSteps(targets, schedule).map((step) => step.map(({ item }) => item.name).sort()),
+    steps: inSteps(going, schedule).map((step) => step.map(({ item }) => item.name).sort()),
   };
 }

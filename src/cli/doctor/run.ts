@@ -1,19 +1,19 @@
-import type { Finding } from "../../commands/doctor/diagnosis.ts";
+import type { Diagnosis } from "../../commands/doctor/diagnosis.ts";
 import { examine } from "../../commands/doctor/doctor.ts";
 import { describeItem, firstLines } from "../../drain/messages.ts";
 import { exitCodes } from "../../failure.ts";
-import { describeGaps } from "../../kube/read-failure.ts";
+import { describeReadFailures } from "../../kube/read-failure.ts";
 import { indent } from "../../text.ts";
-import { withSession } from "../connect.ts";
+import { withCluster } from "../connect.ts";
 import { print, printJson } from "../output/print.ts";
 
 export function run(flags: { allNamespaces?: boolean; output: "text" | "json" }): Promise<number> {
-  return withSession(async ({ client, context, namespace: home }) => {
-    const namespace = flags.allNamespaces ? undefined : home;
-    const { findings, gaps, absent } = await examine(client, namespace);
+  return withCluster(async ({ client, context, namespace: current }) => {
+    const namespace = flags.allNamespaces ? undefined : current;
+    const { findings, readFailures, absent } = await examine(client, namespace);
     const healthy = findings.every(({ level }) => level === "note");
     if (flags.output === "json")
-      printJson({ context, namespace, findings, unseen: gaps.map(({ what, cause }) => ({ what, cause })) });
+      printJson({ context, namespace, findings, unseen: readFailures.map(({ what, cause }) => ({ what, cause })) });
     else {
       print(
         `Context ${context}, ${namespace ? `namespace ${namespace}${absent ? ", which does not exist" : ""}` : "all namespaces"}`,
@@ -21,10 +21,10 @@ export function run(flags: { allNamespaces?: boolean; output: "text" | "json" })
         "",
       );
       print(
-        ...describeGaps(gaps),
+        ...describeReadFailures(readFailures),
         ...(healthy
           ? [
-              gaps.length > 0
+              readFailures.length > 0
                 ? "Nothing is stuck in what could be seen."
                 : "Nothing is stuck, and nothing is set to hang.",
             ]
@@ -32,11 +32,11 @@ export function run(flags: { allNamespaces?: boolean; output: "text" | "json" })
       );
     }
     // What was not seen is not known to be healthy.
-    return !healthy ? exitCodes.refused : gaps.length > 0 ? exitCodes.error : exitCodes.done;
+    return !healthy ? exitCodes.refused : readFailures.length > 0 ? exitCodes.error : exitCodes.done;
   });
 }
 
-function describeFinding({ level, cause, summary, objects, evidence, repair }: Finding): string[] {
+function describeFinding({ level, cause, summary, objects, evidence, repair }: Diagnosis): string[] {
   const title = { stuck: "STUCK", later: "WILL HANG", note: "NOTE" }[level];
   const named = firstLines(objects, describeItem);
   return [

@@ -5,9 +5,9 @@ import { manifestTarget, noSuchRelease, releaseTarget, type Target } from "../..
 import { exitCodeOf } from "../../drain/messages.ts";
 import { Failure } from "../../failure.ts";
 import { readRelease } from "../../helm/releases.ts";
-import type { Session } from "../../kube/cluster.ts";
+import type { Cluster } from "../../kube/cluster.ts";
 import { shellWord } from "../../text.ts";
-import { withSession } from "../connect.ts";
+import { withCluster } from "../connect.ts";
 import { backupOf, type DrainFlags, wishesOf } from "../flags/drain-flags.ts";
 import { printJson } from "../output/print.ts";
 import { describeOutcome, headline } from "./text.ts";
@@ -16,16 +16,16 @@ import { DrainView } from "./view.ts";
 export async function run(release: string | undefined, flags: DrainFlags & { manifest?: string }): Promise<number> {
   if (!release === !flags.manifest)
     throw new Failure("drain takes either a release or --manifest", "Give one of the two.");
-  return withSession(async (session) => {
-    const target = await targetOf(session, release, flags.manifest ?? "");
-    const view = new DrainView(session, flags);
-    const backup = backupOf(flags, session, target.release.name);
-    view.say(headline({ ...session, namespace: target.release.namespace }, target.title));
-    const { plan } = await makePlan(session, target, wishesOf(flags));
-    const { outcome } = await drainPlan(session, plan, { audience: view, backup });
+  return withCluster(async (cluster) => {
+    const target = await targetOf(cluster, release, flags.manifest ?? "");
+    const view = new DrainView(cluster, flags);
+    const backup = backupOf(flags, cluster, target.release.name);
+    view.say(headline({ ...cluster, namespace: target.release.namespace }, target.title));
+    const { plan } = await makePlan(cluster, target, wishesOf(flags));
+    const { outcome } = await drainPlan(cluster, plan, { reporter: view, backup });
     const subject = release ? shellWord(release) : `--manifest ${shellWord(flags.manifest ?? "")}`;
     view.say(
-      ...describeOutcome(outcome, `helm finalizer-guard drain ${subject} -n ${shellWord(session.namespace)}`, backup),
+      ...describeOutcome(outcome, `helm finalizer-guard drain ${subject} -n ${shellWord(cluster.namespace)}`, backup),
     );
     if (flags.output === "json") {
       const result = {
@@ -34,16 +34,16 @@ export async function run(release: string | undefined, flags: DrainFlags & { man
         ...view.asJson(outcome),
         backup: backup?.saved ? backup.file : undefined,
       };
-      printJson({ context: session.context, namespace: target.release.namespace, releases: [result] });
+      printJson({ context: cluster.context, namespace: target.release.namespace, releases: [result] });
     }
     return exitCodeOf[outcome.status];
   });
 }
 
-async function targetOf(session: Session, release: string | undefined, manifest: string): Promise<Target> {
-  if (!release) return manifestTarget(await readRendered(manifest), nameOfInput(manifest), session);
-  const stored = await readRelease(release, session.namespace);
+async function targetOf(cluster: Cluster, release: string | undefined, manifest: string): Promise<Target> {
+  if (!release) return manifestTarget(await readRendered(manifest), nameOfInput(manifest), cluster);
+  const stored = await readRelease(release, cluster.namespace);
   // Only its history is kept, and what has its names now is someone else's.
-  if (!stored || stored.status === "uninstalled") throw noSuchRelease(release, session);
+  if (!stored || stored.status === "uninstalled") throw noSuchRelease(release, cluster);
   return releaseTarget(stored);
 }

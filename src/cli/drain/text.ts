@@ -2,10 +2,10 @@ import { describeTrouble, describeVerdict, describeWarnings } from "../../drain/
 import type { Outcome } from "../../drain/outcome.ts";
 import { remediesFor } from "../../drain/remedies.ts";
 import type { Backup } from "../../kube/backup.ts";
-import type { Session } from "../../kube/cluster.ts";
+import type { Cluster } from "../../kube/cluster.ts";
 import { count } from "../../text.ts";
 
-export function headline({ context, namespace }: Session, title: string): string {
+export function headline({ context, namespace }: Cluster, title: string): string {
   return `Context ${context}, namespace ${namespace}, ${title}`;
 }
 

@@ -1,11 +1,11 @@
 import { groupBy } from "../../collections.ts";
-import type { Audience } from "../../commands/drain/reporter.ts";
+import type { Reporter } from "../../commands/drain/reporter.ts";
 import type { Assessment } from "../../drain/decide/assess.ts";
 import { inSteps } from "../../drain/decide/schedule.ts";
 import { goes, type Judgement } from "../../drain/decide/verdict.ts";
 import { describeEvent } from "../../drain/messages.ts";
 import type { DrainEvent, Outcome } from "../../drain/outcome.ts";
-import type { Session } from "../../kube/cluster.ts";
+import type { Cluster } from "../../kube/cluster.ts";
 import type { Plan } from "../../model/plan.ts";
 import { itemAsJson } from "../output/item-json.ts";
 import { note, print } from "../output/print.ts";
@@ -18,13 +18,13 @@ export interface ViewFlags {
 }
 
 /** Shows one target's run. With `-o json` stdout holds the JSON alone, so the plan goes to stderr. */
-export class DrainView implements Audience {
+export class DrainView implements Reporter {
   /** The plan that was shown, for the JSON. */
   shown?: { plan: Plan; assessment: Assessment };
   private readonly status = new StatusLine();
 
   constructor(
-    private readonly session: Session,
+    private readonly cluster: Cluster,
     private readonly flags: ViewFlags,
   ) {}
 
@@ -68,7 +68,7 @@ export class DrainView implements Audience {
 
   async confirm(question: string): Promise<void> {
     this.status.clear();
-    if (!this.flags.yes && isInteractive()) await ask(question, this.session.signal);
+    if (!this.flags.yes && isInteractive()) await ask(question, this.cluster.signal);
   }
 
   progress(event: DrainEvent): void {
@@ -95,9 +95,9 @@ export class DrainView implements Audience {
   }
 }
 
-function numbered({ targets, schedule, judgements }: Assessment): [number | undefined, Judgement[]][] {
+function numbered({ going, schedule, judgements }: Assessment): [number | undefined, Judgement[]][] {
   return [
-    ...inSteps(targets, schedule).map((step, index): [number, Judgement[]] => [index + 1, step]),
+    ...inSteps(going, schedule).map((step, index): [number, Judgement[]] => [index + 1, step]),
     [undefined, judgements.filter((judgement) => !goes(judgement))],
   ];
 }

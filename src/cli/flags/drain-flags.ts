@@ -1,5 +1,5 @@
 import { Backup, defaultBackupFile } from "../../kube/backup.ts";
-import type { Session } from "../../kube/cluster.ts";
+import type { Cluster } from "../../kube/cluster.ts";
 import type { Policy } from "../../model/plan.ts";
 import type { ViewFlags } from "../drain/view.ts";
 
@@ -16,6 +16,6 @@ export function wishesOf({ scope, purge, includeOlder, onStrand, dryRun, timeout
   return { scope, purge, includeOlder, onStrand, dryRun, timeoutSeconds: timeout };
 }
 
-export function backupOf({ backup, dryRun }: DrainFlags, { namespace }: Session, name: string): Backup | undefined {
+export function backupOf({ backup, dryRun }: DrainFlags, { namespace }: Cluster, name: string): Backup | undefined {
   return backup === false || dryRun ? undefined : new Backup(backup ?? defaultBackupFile(namespace, name));
 }

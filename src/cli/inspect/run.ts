@@ -2,8 +2,8 @@ import type { Config } from "../../chart/config.ts";
 import { withChart } from "../../chart/locate.ts";
 import { renderOptions } from "../../chart/render.ts";
 import { configAt, isRenderedInput, nameOfInput, readRendered } from "../../chart/rendered-input.ts";
-import { type Study, studyChart } from "../../commands/inspect/inspect-chart.ts";
-import { studyRendered } from "../../commands/inspect/inspect-rendered.ts";
+import { type Inspection, inspectChart } from "../../commands/inspect/inspect-chart.ts";
+import { inspectRendered } from "../../commands/inspect/inspect-rendered.ts";
 import { deleteHooksIn } from "../../detect/delete-hooks.ts";
 import type { Inventory } from "../../detect/inventory.ts";
 import { howToSettle, laterKinds } from "../../detect/messages.ts";
@@ -22,20 +22,20 @@ interface Flags extends RenderFlags {
 }
 
 export async function run(reference: string, flags: Flags): Promise<number> {
-  const [{ inventory, guards }, config] = await study(reference, flags);
+  const [{ inventory, guards }, config] = await inspect(reference, flags);
   const scope = guards[0]?.plan.policy.scope ?? config.scope ?? defaultScope(inventory);
   if (flags.output === "json") printJson(asJson(inventory, scope));
   else print(...(flags.output === "mermaid" ? inventoryAsMermaid(inventory) : inventoryAsText(inventory, scope)));
   return exitCodes.done;
 }
 
-async function study(reference: string, flags: Flags): Promise<[Study, Config]> {
+async function inspect(reference: string, flags: Flags): Promise<[Inspection, Config]> {
   if (isRenderedInput(reference)) {
     const config = configAt(flags.config);
-    return [studyRendered(await readRendered(reference), nameOfInput(reference), config, flags), config];
+    return [inspectRendered(await readRendered(reference), nameOfInput(reference), config, flags), config];
   }
   return withChart(reference, flags, async (chart) => [
-    await studyChart(chart, renderOptions(chart, renderOptionsOf(flags)), flags),
+    await inspectChart(chart, renderOptions(chart, renderOptionsOf(flags)), flags),
     chart.config,
   ]);
 }

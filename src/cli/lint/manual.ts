@@ -1,8 +1,8 @@
-import { rules } from "../../commands/lint/rules.ts";
+import { lintRules } from "../../commands/lint/rules.ts";
 
 /** docs/lint-rules.md, which a test keeps equal to this. */
 export function rulesManual(): string {
-  const entries = rules.map(
+  const entries = lintRules.map(
     ({ id, severity, summary, remedy, fixable }) =>
       `## ${id}\n\n*${severity}${fixable ? ", cleared by `--fix`" : ""}.* ${summary}\n\nRemedy: ${remedy}\n`,
   );

@@ -2,14 +2,14 @@ import { isAbsolute, relative } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Log, Result } from "sarif";
 import { version } from "../../../package.json";
-import type { ChartResult, Finding } from "../../commands/lint/lint.ts";
-import { rules } from "../../commands/lint/rules.ts";
+import type { ChartResult, LintFinding } from "../../commands/lint/lint.ts";
+import { lintRules } from "../../commands/lint/rules.ts";
 
 export function asSarif(results: ChartResult[]): Log {
   const failures = results.flatMap(({ error }) =>
     error ? [{ level: "error" as const, message: { text: `${error.message}\n${error.remedy}` } }] : [],
   );
-  const described = rules.map(({ id, severity, summary, remedy }) => ({
+  const described = lintRules.map(({ id, severity, summary, remedy }) => ({
     id,
     shortDescription: { text: summary.replace(/(?<=\.) .*/, "") },
     fullDescription: { text: summary },
@@ -29,10 +29,13 @@ export function asSarif(results: ChartResult[]): Log {
   };
 }
 
-function asResult({ rule, severity, message, remedy, object, file, line, suppressed }: Finding, chart: string): Result {
+function asResult(
+  { rule, severity, message, remedy, object, file, line, suppressed }: LintFinding,
+  chart: string,
+): Result {
   return {
     ruleId: rule,
-    ruleIndex: rules.findIndex(({ id }) => id === rule),
+    ruleIndex: lintRules.findIndex(({ id }) => id === rule),
     level: severity,
     message: { text: `${message}. ${remedy}` },
     locations: [

@@ -2,24 +2,28 @@ import { dump } from "js-yaml";
 import { configAt, isRenderedInput, nameOfInput, readRendered } from "../../chart/rendered-input.ts";
 import { makePlan, operatorsOf } from "../../commands/drain/engine-plan.ts";
 import { noSuchRelease, releaseTarget } from "../../commands/drain/target.ts";
-import { studyRendered } from "../../commands/inspect/inspect-rendered.ts";
+import { inspectRendered } from "../../commands/inspect/inspect-rendered.ts";
 import type { Inventory } from "../../detect/inventory.ts";
 import { exitCodes, Failure } from "../../failure.ts";
 import { policiesFor } from "../../guard/namespace-policies.ts";
 import { readRelease } from "../../helm/releases.ts";
 import type { Plan } from "../../model/plan.ts";
-import { withSession } from "../connect.ts";
+import { withCluster } from "../connect.ts";
 import { note, printExactly } from "../output/print.ts";
 
 export async function run(reference: string, flags: { config?: string }): Promise<number> {
   if (isRenderedInput(reference)) {
-    const { inventory } = studyRendered(await readRendered(reference), nameOfInput(reference), configAt(flags.config));
+    const { inventory } = inspectRendered(
+      await readRendered(reference),
+      nameOfInput(reference),
+      configAt(flags.config),
+    );
     return printPolicies(inventory, operatorsOf(inventory));
   }
-  return withSession(async (session) => {
-    const stored = await readRelease(reference, session.namespace);
-    if (!stored) throw noSuchRelease(reference, session);
-    const { inventory, plan } = await makePlan(session, releaseTarget(stored), {});
+  return withCluster(async (cluster) => {
+    const stored = await readRelease(reference, cluster.namespace);
+    if (!stored) throw noSuchRelease(reference, cluster);
+    const { inventory, plan } = await makePlan(cluster, releaseTarget(stored), {});
     return printPolicies(inventory, plan.operators);
   });
 }

@@ -1,11 +1,11 @@
 import { withChart } from "../../chart/locate.ts";
 import { renderOptions } from "../../chart/render.ts";
-import { studyChart } from "../../commands/inspect/inspect-chart.ts";
+import { inspectChart } from "../../commands/inspect/inspect-chart.ts";
 import { cannotRescue } from "../../commands/rescue/cannot-rescue.ts";
 import { planRescue, rescue } from "../../commands/rescue/run-operator.ts";
 import { scratchName } from "../../commands/rescue/scratch-namespace.ts";
 import { describeItem, describeReport, firstLines } from "../../drain/messages.ts";
-import type { Session } from "../../kube/cluster.ts";
+import type { Cluster } from "../../kube/cluster.ts";
 import { displayName, nameOf } from "../../model/kube-object.ts";
 import { defaultTimeoutSeconds } from "../../model/plan.ts";
 import { count, indent } from "../../text.ts";
@@ -15,14 +15,14 @@ import { StatusLine } from "../output/terminal.ts";
 import { confirm, type RescueFlags, type RescueResult, type Say } from "./prompt.ts";
 
 export async function runOperator(
-  session: Session,
+  cluster: Cluster,
   namespace: string | undefined,
   flags: RescueFlags,
   say: Say,
 ): Promise<RescueResult> {
   const { inventory } = await withChart(flags.chart ?? "", flags, (chart) => {
     const scratch = scratchName(chart.name, namespace);
-    return studyChart(
+    return inspectChart(
       chart,
       renderOptions(chart, {
         ...renderOptionsOf(flags),
@@ -36,14 +36,14 @@ export async function runOperator(
       `${flags.chart} renders no operator workload`,
       "Pass the values that switch it on with -f or --set.",
     );
-  const plan = await planRescue(session.client, inventory, namespace);
+  const plan = await planRescue(cluster.client, inventory, namespace);
   const objects = plan.stuck.map(itemAsJson);
   if (objects.length === 0) say("No object of this chart's kinds is stuck.");
   else {
     say(
       "Stuck:",
       ...firstLines(plan.stuck, describeItem).map(indent),
-      `To be run in namespace ${inventory.home}, and removed again:`,
+      `To be run in namespace ${inventory.releaseNamespace}, and removed again:`,
     );
     say(
       ...plan.objects.map((object) => indent(displayName(nameOf(object)))),
@@ -51,10 +51,10 @@ export async function runOperator(
     );
   }
   if (flags.dryRun) return { status: "planned", objects };
-  if (objects.length > 0) await confirm("Run the operator, and let these finalizers run?", flags, session);
+  if (objects.length > 0) await confirm("Run the operator, and let these finalizers run?", flags, cluster);
 
   const status = new StatusLine();
-  const { report, remains } = await rescue(session, plan, flags.timeout ?? defaultTimeoutSeconds, (left) =>
+  const { report, remains } = await rescue(cluster, plan, flags.timeout ?? defaultTimeoutSeconds, (left) =>
     status.show(`waiting for ${count(left, "object")}`),
   ).finally(() => status.clear());
   say(...(report ? describeReport(report) : []), ...remains);

@@ -2,23 +2,23 @@ import { planRemoval, removeFinalizer } from "../../commands/rescue/remove-final
 import { firstLines } from "../../drain/messages.ts";
 import { Failure } from "../../failure.ts";
 import { Backup, defaultBackupFile } from "../../kube/backup.ts";
-import type { Session } from "../../kube/cluster.ts";
-import { describeGaps } from "../../kube/read-failure.ts";
+import type { Cluster } from "../../kube/cluster.ts";
+import { describeReadFailures } from "../../kube/read-failure.ts";
 import { displayName, nameOf } from "../../model/kube-object.ts";
 import { count } from "../../text.ts";
 import { confirm, type RescueFlags, type RescueResult, type Say } from "./prompt.ts";
 
 export async function takeFinalizerOff(
-  session: Session,
+  cluster: Cluster,
   namespace: string | undefined,
   flags: RescueFlags,
   say: Say,
 ): Promise<RescueResult> {
-  const removal = await planRemoval(session.client, flags.removeFinalizer ?? "", namespace);
-  const { finalizer, living, gaps } = removal;
+  const removal = await planRemoval(cluster.client, flags.removeFinalizer ?? "", namespace);
+  const { finalizer, living, readFailures } = removal;
   const objects = removal.objects.map(({ kind, object }) => ({ resource: kind.resource, ...nameOf(object) }));
   say(
-    ...describeGaps(gaps),
+    ...describeReadFailures(readFailures),
     ...(living > 0
       ? [
           `${count(living, "object")} with that finalizer ${living === 1 ? "is" : "are"} not being deleted, and will keep it.`,
@@ -26,7 +26,7 @@ export async function takeFinalizerOff(
       : []),
   );
   if (objects.length === 0) {
-    if (gaps.length > 0)
+    if (readFailures.length > 0)
       throw new Failure(
         `nothing that could be seen is being deleted with the finalizer ${finalizer}, but not all could be seen`,
         "Find out why with: helm finalizer-guard doctor -A",
@@ -39,9 +39,9 @@ export async function takeFinalizerOff(
     "Whatever it would have cleaned up will leak: cluster-wide objects, data, cloud resources. `rescue --chart` leaks nothing.",
   );
   if (flags.dryRun) return { status: "planned", objects };
-  await confirm("Remove it?", flags, session);
+  await confirm("Remove it?", flags, cluster);
   const backup = new Backup(flags.backup ?? defaultBackupFile(namespace ?? "", "rescue"));
-  const removed = await removeFinalizer(session.client, removal, backup);
+  const removed = await removeFinalizer(cluster.client, removal, backup);
   say(`removed it from ${count(removed, "object")}; they are saved with their status in ${backup.file}`);
   return { status: "removed", objects, backup: backup.file };
 }

@@ -1,5 +1,5 @@
 import { exitCodes, Failure } from "../../failure.ts";
-import type { Session } from "../../kube/cluster.ts";
+import type { Cluster } from "../../kube/cluster.ts";
 import type { RenderFlags } from "../flags/shared-flags.ts";
 import { ask, isInteractive } from "../output/terminal.ts";
 
@@ -18,7 +18,7 @@ export type Say = (...lines: string[]) => void;
 
 export type RescueResult = { status: "planned" | "rescued" | "removed" | "stuck"; objects: object[]; backup?: string };
 
-export async function confirm(question: string, { yes }: RescueFlags, { signal }: Session): Promise<void> {
+export async function confirm(question: string, { yes }: RescueFlags, { signal }: Cluster): Promise<void> {
   if (yes) return;
   if (!isInteractive())
     throw new Failure(

@@ -1,5 +1,5 @@
 import { exitCodes, Failure } from "../../failure.ts";
-import { withSession } from "../connect.ts";
+import { withCluster } from "../connect.ts";
 import { note, print, printJson } from "../output/print.ts";
 import { runOperator } from "./chart.ts";
 import { takeFinalizerOff } from "./finalizer.ts";
@@ -11,12 +11,12 @@ export function run(flags: RescueFlags): Promise<number> {
       "rescue takes either --chart or --remove-finalizer",
       "Prefer --chart, which lets the finalizers run.",
     );
-  return withSession(async (session) => {
+  return withCluster(async (cluster) => {
     const say = flags.output === "json" ? note : print;
-    const namespace = flags.allNamespaces ? undefined : session.namespace;
-    say(`Context ${session.context}, ${namespace ? `namespace ${namespace}` : "all namespaces"}`);
-    const result = await (flags.chart ? runOperator : takeFinalizerOff)(session, namespace, flags, say);
-    if (flags.output === "json") printJson({ context: session.context, namespace, ...result });
+    const namespace = flags.allNamespaces ? undefined : cluster.namespace;
+    say(`Context ${cluster.context}, ${namespace ? `namespace ${namespace}` : "all namespaces"}`);
+    const result = await (flags.chart ? runOperator : takeFinalizerOff)(cluster, namespace, flags, say);
+    if (flags.output === "json") printJson({ context: cluster.context, namespace, ...result });
     return result.status === "stuck" ? exitCodes.stuck : exitCodes.done;
   });
 }

@@ -4,10 +4,10 @@ import type { HelmFlags } from "../../commands/uninstall/helm-uninstall.ts";
 import { deleteNamespace, isTerminating, requireDisposable } from "../../commands/uninstall/namespace.ts";
 import { exitCodes, Failure } from "../../failure.ts";
 import { readRelease } from "../../helm/releases.ts";
-import type { Session } from "../../kube/cluster.ts";
+import type { Cluster } from "../../kube/cluster.ts";
 import { defaultTimeoutSeconds } from "../../model/plan.ts";
 import { shellWord } from "../../text.ts";
-import { withSession } from "../connect.ts";
+import { withCluster } from "../connect.ts";
 import { describeOutcome, headline } from "../drain/text.ts";
 import { DrainView } from "../drain/view.ts";
 import { backupOf, type DrainFlags, wishesOf } from "../flags/drain-flags.ts";
@@ -25,39 +25,39 @@ interface Flags extends DrainFlags, HelmFlags {
 export async function run(releases: string[], flags: Flags): Promise<number> {
   if ((releases.length === 0) === !flags.subscription)
     throw new Failure("uninstall takes either releases or --subscription", "Give one of the two.");
-  return withSession(async (session) => {
+  return withCluster(async (cluster) => {
     const results: object[] = [];
     try {
-      return await uninstallAll(session, releases, flags, results);
+      return await uninstallAll(cluster, releases, flags, results);
     } finally {
       if (flags.output === "json")
-        printJson({ context: session.context, namespace: session.namespace, releases: results });
+        printJson({ context: cluster.context, namespace: cluster.namespace, releases: results });
     }
   });
 }
 
-async function uninstallAll(session: Session, releases: string[], flags: Flags, results: object[]): Promise<number> {
+async function uninstallAll(cluster: Cluster, releases: string[], flags: Flags, results: object[]): Promise<number> {
   const targets = flags.subscription
-    ? [await subscriptionTarget(flags.subscription, session)]
-    : await findReleases(session, releases, flags);
-  if (flags.deleteNamespace && targets.length > 0) await requireDisposable(session, releases, flags.subscription);
+    ? [await subscriptionTarget(flags.subscription, cluster)]
+    : await findReleases(cluster, releases, flags);
+  if (flags.deleteNamespace && targets.length > 0) await requireDisposable(cluster, releases, flags.subscription);
   for (const target of targets) {
-    const view = new DrainView(session, flags);
+    const view = new DrainView(cluster, flags);
     const name = flags.subscription ?? target.release.name;
-    const backup = backupOf(flags, session, name);
-    view.say(headline(session, target.title));
+    const backup = backupOf(flags, cluster, name);
+    view.say(headline(cluster, target.title));
     const last = target === targets.at(-1);
-    const result = await uninstall(session, target, {
+    const result = await uninstall(cluster, target, {
       ...flags,
       policy: wishesOf(flags),
       deleteNamespace: flags.deleteNamespace && last,
       backup,
-      audience: view,
+      reporter: view,
     });
-    const command = `helm finalizer-guard uninstall ${flags.subscription ? "--subscription " : ""}${shellWord(name)} -n ${shellWord(session.namespace)}`;
+    const command = `helm finalizer-guard uninstall ${flags.subscription ? "--subscription " : ""}${shellWord(name)} -n ${shellWord(cluster.namespace)}`;
     view.say(
       ...(result.outcome ? describeOutcome(result.outcome, command, backup) : []),
-      ...describeRest(result, target, session, flags),
+      ...describeRest(result, target, cluster, flags),
     );
     const status =
       result.remains.length > 0
@@ -80,26 +80,26 @@ async function uninstallAll(session: Session, releases: string[], flags: Flags, 
     targets.length === 0 &&
     flags.deleteNamespace &&
     !flags.dryRun &&
-    (await isTerminating(session.client, session.namespace));
+    (await isTerminating(cluster.client, cluster.namespace));
   const left = resumed
-    ? await deleteNamespace(session, Date.now() + (flags.timeout ?? defaultTimeoutSeconds) * 1000)
+    ? await deleteNamespace(cluster, Date.now() + (flags.timeout ?? defaultTimeoutSeconds) * 1000)
     : [];
   note(...left);
   return left.length > 0 ? exitCodes.stuck : exitCodes.done;
 }
 
 /** All are read first, so that a misspelt name stops the run before anything is deleted. */
-async function findReleases(session: Session, names: string[], flags: Flags): Promise<Target[]> {
+async function findReleases(cluster: Cluster, names: string[], flags: Flags): Promise<Target[]> {
   const targets: Target[] = [];
   for (const name of new Set(names)) {
-    const stored = await readRelease(name, session.namespace);
+    const stored = await readRelease(name, cluster.namespace);
     if (stored) targets.push(releaseTarget(stored));
     else if (
       flags.ignoreNotFound ||
-      (flags.deleteNamespace && (await isTerminating(session.client, session.namespace)))
+      (flags.deleteNamespace && (await isTerminating(cluster.client, cluster.namespace)))
     )
       note(`release ${name} is not there`);
-    else throw noSuchRelease(name, session);
+    else throw noSuchRelease(name, cluster);
   }
   return targets;
 }

@@ -3,15 +3,15 @@ import type { Uninstalled } from "../../commands/uninstall/apply.ts";
 import type { Audit } from "../../commands/uninstall/leftover-search.ts";
 import { kubectlOn } from "../../drain/remedies.ts";
 import { exitCodes } from "../../failure.ts";
-import type { Session } from "../../kube/cluster.ts";
-import { describeGaps } from "../../kube/read-failure.ts";
+import type { Cluster } from "../../kube/cluster.ts";
+import { describeReadFailures } from "../../kube/read-failure.ts";
 import { displayName, nameOf } from "../../model/kube-object.ts";
 import { shellWord } from "../../text.ts";
 
 export function describeRest(
   { exitCode, remains, audit }: Uninstalled,
   { title }: Target,
-  { namespace }: Session,
+  { namespace }: Cluster,
   flags: { dryRun?: boolean },
 ): string[] {
   const leftovers = audit?.leftovers ?? [];
@@ -22,7 +22,7 @@ export function describeRest(
         : ` (${kubectlOn("delete", kind.resource, object.metadata)})`;
       return `${pruned ? "pruned" : "left behind"}: ${displayName(nameOf(object))}: ${reason}${pruned ? "" : way}`;
     }),
-    ...describeGaps(audit?.gaps ?? []).map((line) => `the audit ${line}`),
+    ...describeReadFailures(audit?.readFailures ?? []).map((line) => `the audit ${line}`),
     ...remains,
     ...(remains.length > 0
       ? [
@@ -45,6 +45,6 @@ export function auditAsJson(audit: Audit | undefined): object {
         doubt,
         pruned,
       })) ?? [],
-    unseen: audit?.gaps.map(({ what }) => what) ?? [],
+    unseen: audit?.readFailures.map(({ what }) => what) ?? [],
   };
 }

@@ -5,15 +5,15 @@ import { kubectlOn } from "../../drain/remedies.ts";
 import { liftCommand } from "../../guard/namespace-guard.ts";
 import { type Condition, type KubeObject, nameOf } from "../../model/kube-object.ts";
 import { shellWord } from "../../text.ts";
-import type { Picture } from "./cluster-state.ts";
-import type { Finding } from "./diagnosis.ts";
-import { patienceMs, webhookFinding } from "./object-causes.ts";
+import type { ClusterState } from "./cluster-state.ts";
+import type { Diagnosis } from "./diagnosis.ts";
+import { patienceMs, webhookDiagnosis } from "./object-causes.ts";
 
 function ageOf({ metadata }: KubeObject, now: number): number {
   return metadata.deletionTimestamp ? now - Date.parse(metadata.deletionTimestamp) : -1;
 }
 
-function terminating({ namespaces }: Picture): KubeObject[] {
+function terminating({ namespaces }: ClusterState): KubeObject[] {
   return namespaces.filter(({ metadata }) => metadata.deletionTimestamp);
 }
 
@@ -21,10 +21,10 @@ export function isDeadApiService(apiService: KubeObject): boolean {
   return failingConditions(apiService).length > 0 && Boolean((apiService.spec as { service?: ServiceName }).service);
 }
 
-export function deadApiServices(picture: Picture): Finding[] {
-  return picture.apiServices.filter(isDeadApiService).map((apiService): Finding => {
+export function deadApiServices(state: ClusterState): Diagnosis[] {
+  return state.apiServices.filter(isDeadApiService).map((apiService): Diagnosis => {
     const { name } = apiService.metadata;
-    const objects = terminating(picture).map(nameOf);
+    const objects = terminating(state).map(nameOf);
     const summary = `APIService ${name} is not available, which blocks the deletion of every namespace`;
     return {
       cause: "dead-api-service",
@@ -38,23 +38,23 @@ export function deadApiServices(picture: Picture): Finding[] {
 }
 
 /** A webhook that refuses deletes keeps objects from even starting to terminate. */
-export function deadWebhooks(picture: Picture): Finding[] {
-  return picture.deadWebhooks.flatMap((dead) => {
-    const blocked = terminating(picture).filter((namespace) =>
+export function deadWebhooks(state: ClusterState): Diagnosis[] {
+  return state.deadWebhooks.flatMap((dead) => {
+    const blocked = terminating(state).filter((namespace) =>
       JSON.stringify(namespace.status).includes(dead.webhook.name),
     );
-    if (blocked.length > 0) return [{ ...webhookFinding(dead, "stuck"), objects: blocked.map(nameOf) }];
-    const inTheWay = picture.sightings.filter(
+    if (blocked.length > 0) return [{ ...webhookDiagnosis(dead, "stuck"), objects: blocked.map(nameOf) }];
+    const inTheWay = state.objects.filter(
       ({ kind, object }) => object.metadata.finalizers && intercepts(dead.webhook, kind.resource),
     );
     return inTheWay.length > 0 && inTheWay.every(({ object }) => !object.metadata.deletionTimestamp)
-      ? [webhookFinding(dead, "later")]
+      ? [webhookDiagnosis(dead, "later")]
       : [];
   });
 }
 
-export function deadConversion({ resource, conversionService }: Crd, picture: Picture): Finding {
-  const failed = picture.gaps.find(({ what }) => what === resource);
+export function deadConversion({ resource, conversionService }: Crd, state: ClusterState): Diagnosis {
+  const failed = state.readFailures.find(({ what }) => what === resource);
   return {
     cause: "dead-conversion-webhook",
     level: failed ? "stuck" : "later",
@@ -68,9 +68,9 @@ export function deadConversion({ resource, conversionService }: Crd, picture: Pi
   };
 }
 
-export function terminatingCrds({ crds, sightings, namespace }: Picture): Finding[] {
-  return crds.flatMap(({ resource, manifest }): Finding[] => {
-    const held = sightings.some(({ kind }) => kind.resource === resource);
+export function terminatingCrds({ crds, objects, namespace }: ClusterState): Diagnosis[] {
+  return crds.flatMap(({ resource, manifest }): Diagnosis[] => {
+    const held = objects.some(({ kind }) => kind.resource === resource);
     const concernsUs =
       !namespace || held || manifest.metadata.annotations?.["meta.helm.sh/release-namespace"] === namespace;
     if (!manifest.metadata.deletionTimestamp || !concernsUs) return [];
@@ -90,7 +90,7 @@ export function terminatingCrds({ crds, sightings, namespace }: Picture): Findin
   });
 }
 
-export function uninstallingReleases({ releases }: Picture): Finding[] {
+export function uninstallingReleases({ releases }: ClusterState): Diagnosis[] {
   return releases
     .filter(({ status }) => status === "uninstalling")
     .map(({ name, namespace, revision }) => ({
@@ -107,10 +107,10 @@ export function uninstallingReleases({ releases }: Picture): Finding[] {
 }
 
 /** `explained` says whether other findings already account for a namespace. */
-export function terminatingNamespaces(picture: Picture, explained: (name: string) => boolean): Finding[] {
-  return terminating(picture).flatMap((namespace): Finding[] => {
+export function terminatingNamespaces(state: ClusterState, explained: (name: string) => boolean): Diagnosis[] {
+  return terminating(state).flatMap((namespace): Diagnosis[] => {
     const { name } = namespace.metadata;
-    const overdue = ageOf(namespace, picture.now) > patienceMs;
+    const overdue = ageOf(namespace, state.now) > patienceMs;
     const messages = ((namespace.status as { conditions?: Condition[] }).conditions ?? [])
       .map(({ message }) => message)
       .join("\n");

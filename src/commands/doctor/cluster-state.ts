@@ -4,20 +4,20 @@ import { guardLabels, isGuardObject } from "../../guard/names.ts";
 import { type ListedRelease, listReleases } from "../../helm/releases.ts";
 import type { Client } from "../../kube/client.ts";
 import { crds, namespaces, pathOf } from "../../kube/paths.ts";
-import { type Gap, gapOf } from "../../kube/read-failure.ts";
-import { type Sighting, scan } from "../../kube/scan.ts";
+import { type ReadFailure, readFailureOf } from "../../kube/read-failure.ts";
+import { type ListedObject, scan } from "../../kube/scan.ts";
 import { allKinds } from "../../kube/served-kinds.ts";
 import type { KubeObject } from "../../model/kube-object.ts";
 import { labelQuery } from "../../model/selector.ts";
 import { OperatorSearch } from "./operator-search.ts";
 
 /** All that doctor reads of a cluster, or of one namespace. */
-export interface Picture {
+export interface ClusterState {
   /** Absent means the whole cluster. */
   namespace?: string;
   now: number;
   /** Every object that has a finalizer or is the guard's. */
-  sightings: Sighting[];
+  objects: ListedObject[];
   namespaces: KubeObject[];
   crds: Crd[];
   apiServices: KubeObject[];
@@ -25,15 +25,15 @@ export interface Picture {
   deadWebhooks: DeadWebhook[];
   releases: ListedRelease[];
   operators: OperatorSearch;
-  gaps: Gap[];
+  readFailures: ReadFailure[];
 }
 
-/** Whatever cannot be read becomes a gap, and the rest is still read. */
-export async function takePicture(client: Client, namespace: string | undefined): Promise<Picture> {
-  const { kinds, gaps } = await allKinds(client);
+/** Whatever cannot be read is noted, and the rest is still read. */
+export async function readClusterState(client: Client, namespace: string | undefined): Promise<ClusterState> {
+  const { kinds, readFailures } = await allKinds(client);
   const orGap = <T>(what: string, reading: Promise<T[]>): Promise<T[]> =>
     reading.catch((error: unknown) => {
-      gaps.push(gapOf(what, error));
+      readFailures.push(readFailureOf(what, error));
       return [];
     });
   const listOf = <T extends KubeObject>(resource: string, query?: Record<string, string>): Promise<T[]> => {
@@ -64,7 +64,7 @@ export async function takePicture(client: Client, namespace: string | undefined)
     namespace ? orGap("the namespace", one(namespace)) : listOf("namespaces"),
     orGap("customresourcedefinitions", client.list(pathOf(crds), withoutSchema, { once: true })),
     listOf("apiservices.apiregistration.k8s.io"),
-    listOf<Picture["policies"][number]>("validatingadmissionpolicies.admissionregistration.k8s.io", {
+    listOf<ClusterState["policies"][number]>("validatingadmissionpolicies.admissionregistration.k8s.io", {
       labelSelector: labelQuery(guardLabels),
     }),
     orGap(
@@ -77,7 +77,7 @@ export async function takePicture(client: Client, namespace: string | undefined)
   return {
     namespace,
     now: Date.now() + client.clockOffsetMs,
-    sightings: scanned.found,
+    objects: scanned.found,
     namespaces: spaces,
     crds: definitions.flat(),
     apiServices,
@@ -85,6 +85,6 @@ export async function takePicture(client: Client, namespace: string | undefined)
     deadWebhooks,
     releases,
     operators,
-    gaps: [...gaps, ...scanned.gaps, ...operators.gaps],
+    readFailures: [...readFailures, ...scanned.readFailures, ...operators.readFailures],
   };
 }

@@ -20,7 +20,7 @@ export interface Affected extends ObjectName {
   finalizers?: string[];
 }
 
-export interface Finding {
+export interface Diagnosis {
   cause: Cause;
   /** `later` will hang something one day. A `note` does no harm, and leaves the exit code alone. */
   level: "stuck" | "later" | "note";
@@ -32,8 +32,8 @@ export interface Finding {
 }
 
 /** Findings with one cause and one summary become one. */
-export function merged(findings: Finding[]): Finding[] {
-  const groups = new Map<string, Finding>();
+export function merged(findings: Diagnosis[]): Diagnosis[] {
+  const groups = new Map<string, Diagnosis>();
   for (const finding of findings) {
     const key = `${finding.cause} ${finding.level} ${finding.summary}`;
     const group = groups.get(key) ?? { ...finding, objects: [], evidence: [], repair: [] };

@@ -3,18 +3,18 @@ import { evidenceOn } from "../../diagnose/evidence.ts";
 import { isServing } from "../../diagnose/webhooks.ts";
 import type { Client } from "../../kube/client.ts";
 import { pathOf } from "../../kube/paths.ts";
-import { type Gap, gapOf } from "../../kube/read-failure.ts";
+import { type ReadFailure, readFailureOf } from "../../kube/read-failure.ts";
 import { toItem } from "../../model/item.ts";
 import * as causes from "./cluster-causes.ts";
-import { type Picture, takePicture } from "./cluster-state.ts";
-import { type Finding, merged } from "./diagnosis.ts";
+import { type ClusterState, readClusterState } from "./cluster-state.ts";
+import { type Diagnosis, merged } from "./diagnosis.ts";
 import { guardLeftovers, leftoverPolicy } from "./leftover-causes.ts";
 import { causeOf } from "./object-causes.ts";
-import type { Server } from "./operator-search.ts";
+import type { OperatorStatus } from "./operator-search.ts";
 
 export interface Examination {
-  findings: Finding[];
-  gaps: Gap[];
+  findings: Diagnosis[];
+  readFailures: ReadFailure[];
   /** The namespace that was asked about does not exist. */
   absent: boolean;
 }
@@ -24,15 +24,15 @@ const mostExamined = 50;
 
 /** Says why things are stuck, and what will hang later. It only reads. */
 export async function examine(client: Client, namespace: string | undefined): Promise<Examination> {
-  const picture = await takePicture(client, namespace);
-  const deadConversions = await findDeadConversions(client, picture);
+  const state = await readClusterState(client, namespace);
+  const deadConversions = await findDeadConversions(client, state);
   const found = [
-    ...causes.deadApiServices(picture),
-    ...deadConversions.map((crd) => causes.deadConversion(crd, picture)),
-    ...causes.deadWebhooks(picture),
-    ...(await objectFindings(client, picture)),
-    ...causes.terminatingCrds(picture),
-    ...causes.uninstallingReleases(picture),
+    ...causes.deadApiServices(state),
+    ...deadConversions.map((crd) => causes.deadConversion(crd, state)),
+    ...causes.deadWebhooks(state),
+    ...(await objectFindings(client, state)),
+    ...causes.terminatingCrds(state),
+    ...causes.uninstallingReleases(state),
   ];
   const explained = (name: string): boolean =>
     found.some(
@@ -43,38 +43,39 @@ export async function examine(client: Client, namespace: string | undefined): Pr
     );
   const findings = merged([
     ...found,
-    ...causes.terminatingNamespaces(picture, explained),
-    ...guardLeftovers(picture),
-    ...(await leftoverPolicies(picture)),
+    ...causes.terminatingNamespaces(state, explained),
+    ...guardLeftovers(state),
+    ...(await leftoverPolicies(state)),
   ]);
-  // A finding says more about these than a gap would.
-  const deadApis = picture.apiServices
+  // A diagnosis says more about these than the failed read.
+  const deadApis = state.apiServices
     .filter(causes.isDeadApiService)
     .map(({ metadata }) => metadata.name.replace(/^([^.]+)\.(.*)/, "the API $2/$1"));
-  const gaps = picture.gaps.filter(
+  const readFailures = state.readFailures.filter(
     ({ what }) => !deadApis.includes(what) && !deadConversions.some(({ resource }) => resource === what),
   );
   return {
     findings,
-    gaps,
+    readFailures,
     absent:
-      picture.namespaces.length === 0 && !gaps.some(({ what }) => what.endsWith("namespace") || what === "namespaces"),
+      state.namespaces.length === 0 &&
+      !readFailures.some(({ what }) => what.endsWith("namespace") || what === "namespaces"),
   };
 }
 
-async function objectFindings(client: Client, picture: Picture): Promise<Finding[]> {
-  const servers = new Map<string, Promise<Server[]>>();
+async function objectFindings(client: Client, state: ClusterState): Promise<Diagnosis[]> {
+  const servers = new Map<string, Promise<OperatorStatus[]>>();
   const examined = new Map<string, number>();
-  const sightings = picture.sightings.filter(
+  const finalized = state.objects.filter(
     ({ kind, object }) => object.metadata.finalizers && !["Namespace", "CustomResourceDefinition"].includes(kind.kind),
   );
-  const findings = await mapParallel(sightings, 8, async ({ kind, object }) => {
+  const findings = await mapParallel(finalized, 8, async ({ kind, object }) => {
     const item = toItem(kind, object, "");
     const { resource, namespace } = item;
     const began = object.metadata.deletionTimestamp;
     const needs = item.finalizers.map(async (finalizer) => {
       const key = `${resource} ${namespace} ${finalizer}`;
-      servers.set(key, servers.get(key) ?? picture.operators.serving({ resource, namespace, finalizer }));
+      servers.set(key, servers.get(key) ?? state.operators.serving({ resource, namespace, finalizer }));
       return { finalizer, servers: (await servers.get(key)) ?? [] };
     });
     if (began) examined.set(resource, (examined.get(resource) ?? 0) + 1);
@@ -87,37 +88,43 @@ async function objectFindings(client: Client, picture: Picture): Promise<Finding
         {
           item,
           allFinalizers: object.metadata.finalizers,
-          dyingMs: began ? picture.now - Date.parse(began) : undefined,
+          dyingMs: began ? state.now - Date.parse(began) : undefined,
           servers: await Promise.all(needs),
           evidence,
         },
-        picture,
+        state,
       ) ?? []
     );
   });
   return findings.flat();
 }
 
-async function findDeadConversions(client: Client, picture: Picture): Promise<Picture["crds"]> {
-  const dead = await mapParallel(picture.crds, 8, async (crd) => {
+async function findDeadConversions(client: Client, state: ClusterState): Promise<ClusterState["crds"]> {
+  const dead = await mapParallel(state.crds, 8, async (crd) => {
     // For one namespace, only a kind that could not be listed there matters.
     if (
       !crd.conversionService ||
-      (picture.namespace && !picture.gaps.some(({ what, forbidden }) => what === crd.resource && !forbidden))
+      (state.namespace && !state.readFailures.some(({ what, forbidden }) => what === crd.resource && !forbidden))
     )
       return [];
     try {
       return (await isServing(client, crd.conversionService)) ? [] : [crd];
     } catch (error) {
-      picture.gaps.push(gapOf("endpointslices", error));
+      state.readFailures.push(readFailureOf("endpointslices", error));
       return [];
     }
   });
   return dead.flat();
 }
 
-async function leftoverPolicies({ policies, crds, operators, namespace, gaps }: Picture): Promise<Finding[]> {
-  if (gaps.some(({ forbidden }) => forbidden)) return [];
+async function leftoverPolicies({
+  policies,
+  crds,
+  operators,
+  namespace,
+  readFailures,
+}: ClusterState): Promise<Diagnosis[]> {
+  if (readFailures.some(({ forbidden }) => forbidden)) return [];
   const relevant = policies.filter(
     ({ metadata }) => !namespace || metadata.annotations?.["meta.helm.sh/release-namespace"] === namespace,
   );
@@ -125,9 +132,11 @@ async function leftoverPolicies({ policies, crds, operators, namespace, gaps }: 
     const { apiVersion = "", kind } = policy.spec?.paramKind ?? {};
     const crd = crds.find((candidate) => candidate.kind === kind && apiVersion.startsWith(`${candidate.group}/`));
     const servers = crd ? await operators.serving({ resource: crd.resource, finalizer: crd.group }) : [];
-    const home = policy.metadata.annotations?.["meta.helm.sh/release-namespace"];
+    const releaseNamespace = policy.metadata.annotations?.["meta.helm.sh/release-namespace"];
     // Another install of the operator has policies of its own.
-    return servers.some(({ operator }) => !home || operator.mark?.startsWith(`Helm release ${home}/`) !== false)
+    return servers.some(
+      ({ operator }) => !releaseNamespace || operator.mark?.startsWith(`Helm release ${releaseNamespace}/`) !== false,
+    )
       ? []
       : [leftoverPolicy(policy)];
   });

@@ -2,13 +2,13 @@ import { kubectlOn } from "../../drain/remedies.ts";
 import { componentLabel, instanceLabel, isGuardObject } from "../../guard/names.ts";
 import { type KubeObject, nameOf } from "../../model/kube-object.ts";
 import { shellWord } from "../../text.ts";
-import type { Picture } from "./cluster-state.ts";
-import type { Finding } from "./diagnosis.ts";
+import type { ClusterState } from "./cluster-state.ts";
+import type { Diagnosis } from "./diagnosis.ts";
 
-export function guardLeftovers({ sightings, releases }: Picture): Finding[] {
-  return sightings
+export function guardLeftovers({ objects, releases }: ClusterState): Diagnosis[] {
+  return objects
     .filter(({ object }) => isGuardObject(object) && !object.metadata.deletionTimestamp)
-    .flatMap(({ kind, object }): Finding[] => {
+    .flatMap(({ kind, object }): Diagnosis[] => {
       const { name, namespace, labels } = object.metadata;
       const shared = {
         objects: [nameOf(object)],
@@ -47,7 +47,7 @@ export function guardLeftovers({ sightings, releases }: Picture): Finding[] {
     });
 }
 
-export function leftoverPolicy({ metadata }: KubeObject): Finding {
+export function leftoverPolicy({ metadata }: KubeObject): Diagnosis {
   return {
     cause: "leftover-policy",
     level: "later",

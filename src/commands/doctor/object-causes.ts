@@ -5,9 +5,9 @@ import { domainOf } from "../../model/finalizer.ts";
 import type { Item } from "../../model/item.ts";
 import { displayName, splitResource } from "../../model/kube-object.ts";
 import { shellWord } from "../../text.ts";
-import type { Picture } from "./cluster-state.ts";
-import type { Finding } from "./diagnosis.ts";
-import type { Server } from "./operator-search.ts";
+import type { ClusterState } from "./cluster-state.ts";
+import type { Diagnosis } from "./diagnosis.ts";
+import type { OperatorStatus } from "./operator-search.ts";
 
 /** One object with finalizers, and what is known about them. */
 export interface Case {
@@ -16,7 +16,7 @@ export interface Case {
   allFinalizers?: string[];
   /** How long ago its deletion, or its namespace's, began. Absent while it lives. */
   dyingMs?: number;
-  servers: { finalizer: string; servers: Server[] }[];
+  servers: { finalizer: string; servers: OperatorStatus[] }[];
   /** Its failing conditions and warning events. */
   evidence: string[];
 }
@@ -24,7 +24,7 @@ export interface Case {
 /** Finalizers take their time. Only after this is a delete without a known cause called stuck. */
 export const patienceMs = 60_000;
 
-export function webhookFinding(dead: DeadWebhook, level: Finding["level"]): Finding {
+export function webhookDiagnosis(dead: DeadWebhook, level: Diagnosis["level"]): Diagnosis {
   return {
     cause: "dead-webhook",
     level,
@@ -38,8 +38,8 @@ export function webhookFinding(dead: DeadWebhook, level: Finding["level"]): Find
 /** Why this object is stuck or will be, if it is. The first cause that holds is the one to clear first. */
 export function causeOf(
   { item, allFinalizers, dyingMs, servers, evidence }: Case,
-  picture: Picture,
-): Finding | undefined {
+  state: ClusterState,
+): Diagnosis | undefined {
   const objects = [{ kind: item.kind, name: item.name, namespace: item.namespace, finalizers: allFinalizers }];
   const where = item.namespace ? `-n ${shellWord(item.namespace)}` : "-A";
   const rescue = (finalizer: string): string[] => [
@@ -51,10 +51,10 @@ export function causeOf(
         ]),
   ];
   const idle = servers.find(
-    (need) => !need.servers.some(({ running }) => running) && isOperators(item, need.finalizer, picture),
+    (need) => !need.servers.some(({ running }) => running) && isOperators(item, need.finalizer, state),
   );
   const [down] = idle?.servers ?? [];
-  const gone = idle && !down && picture.operators.gaps.length === 0;
+  const gone = idle && !down && state.operators.readFailures.length === 0;
   if (dyingMs === undefined) {
     if (!gone && !down) return undefined;
     const summary = `No running operator serves the finalizer ${idle?.finalizer}, so deleting these would hang`;
@@ -69,8 +69,8 @@ export function causeOf(
   }
 
   const stuck = { level: "stuck" as const, objects, evidence };
-  const webhook = picture.deadWebhooks.find((dead) => intercepts(dead.webhook, item.resource));
-  if (webhook) return { ...webhookFinding(webhook, "stuck"), objects };
+  const webhook = state.deadWebhooks.find((dead) => intercepts(dead.webhook, item.resource));
+  if (webhook) return { ...webhookDiagnosis(webhook, "stuck"), objects };
   if (gone)
     return {
       ...stuck,
@@ -79,7 +79,7 @@ export function causeOf(
       repair: rescue(idle.finalizer),
     };
   if (idle && down) {
-    const noRestart = picture.namespaces.some(
+    const noRestart = state.namespaces.some(
       ({ metadata }) => metadata.name === down.operator.namespace && metadata.deletionTimestamp,
     );
     return {
@@ -113,16 +113,16 @@ export function causeOf(
 }
 
 /** A finalizer on a built-in object may be a cloud's, whose controller runs outside the cluster. */
-function isOperators({ resource }: Item, finalizer: string, { crds }: Picture): boolean {
+function isOperators({ resource }: Item, finalizer: string, { crds }: ClusterState): boolean {
   return (
     !isBuiltInGroup(splitResource(resource).group) || crds.some(({ group }) => domainOf(group) === domainOf(finalizer))
   );
 }
 
-function describeCommand({ operator }: Server): string {
+function describeCommand({ operator }: OperatorStatus): string {
   return `repair the operator: ${kubectlOn("describe", operator.kind.toLowerCase(), operator)}`;
 }
 
-function logsCommand({ operator: { kind, name, namespace } }: Server): string {
+function logsCommand({ operator: { kind, name, namespace } }: OperatorStatus): string {
   return `kubectl logs ${shellWord(`${kind.toLowerCase()}/${name}`)} -n ${shellWord(namespace)}`;
 }

@@ -5,19 +5,19 @@ import { podTroubles } from "../../diagnose/evidence.ts";
 import { type Operator, reaches, toOperator } from "../../drain/observe/operators.ts";
 import type { Client } from "../../kube/client.ts";
 import { endpoint, pathOf, workloads } from "../../kube/paths.ts";
-import { type Gap, gapOf } from "../../kube/read-failure.ts";
+import { type ReadFailure, readFailureOf } from "../../kube/read-failure.ts";
 import { domainOf } from "../../model/finalizer.ts";
 import { splitResource, type Workload } from "../../model/kube-object.ts";
 import type { Manifest } from "../../model/manifest.ts";
 
 /** A finalizer in its place. */
-export interface Need {
+export interface FinalizerUse {
   resource: string;
   namespace?: string;
   finalizer: string;
 }
 
-export interface Server {
+export interface OperatorStatus {
   operator: Operator;
   /** A pod of it is ready and not crashing. */
   running: boolean;
@@ -34,18 +34,18 @@ const sources = [
 
 /** Finds out from the live workloads and their RBAC who could run a finalizer. It needs no release record. */
 export class OperatorSearch {
-  private readonly servers = new Map<string, Promise<Server>>();
+  private readonly servers = new Map<string, Promise<OperatorStatus>>();
 
   private constructor(
     private readonly client: Client,
     private readonly candidates: Candidate[],
-    /** With any gap, finding no operator does not mean that there is none. */
-    readonly gaps: Gap[],
+    /** After any failed read, finding no operator does not mean that there is none. */
+    readonly readFailures: ReadFailure[],
   ) {}
 
-  /** Who may not read the whole cluster is left with `home`. */
-  static async read(client: Client, home: string | undefined): Promise<OperatorSearch> {
-    const gaps: Gap[] = [];
+  /** Who may not read the whole cluster is left with `namespace`. */
+  static async read(client: Client, namespace: string | undefined): Promise<OperatorSearch> {
+    const readFailures: ReadFailure[] = [];
     const lists = await Promise.all(
       sources.map(async (source) => {
         const read = (object: Manifest): Manifest => ({
@@ -57,9 +57,9 @@ export class OperatorSearch {
         try {
           return await client.list(pathOf(source), read, { once: true });
         } catch (error) {
-          gaps.push(gapOf(`${source.plural} of the cluster`, error));
-          return home && !source.kind.startsWith("Cluster")
-            ? client.list(pathOf(source, home), read, { once: true }).catch(() => [])
+          readFailures.push(readFailureOf(`${source.plural} of the cluster`, error));
+          return namespace && !source.kind.startsWith("Cluster")
+            ? client.list(pathOf(source, namespace), read, { once: true }).catch(() => [])
             : [];
         }
       }),
@@ -69,11 +69,11 @@ export class OperatorSearch {
     return new OperatorSearch(
       client,
       alive.map((manifest) => candidateOf(manifest, manifests, "")),
-      gaps,
+      readFailures,
     );
   }
 
-  serving(need: Need): Promise<Server[]> {
+  serving(need: FinalizerUse): Promise<OperatorStatus[]> {
     const able = this.candidates.filter((candidate) => couldServe(candidate, need));
     const unhelpful = able.every(({ calling }) => calling === "helper");
     const operators = able
@@ -86,9 +86,9 @@ export class OperatorSearch {
     );
   }
 
-  private stateOf(operator: Operator): Promise<Server> {
+  private stateOf(operator: Operator): Promise<OperatorStatus> {
     // A pod that crashes counts as ready for a moment after each start.
-    const judge = (troubles: string[]): Server => ({
+    const judge = (troubles: string[]): OperatorStatus => ({
       operator,
       troubles,
       running: operator.ready && !troubles.some((line) => /CrashLoopBackOff|: Error|OOMKilled/.test(line)),
@@ -100,7 +100,7 @@ export class OperatorSearch {
 }
 
 /** It may update the object, and more than a wildcard ties it to the kind or to the finalizer. */
-function couldServe(candidate: Candidate, { resource, namespace, finalizer }: Need): boolean {
+function couldServe(candidate: Candidate, { resource, namespace, finalizer }: FinalizerUse): boolean {
   const { group } = splitResource(resource);
   const grants = allowing(candidate.grants, resource, "update", "patch").filter(
     (grant) => !grant.namespace || !namespace || grant.namespace === namespace,

@@ -1,20 +1,20 @@
 import type { Assessment } from "../../drain/decide/assess.ts";
 import { inSteps } from "../../drain/decide/schedule.ts";
-import { doomedBy } from "../../drain/decide/snapshot.ts";
+import { deletedWith } from "../../drain/decide/snapshot.ts";
 import { drain } from "../../drain/drain.ts";
 import type { Outcome } from "../../drain/outcome.ts";
 import type { Right } from "../../kube/access.ts";
 import type { Backup } from "../../kube/backup.ts";
-import type { Session } from "../../kube/cluster.ts";
+import type { Cluster } from "../../kube/cluster.ts";
 import type { KubeObject } from "../../model/kube-object.ts";
 import type { Plan } from "../../model/plan.ts";
 import { count } from "../../text.ts";
 import { requireRights, rightsToDrain } from "./permissions.ts";
-import type { Audience } from "./reporter.ts";
-import { withinSight } from "./visible-namespaces.ts";
+import type { Reporter } from "./reporter.ts";
+import { confineToVisible } from "./visible-namespaces.ts";
 
 export interface DrainSteps {
-  audience: Audience;
+  reporter: Reporter;
   backup?: Backup;
   /** What later steps need. It is checked before the first delete too. */
   laterRights?: Right[];
@@ -30,13 +30,13 @@ export interface Drained {
 
 /** Drains from the client: shows the plan, checks the rights, asks, and saves the objects, all before the first delete. */
 export async function drainPlan(
-  { client, signal }: Session,
+  { client, signal }: Cluster,
   wide: Plan,
-  { audience, backup, laterRights = [], laterQuestion }: DrainSteps,
+  { reporter, backup, laterRights = [], laterQuestion }: DrainSteps,
 ): Promise<Drained> {
-  const { plan, blind } = await withinSight(client, wide);
+  const { plan, blind } = await confineToVisible(client, wide);
   if (blind.length > 0)
-    audience.note(
+    reporter.note(
       `warning: without the right to list them, ${blind.join(", ")} are not checked for the operator's finalizers`,
     );
   const objects = new Map<string, KubeObject>();
@@ -46,13 +46,13 @@ export async function drainPlan(
   const clear = async (assessment: Assessment): Promise<void> => {
     const opening = !first;
     first ??= assessment;
-    if (opening) audience.showPlan(plan, assessment);
+    if (opening) reporter.showPlan(plan, assessment);
     const doomed = assessment.judgements.filter(
-      ({ verdict, item }) => verdict === "leave" && doomedBy(assessment.world, item, "goes"),
+      ({ verdict, item }) => verdict === "leave" && deletedWith(assessment.snapshot, item, "goes"),
     );
     // Restoring runs the other way round.
     const deleted = [
-      ...inSteps(assessment.targets, assessment.schedule)
+      ...inSteps(assessment.going, assessment.schedule)
         .flat()
         .filter(({ verdict }) => verdict === "delete"),
       ...doomed,
@@ -66,7 +66,7 @@ export async function drainPlan(
       ...(others > 0 ? [`${count(others, opening ? "object" : "new object")} that the release does not own`] : []),
       ...(opening && laterQuestion ? [laterQuestion] : []),
     ];
-    if (questions.length > 0) await audience.confirm(`Delete ${questions.join(", and ")}?`);
+    if (questions.length > 0) await reporter.confirm(`Delete ${questions.join(", and ")}?`);
     backup?.add(fresh.flatMap(({ item }) => objects.get(item.uid) ?? []));
     for (const { item } of fresh) agreed.add(item.uid);
   };
@@ -74,7 +74,7 @@ export async function drainPlan(
   const outcome = await drain(client, plan, {
     deadline: Date.now() + plan.policy.timeoutSeconds * 1000,
     signal,
-    onEvent: (event) => audience.progress(event),
+    onEvent: (event) => reporter.progress(event),
     onObject:
       backup &&
       ((item, object) =>
@@ -82,6 +82,6 @@ export async function drainPlan(
     beforeDeletes: clear,
   });
   if (outcome.status === "drained" || outcome.status === "planned") await clear(outcome.assessment);
-  else if (!first) audience.showPlan(plan, outcome.assessment);
+  else if (!first) reporter.showPlan(plan, outcome.assessment);
   return { outcome, first: first ?? outcome.assessment };
 }

@@ -2,12 +2,12 @@ import { unique } from "../../collections.ts";
 import { type AnalysisOptions, analyse, dataHeldBy } from "../../detect/analyse.ts";
 import type { Inventory } from "../../detect/inventory.ts";
 import { carriersOpenTo, mergeCarriers } from "../../detect/kinds/carriers.ts";
-import { normalRule, type Rule } from "../../detect/operators/rbac.ts";
+import { normalRule, type PolicyRule } from "../../detect/operators/rbac.ts";
 import { plannedKinds } from "../../detect/planning.ts";
 import { inheritChoices } from "../../guard/inherited-choices.ts";
 import { hasStatus } from "../../kube/api-error.ts";
 import type { Client } from "../../kube/client.ts";
-import type { Session } from "../../kube/cluster.ts";
+import type { Cluster } from "../../kube/cluster.ts";
 import { csvs, pathOf, subscriptions, workloads } from "../../kube/paths.ts";
 import { kindsOfVersion } from "../../kube/served-kinds.ts";
 import { nameOf } from "../../model/kube-object.ts";
@@ -25,10 +25,10 @@ export interface Planned {
 }
 
 /** `wishes` are the flags that were given. A guarded release's own settings are the defaults for the others. */
-export async function makePlan(session: Session, target: Target, wishes: Partial<Policy>): Promise<Planned> {
-  const { client } = session;
-  const home = target.release.namespace;
-  const options: AnalysisOptions = { home, choices: inheritChoices({}, target.guards) };
+export async function makePlan(cluster: Cluster, target: Target, wishes: Partial<Policy>): Promise<Planned> {
+  const { client } = cluster;
+  const releaseNamespace = target.release.namespace;
+  const options: AnalysisOptions = { releaseNamespace, choices: inheritChoices({}, target.guards) };
   const first = analyse(target.manifests, options);
   const installations = await installationsIfAny(client, { release: target.release, operators: operatorsOf(first) });
   const excluded = options.choices?.kinds?.exclude;
@@ -41,15 +41,15 @@ export async function makePlan(session: Session, target: Target, wishes: Partial
     unshipped.length === 0
       ? first
       : analyse(target.manifests, {
-          home,
+          releaseNamespace,
           choices: { ...options.choices, kinds: { add, exclude: excluded } },
           live: await liveCrds(client, unique(unshipped)),
         });
 
-  const kinds = [...plannedKinds(inventory), ...(await kindsOfOwnObjects(session, target, inventory))];
+  const kinds = [...plannedKinds(inventory), ...(await kindsOfOwnObjects(cluster, target, inventory))];
   const plan: Plan = {
     version: planVersion,
-    release: await releaseOf(session, target, inventory),
+    release: await releaseOf(cluster, target, inventory),
     operators: operatorsOf(inventory),
     // Whoever applied plain manifests may or may not delete their CRDs next.
     kinds: kinds.map((kind) => (kind.crd === "goes" && !target.stored ? { ...kind, crd: "maybe" } : kind)),
@@ -59,7 +59,7 @@ export async function makePlan(session: Session, target: Target, wishes: Partial
     ]),
     unmarked: unmarkedObjects(target)
       .filter(isCustomResource)
-      .map((manifest) => ({ ...nameOf(manifest), namespace: manifest.metadata.namespace ?? home })),
+      .map((manifest) => ({ ...nameOf(manifest), namespace: manifest.metadata.namespace ?? releaseNamespace })),
     exact: {
       namespaces: goingObjects(target)
         .filter((manifest) => isKind(manifest, "", "Namespace"))
@@ -100,11 +100,14 @@ async function installationsIfAny(client: Client, plan: Pick<Plan, "operators" |
   }
 }
 
-function rulesOf(installations: Installation[]): Required<Rule>[] {
+function rulesOf(installations: Installation[]): Required<PolicyRule>[] {
   return installations
     .flatMap(({ versions }) => versions)
     .flatMap(({ spec }) => {
-      const { permissions, clusterPermissions } = (spec?.install?.spec ?? {}) as Record<string, { rules?: Rule[] }[]>;
+      const { permissions, clusterPermissions } = (spec?.install?.spec ?? {}) as Record<
+        string,
+        { rules?: PolicyRule[] }[]
+      >;
       return [...listOf(permissions), ...listOf(clusterPermissions)].flatMap(({ rules }) =>
         listOf(rules).map(normalRule),
       );
@@ -113,7 +116,7 @@ function rulesOf(installations: Installation[]): Required<Rule>[] {
 
 /** A chart of custom resources has no operator to outlive, but its objects still go in order. */
 async function kindsOfOwnObjects(
-  { client }: Session,
+  { client }: Cluster,
   { manifests }: Target,
   inventory: Inventory,
 ): Promise<PlannedKind[]> {
@@ -124,7 +127,11 @@ async function kindsOfOwnObjects(
     manifests.filter((manifest) => isCustomResource(manifest) && groupOf(manifest) !== "operators.coreos.com"),
   );
   const add = unique(served.map(({ kind }) => kind.resource)).filter((resource) => !planned.includes(resource));
-  const ordered = analyse([], { home: inventory.home, choices: { kinds: { add } }, live: await liveCrds(client, add) });
+  const ordered = analyse([], {
+    releaseNamespace: inventory.releaseNamespace,
+    choices: { kinds: { add } },
+    live: await liveCrds(client, add),
+  });
   return plannedKinds(ordered)
     .filter(({ resource }) => add.includes(resource))
     .map((kind) => ({ ...kind, role: "own" }));
@@ -132,7 +139,7 @@ async function kindsOfOwnObjects(
 
 /** Manifests that Helm installed belong to the release that marked their operator. */
 async function releaseOf(
-  { client }: Session,
+  { client }: Cluster,
   { stored, release }: Target,
   { operators }: Inventory,
 ): Promise<Plan["release"]> {

@@ -18,8 +18,8 @@ export function missingRights(missing: Right[]): Failure {
   return new Failure(lines.join("\n"), "Have them granted, or use another identity.");
 }
 
-export function rightsToDrain({ targets }: Assessment): Right[] {
-  const rights = targets
+export function rightsToDrain({ going }: Assessment): Right[] {
+  const rights = going
     .filter(({ verdict }) => verdict === "delete")
     .map(({ item: { resource, namespace } }) => ({ verb: "delete", resource, namespace }));
   return uniqueBy(rights, describeRight);
@@ -31,7 +31,7 @@ export async function rightsToUninstall(
   target: Target,
   installations: Installation[],
 ): Promise<Right[]> {
-  const home = target.release.namespace;
+  const releaseNamespace = target.release.namespace;
   const objects = await withServedKinds(client, goingObjects(target));
   const storage = {
     "": "secrets",
@@ -43,12 +43,12 @@ export async function rightsToUninstall(
   const byKind = objects.map(({ kind, manifest }) => ({
     verb: "delete",
     resource: kind.resource,
-    namespace: kind.namespaced ? (manifest.metadata.namespace ?? home) : undefined,
+    namespace: kind.namespaced ? (manifest.metadata.namespace ?? releaseNamespace) : undefined,
   }));
   return [
     ...byKind,
     ...(target.stored && storage
-      ? ["update", "delete"].map((verb) => ({ verb, resource: storage, namespace: home }))
+      ? ["update", "delete"].map((verb) => ({ verb, resource: storage, namespace: releaseNamespace }))
       : []),
     ...installations.flatMap(({ planned: { namespace } }) =>
       ["subscriptions", "clusterserviceversions"].map((plural) => ({

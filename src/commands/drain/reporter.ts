@@ -3,7 +3,7 @@ import type { DrainEvent } from "../../drain/outcome.ts";
 import type { Plan } from "../../model/plan.ts";
 
 /** Whoever watches a run. Features tell it what happens, and never print. */
-export interface Audience {
+export interface Reporter {
   showPlan(plan: Plan, assessment: Assessment): void;
   /** Throws unless the user agrees, or need not be asked. */
   confirm(question: string): Promise<void>;

@@ -1,12 +1,12 @@
 import { goesWithRelease } from "../../detect/kinds/crds.ts";
-import { homeOf } from "../../detect/release-namespace.ts";
+import { releaseNamespaceOf } from "../../detect/release-namespace.ts";
 import { exitCodes, Failure } from "../../failure.ts";
 import { isGuardObject } from "../../guard/names.ts";
 import { guardsIn, type RenderedGuard } from "../../guard/rendered-guard.ts";
 import { parseManifests } from "../../helm/parse-manifests.ts";
 import type { StoredRelease } from "../../helm/releases.ts";
 import { hasStatus } from "../../kube/api-error.ts";
-import type { Session } from "../../kube/cluster.ts";
+import type { Cluster } from "../../kube/cluster.ts";
 import { pathOf, subscriptions } from "../../kube/paths.ts";
 import { hookEvents, type Manifest } from "../../model/manifest.ts";
 import { isInCrdsFolder } from "../../model/manifest-source.ts";
@@ -37,19 +37,19 @@ export function releaseTarget(stored: StoredRelease): Target {
   };
 }
 
-export function manifestTarget(text: string, name: string, { namespace }: Session): Target {
+export function manifestTarget(text: string, name: string, { namespace }: Cluster): Target {
   const manifests = parseManifests(text);
   if (manifests.length === 0)
     throw new Failure(`${name} holds no Kubernetes objects`, "Give --manifest the YAML that was applied.");
   return {
     title: `the manifests in ${name}`,
-    release: { name: "", namespace: homeOf(manifests, namespace) },
+    release: { name: "", namespace: releaseNamespaceOf(manifests, namespace) },
     manifests,
     guards: guardsIn(manifests),
   };
 }
 
-export async function subscriptionTarget(name: string, { client, namespace }: Session): Promise<Target> {
+export async function subscriptionTarget(name: string, { client, namespace }: Cluster): Promise<Target> {
   const live = await client.find<Subscription>(pathOf(subscriptions, namespace, name)).catch((error: unknown) => {
     throw hasStatus(error, 403) ? new Failure(error.message, "Use an identity that may read Subscriptions.") : error;
   });
@@ -82,7 +82,7 @@ export function unmarkedObjects({ manifests, stored }: Target): Manifest[] {
   );
 }
 
-export function noSuchRelease(name: string, { context, namespace }: Session): Failure {
+export function noSuchRelease(name: string, { context, namespace }: Cluster): Failure {
   return new Failure(
     `there is no release ${name} in namespace ${namespace} of context ${context}`,
     `Check -n and --kube-context. For what an earlier uninstall left stuck: helm finalizer-guard doctor -n ${shellWord(namespace)}`,

@@ -6,7 +6,7 @@ import type { Plan } from "../../model/plan.ts";
 import { missingRights } from "./permissions.ts";
 
 /** Confines the plan to what this identity may read, if that is enough to see all that the uninstall could harm. */
-export async function withinSight(client: Client, plan: Plan): Promise<{ plan: Plan; blind: string[] }> {
+export async function confineToVisible(client: Client, plan: Plan): Promise<{ plan: Plan; blind: string[] }> {
   const listing = (resources: string[], places: (string | undefined)[]): Right[] =>
     resources.flatMap((resource) => places.map((namespace) => ({ verb: "list", resource, namespace })));
   const carriers = plan.carriers.map(({ resource }) => resource);

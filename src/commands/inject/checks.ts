@@ -35,7 +35,7 @@ export function requireNoRival(inventory: Inventory): void {
 }
 
 /** The guard reads the chart's own templates, so only a render shows that it finds the operators. */
-export async function verify(
+export async function requireGuardRenders(
   chart: Chart,
   copy: string,
   rendering: RenderOptions,

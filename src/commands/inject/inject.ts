@@ -8,8 +8,8 @@ import { defaultScope, narrowest } from "../../detect/planning.ts";
 import { engineScript } from "../../guard/engine-script.ts";
 import type { GuardValues } from "../../guard/values.ts";
 import type { RenderOptions } from "../../helm/template.ts";
-import { studyChart } from "../inspect/inspect-chart.ts";
-import { requireNoRival, requireOperator, verify } from "./checks.ts";
+import { inspectChart } from "../inspect/inspect-chart.ts";
+import { requireGuardRenders, requireNoRival, requireOperator } from "./checks.ts";
 import { applyEdits } from "./edits/apply-edits.ts";
 import { changing } from "./edits/edits.ts";
 import { type Proposal, proposeFile } from "./edits/proposal.ts";
@@ -19,7 +19,7 @@ import { coveredSubcharts, factsOf } from "./templates/facts.ts";
 import { hookFiles } from "./templates/hook-files.ts";
 import { injectedFiles, kindDrift } from "./templates/injected-files.ts";
 import { editNotes } from "./templates/notes-line.ts";
-import { preludesOf } from "./templates/value-setters.ts";
+import { valueSettersOf } from "./templates/value-setters.ts";
 import { proposeSchema, proposeValues, type Wishes } from "./values/values-edits.ts";
 
 export interface InjectOptions extends Wishes {
@@ -51,7 +51,7 @@ export function prepareInjection(opened: Chart, options: InjectOptions): Promise
     for (const file of injected.keys()) rmSync(join(copy, file));
     applyEdits(copy, changing([editNotes(copy, false)]));
     const rendering = { ...renderOptions(chart, options.render), namespace: "default" };
-    const { inventory, guards: inner } = await studyChart(chart, rendering, { folder: copy });
+    const { inventory, guards: inner } = await inspectChart(chart, rendering, { folder: copy });
     requireOperator(chart, inventory);
     if (!options.force && injected.size === 0) requireNoRival(inventory);
 
@@ -61,7 +61,7 @@ export function prepareInjection(opened: Chart, options: InjectOptions): Promise
     const { proposal: valuesProposal, values } = proposeValues(chart, wishes, fallbackScope);
     const facts = factsOf(inventory);
     const files = hookFiles(
-      { ...facts, preludes: preludesOf(copy, facts.files) },
+      { ...facts, preludes: valueSettersOf(copy, facts.files) },
       values,
       coveredSubcharts(chart.name, inventory),
       engineScript(inventory.operators),
@@ -81,7 +81,7 @@ export function prepareInjection(opened: Chart, options: InjectOptions): Promise
       copy,
       all.filter(({ after }) => after !== undefined).map((edit) => ({ ...edit, before: undefined })),
     );
-    const recordShare = shareOfRecordLimit(copy, await verify(chart, copy, rendering, inventory));
+    const recordShare = shareOfRecordLimit(copy, await requireGuardRenders(chart, copy, rendering, inventory));
     return { inventory, values, recordShare, proposals: changing(all), drift: kindDrift(injected, inventory) };
   });
 }

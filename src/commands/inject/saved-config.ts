@@ -6,7 +6,7 @@ import { type Config, configFile } from "../../chart/config.ts";
 import { readText } from "../../chart/files.ts";
 import { exitCodes, Failure } from "../../failure.ts";
 import type { RenderOptions } from "../../helm/template.ts";
-import { authorshipOf, sealFile } from "./edits/checksum.ts";
+import { authorshipOf, withChecksumHeader } from "./edits/checksum.ts";
 import { type Proposal, proposeFile } from "./edits/proposal.ts";
 import { fill } from "./templates/fill.ts";
 import type { Wishes } from "./values/values-edits.ts";
@@ -36,7 +36,7 @@ function renderToSave({ folder }: Chart, options: RenderOptions): Config["render
 
 function configText(config: Config): string {
   const choices = stringify({ version: 1, ...config }, { version: "1.1", lineWidth: 0 });
-  return sealFile(fill("config.yaml", { choices }), (text) => `# ${text}`);
+  return withChecksumHeader(fill("config.yaml", { choices }), (text) => `# ${text}`);
 }
 
 export function withKinds(chart: Chart, kinds: string[]): Chart {

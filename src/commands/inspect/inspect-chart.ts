@@ -14,14 +14,14 @@ import type { Manifest } from "../../model/manifest.ts";
 import { subchartOf } from "../../model/manifest-source.ts";
 import { CrdProbes } from "./crd-probes.ts";
 
-export interface Study {
+export interface Inspection {
   inventory: Inventory;
   guards: RenderedGuard[];
   /** Everything rendered, the guards' objects too. */
   manifests: Manifest[];
 }
 
-export interface StudyOptions {
+export interface InspectOptions {
   catalog?: boolean;
   /** Without them the order lacks what CRDs' schemas show. */
   schemas?: boolean;
@@ -32,11 +32,11 @@ export interface StudyOptions {
 }
 
 /** Renders a chart and analyses it. CRDs that these values leave out are found by rendering again. */
-export async function studyChart(
+export async function inspectChart(
   chart: Chart,
   options: RenderOptions,
-  { catalog, schemas, quick, folder = chart.folder }: StudyOptions = {},
-): Promise<Study> {
+  { catalog, schemas, quick, folder = chart.folder }: InspectOptions = {},
+): Promise<Inspection> {
   const main = render(chart, options, folder, schemas);
   const probes = new CrdProbes(options, (other) => render(chart, other, folder, schemas));
   const looking = sourcesOf(folder).then((sources) => {
@@ -55,7 +55,7 @@ export async function studyChart(
     chart.config,
     guards.filter(({ manifest }) => subchartOf(manifest) !== ""),
   );
-  const analysis = { home: options.namespace ?? "default", choices, catalog };
+  const analysis = { releaseNamespace: options.namespace ?? "default", choices, catalog };
   const settled = quick ? withoutProbes(manifests, guards, looked.value.gates, analysis) : undefined;
   return { manifests, guards, inventory: settled ?? (await withProbes(manifests, probes, looked.value, analysis)) };
 }

@@ -1,18 +1,18 @@
 import type { Config } from "../../chart/config.ts";
 import { analyse } from "../../detect/analyse.ts";
-import { homeOf } from "../../detect/release-namespace.ts";
+import { releaseNamespaceOf } from "../../detect/release-namespace.ts";
 import { Failure } from "../../failure.ts";
 import { guardsIn } from "../../guard/rendered-guard.ts";
 import { parseManifests } from "../../helm/parse-manifests.ts";
-import type { Study, StudyOptions } from "./inspect-chart.ts";
+import type { Inspection, InspectOptions } from "./inspect-chart.ts";
 
 /** Analyses YAML that was rendered elsewhere. */
-export function studyRendered(
+export function inspectRendered(
   text: string,
   name: string,
   config: Config,
-  { catalog, schemas }: StudyOptions = {},
-): Study {
+  { catalog, schemas }: InspectOptions = {},
+): Inspection {
   const manifests = parseManifests(text, schemas);
   if (manifests.length === 0)
     throw new Failure(
@@ -23,7 +23,7 @@ export function studyRendered(
     manifests,
     guards: guardsIn(manifests),
     inventory: analyse(manifests, {
-      home: homeOf(manifests, process.env.HELM_NAMESPACE || "default"),
+      releaseNamespace: releaseNamespaceOf(manifests, process.env.HELM_NAMESPACE || "default"),
       choices: config,
       catalog,
     }),

@@ -8,10 +8,10 @@ import { Failure, messageOf } from "../../failure.ts";
 import { hookFolder } from "../../guard/engine-script.ts";
 import type { PullOptions } from "../../helm/pull.ts";
 import type { RenderOptions } from "../../helm/template.ts";
-import { studyChart } from "../inspect/inspect-chart.ts";
-import { studyRendered } from "../inspect/inspect-rendered.ts";
-import { type ChartResult, type Finding, findingsIn } from "./lint.ts";
-import { rules } from "./rules.ts";
+import { inspectChart } from "../inspect/inspect-chart.ts";
+import { inspectRendered } from "../inspect/inspect-rendered.ts";
+import { type ChartResult, findingsIn, type LintFinding } from "./lint.ts";
+import { lintRules } from "./rules.ts";
 
 export interface LintOptions {
   render: RenderOptions;
@@ -27,7 +27,7 @@ export async function lintTarget(reference: string, options: LintOptions): Promi
     if (isRenderedInput(reference)) {
       const config = configAt(options.config);
       result.findings = findingsIn({
-        ...studyRendered(await readRendered(reference), result.chart, config, { schemas: false }),
+        ...inspectRendered(await readRendered(reference), result.chart, config, { schemas: false }),
         config,
       });
       return result;
@@ -49,19 +49,19 @@ export async function lintTarget(reference: string, options: LintOptions): Promi
   }
 }
 
-async function lintChart(chart: Chart, { render }: LintOptions): Promise<Finding[]> {
+async function lintChart(chart: Chart, { render }: LintOptions): Promise<LintFinding[]> {
   if (chart.library) return [];
   const injected = existsSync(join(chart.folder, hookFolder, "job.yaml"));
   return findingsIn({
-    ...(await studyChart(chart, renderOptions(chart, render), { schemas: false, quick: true })),
+    ...(await inspectChart(chart, renderOptions(chart, render), { schemas: false, quick: true })),
     chart,
     config: chart.config,
     injected,
   });
 }
 
-function isFixable({ rule, suppressed }: Finding): boolean {
-  return !suppressed && rules.some(({ id, fixable }) => id === rule && fixable);
+function isFixable({ rule, suppressed }: LintFinding): boolean {
+  return !suppressed && lintRules.some(({ id, fixable }) => id === rule && fixable);
 }
 
 async function fix(chart: Chart, { render }: LintOptions): Promise<boolean> {

@@ -5,10 +5,10 @@ import { Failure } from "../../failure.ts";
 import type { Manifest } from "../../model/manifest.ts";
 import { fileOf } from "../../model/manifest-source.ts";
 import { shellWord } from "../../text.ts";
-import type { Severity, Subject } from "./rule.ts";
-import { rules } from "./rules.ts";
+import type { LintInput, Severity } from "./rule.ts";
+import { lintRules } from "./rules.ts";
 
-export interface Finding {
+export interface LintFinding {
   rule: string;
   severity: Severity;
   message: string;
@@ -24,22 +24,22 @@ export interface Finding {
 /** One chart's result. One that could not be linted has an error, and is never clean. */
 export interface ChartResult {
   chart: string;
-  findings: Finding[];
+  findings: LintFinding[];
   error?: { message: string; remedy: string };
   fixed?: boolean;
 }
 
-export function findingsIn(subject: Subject): Finding[] {
-  const { chart, config } = subject;
+export function findingsIn(input: LintInput): LintFinding[] {
+  const { chart, config } = input;
   const suppressions = config.lint?.ignore ?? [];
-  const unknown = suppressions.find(({ rule }) => !rules.some(({ id }) => id === rule));
+  const unknown = suppressions.find(({ rule }) => !lintRules.some(({ id }) => id === rule));
   if (unknown)
     throw new Failure(
       `lint.ignore names ${unknown.rule}, which is no rule`,
-      `The rules are: ${rules.map(({ id }) => id).join(", ")}.`,
+      `The rules are: ${lintRules.map(({ id }) => id).join(", ")}.`,
     );
-  return rules.flatMap((rule) =>
-    rule.check(subject).map(({ message, at, severity = rule.severity }) => {
+  return lintRules.flatMap((rule) =>
+    rule.check(input).map(({ message, at, severity = rule.severity }) => {
       const object = `${at.kind}/${at.metadata.name}`;
       const suppression = suppressions.find(
         ({ rule: id, only }) => id === rule.id && (!only || [object, at.metadata.name, fileOf(at)].includes(only)),
@@ -51,18 +51,18 @@ export function findingsIn(subject: Subject): Finding[] {
         message,
         remedy,
         object,
-        ...placeOf(at, subject),
+        ...placeOf(at, input),
         ...(suppression && { suppressed: suppression.reason }),
       };
     }),
   );
 }
 
-export function fails({ severity, suppressed }: Finding, strict: boolean): boolean {
+export function fails({ severity, suppressed }: LintFinding, strict: boolean): boolean {
   return !suppressed && (severity === "error" || (strict && severity === "warning"));
 }
 
-function placeOf(manifest: Manifest, { chart }: Subject): Pick<Finding, "file" | "line"> {
+function placeOf(manifest: Manifest, { chart }: LintInput): Pick<LintFinding, "file" | "line"> {
   const file = fileOf(manifest);
   if (!chart || !file || !isFolder(chart.shownAs)) return { file: manifest.source };
   const text = readText(join(chart.folder, file));

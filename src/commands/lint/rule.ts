@@ -1,12 +1,12 @@
 import type { Chart } from "../../chart/chart.ts";
 import type { Config } from "../../chart/config.ts";
 import type { Manifest } from "../../model/manifest.ts";
-import type { Study } from "../inspect/inspect-chart.ts";
+import type { Inspection } from "../inspect/inspect-chart.ts";
 
 export type Severity = "error" | "warning" | "note";
 
 /** What is linted. Rendered YAML has no chart. */
-export interface Subject extends Study {
+export interface LintInput extends Inspection {
   config: Config;
   chart?: Chart;
   /** The chart has the guard's templates, whether or not they rendered. */
@@ -20,7 +20,7 @@ export interface Fault {
   severity?: Severity;
 }
 
-export interface Rule {
+export interface LintRule {
   id: string;
   severity: Severity;
   /** What goes wrong, for the manual. */
@@ -28,5 +28,5 @@ export interface Rule {
   remedy: string;
   /** `inject` clears it. */
   fixable?: boolean;
-  check(subject: Subject): Fault[];
+  check(input: LintInput): Fault[];
 }

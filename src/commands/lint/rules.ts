@@ -1,4 +1,4 @@
-import type { Rule } from "./rule.ts";
+import type { LintRule } from "./rule.ts";
 import { guardMissesKind } from "./rules/guard/guard-misses-kind.ts";
 import { guardOff } from "./rules/guard/guard-off.ts";
 import { guardStale } from "./rules/guard/guard-stale.ts";
@@ -18,7 +18,7 @@ import { crdTakesAll } from "./rules/kinds/crd-takes-all.ts";
 import { keptCrdLosesWebhook } from "./rules/kinds/kept-crd-loses-webhook.ts";
 import { unsureKind } from "./rules/kinds/unsure-kind.ts";
 
-export const rules: Rule[] = [
+export const lintRules: LintRule[] = [
   unguardedOperator,
   guardMissesKind,
   guardStale,

@@ -5,17 +5,17 @@ import type { Workload } from "../../model/kube-object.ts";
 import { isKind, type Manifest } from "../../model/manifest.ts";
 import { cannotRescue } from "./cannot-rescue.ts";
 import { mountsOf } from "./mounts.ts";
-import { rbacFor, type Site } from "./rbac.ts";
+import { rbacFor, type StuckNamespaces } from "./rbac.ts";
 import { redirect } from "./watch-redirect.ts";
 
-export interface Kit {
+export interface OperatorCopy {
   objects: Manifest[];
   notes: string[];
 }
 
 /** The operators' workloads and what they need, and no more, under fresh names. The inventory was rendered for the scratch namespace. */
-export function kitFor(inventory: Inventory, operators: FoundOperator[], site: Site): Kit {
-  const scratch = inventory.home;
+export function copyOfOperators(inventory: Inventory, operators: FoundOperator[], site: StuckNamespaces): OperatorCopy {
+  const scratch = inventory.releaseNamespace;
   const notes: string[] = [];
   const inScratch = (manifest: Manifest): Manifest => ({
     ...manifest,

@@ -5,7 +5,7 @@ import type { Manifest } from "../../model/manifest.ts";
 import { rescueLabels } from "./scratch-namespace.ts";
 
 /** Where the stuck objects are. */
-export interface Site {
+export interface StuckNamespaces {
   namespaces: string[];
   terminating: string[];
   /** An operator that watches everything would also meet objects that are alive. */
@@ -13,9 +13,9 @@ export interface Site {
 }
 
 export function rbacFor(
-  { manifests, home: scratch }: Inventory,
+  { manifests, releaseNamespace: scratch }: Inventory,
   operator: FoundOperator,
-  site: Site,
+  site: StuckNamespaces,
   notes: string[],
 ): Manifest[] {
   const placesOf = (namespace: string | undefined): string[] => {

@@ -5,8 +5,8 @@ import { hasStatus } from "../../kube/api-error.ts";
 import type { Backup } from "../../kube/backup.ts";
 import type { Client } from "../../kube/client.ts";
 import { pathOf } from "../../kube/paths.ts";
-import { describeGaps, type Gap } from "../../kube/read-failure.ts";
-import { type Sighting, scan } from "../../kube/scan.ts";
+import { describeReadFailures, type ReadFailure } from "../../kube/read-failure.ts";
+import { type ListedObject, scan } from "../../kube/scan.ts";
 import { allKinds } from "../../kube/served-kinds.ts";
 import { isBuiltInFinalizer } from "../../model/finalizer.ts";
 import type { ObjectName } from "../../model/kube-object.ts";
@@ -16,10 +16,10 @@ import { OperatorSearch } from "../doctor/operator-search.ts";
 
 export interface Removal {
   finalizer: string;
-  objects: Sighting[];
+  objects: ListedObject[];
   /** How many others have the finalizer, and keep it because they are not being deleted. */
   living: number;
-  gaps: Gap[];
+  readFailures: ReadFailure[];
 }
 
 /** The objects that are being deleted and have this finalizer. It refuses while an operator could serve one of them. */
@@ -31,7 +31,7 @@ export async function planRemoval(client: Client, finalizer: string, namespace: 
       exitCodes.refused,
     );
   }
-  const { kinds, gaps } = await allKinds(client);
+  const { kinds, readFailures } = await allKinds(client);
   const scanned = await scan(
     client,
     kinds,
@@ -40,7 +40,12 @@ export async function planRemoval(client: Client, finalizer: string, namespace: 
   );
   const objects = scanned.found.filter(({ object }) => object.metadata.deletionTimestamp);
   await requireUnserved(client, finalizer, objects);
-  return { finalizer, objects, living: scanned.found.length - objects.length, gaps: [...gaps, ...scanned.gaps] };
+  return {
+    finalizer,
+    objects,
+    living: scanned.found.length - objects.length,
+    readFailures: [...readFailures, ...scanned.readFailures],
+  };
 }
 
 /** Saves the objects, and takes that one finalizer off each. Returns how many it came off. */
@@ -51,7 +56,7 @@ export async function removeFinalizer(
 ): Promise<number> {
   // The user may have taken their time to confirm.
   await requireUnserved(client, finalizer, objects);
-  const current = async ({ kind, object: { metadata } }: Sighting): Promise<KubeObject | undefined> => {
+  const current = async ({ kind, object: { metadata } }: ListedObject): Promise<KubeObject | undefined> => {
     const live = await client.find(pathOf(kind, metadata.namespace, metadata.name));
     return live?.metadata.uid === metadata.uid ? live : undefined;
   };
@@ -60,8 +65,8 @@ export async function removeFinalizer(
     whole.flatMap((object) => object ?? []),
     ({ metadata, status }) => JSON.stringify({ finalizers: metadata.finalizers, status }).replace(/[^ -~]/g, "?"),
   );
-  const removed = await mapParallel(objects, 8, async (sighting, place) => {
-    for (let attempt = 0, live = whole[place]; ; attempt++, live = await current(sighting)) {
+  const removed = await mapParallel(objects, 8, async (listed, place) => {
+    for (let attempt = 0, live = whole[place]; ; attempt++, live = await current(listed)) {
       const index = live?.metadata.finalizers?.indexOf(finalizer) ?? -1;
       if (!live || index < 0) return false;
       const { uid, name, namespace } = live.metadata;
@@ -72,7 +77,7 @@ export async function removeFinalizer(
         { op: "remove", path },
       ];
       try {
-        await client.request("PATCH", pathOf(sighting.kind, namespace, name), {
+        await client.request("PATCH", pathOf(listed.kind, namespace, name), {
           body,
           contentType: "application/json-patch+json",
         });
@@ -86,12 +91,12 @@ export async function removeFinalizer(
   return removed.filter(Boolean).length;
 }
 
-async function requireUnserved(client: Client, finalizer: string, objects: Sighting[]): Promise<void> {
+async function requireUnserved(client: Client, finalizer: string, objects: ListedObject[]): Promise<void> {
   if (objects.length === 0) return;
   const search = await OperatorSearch.read(client, undefined);
-  if (search.gaps.length > 0) {
+  if (search.readFailures.length > 0) {
     throw new Failure(
-      `cannot tell whether an operator serves ${finalizer}: ${describeGaps(search.gaps).join("; ")}`,
+      `cannot tell whether an operator serves ${finalizer}: ${describeReadFailures(search.readFailures).join("; ")}`,
       "Use an identity that may list workloads and RBAC in the whole cluster.",
       exitCodes.refused,
     );

@@ -6,7 +6,7 @@ import { describeDeadWebhook, findDeadWebhooks, intercepts } from "../../diagnos
 import { Lister } from "../../drain/observe/lister.ts";
 import type { Report } from "../../drain/outcome.ts";
 import { Client } from "../../kube/client.ts";
-import type { Session } from "../../kube/cluster.ts";
+import type { Cluster } from "../../kube/cluster.ts";
 import type { ServedKind } from "../../kube/discovery.ts";
 import { namespaces, pathOf } from "../../kube/paths.ts";
 import { untilNone } from "../../kube/removal.ts";
@@ -15,7 +15,7 @@ import { displayName, type KubeObject } from "../../model/kube-object.ts";
 import { shellWord } from "../../text.ts";
 import { OperatorSearch } from "../doctor/operator-search.ts";
 import { cannotRescue } from "./cannot-rescue.ts";
-import { type Kit, kitFor } from "./operator-copy.ts";
+import { copyOfOperators, type OperatorCopy } from "./operator-copy.ts";
 import { setUp, tearDown } from "./scratch-namespace.ts";
 
 interface Held {
@@ -24,7 +24,7 @@ interface Held {
   stuck: boolean;
 }
 
-export interface RescuePlan extends Kit {
+export interface RescuePlan extends OperatorCopy {
   inventory: Inventory;
   /** Absent means the whole cluster. */
   namespace?: string;
@@ -55,7 +55,7 @@ export async function planRescue(
   const search = await OperatorSearch.read(client, namespace);
   for (const item of uniqueBy(stuck, (one) => `${one.resource} ${one.namespace}`)) {
     const servers = await search.serving({ ...item, finalizer: item.finalizers[0] ?? "" });
-    const rival = servers.find(({ running, operator }) => running && operator.namespace !== inventory.home);
+    const rival = servers.find(({ running, operator }) => running && operator.namespace !== inventory.releaseNamespace);
     if (rival)
       throw cannotRescue(
         `${displayName(rival.operator)} is running and serves ${displayName(item)} already`,
@@ -75,7 +75,7 @@ export async function planRescue(
     inventory,
     namespace,
     stuck,
-    ...kitFor(
+    ...copyOfOperators(
       inventory,
       inventory.operators.filter(({ id }) => ids.includes(id)),
       site,
@@ -92,13 +92,13 @@ export interface Rescued {
 
 /** Runs the operator until the finalizers have run, and removes it again whatever happens. */
 export async function rescue(
-  { client, connection, signal }: Session,
+  { client, connection, signal }: Cluster,
   plan: RescuePlan,
   timeoutSeconds: number,
   onWait: (left: number) => void,
 ): Promise<Rescued> {
   const { inventory, namespace, objects } = plan;
-  const scratch = inventory.home;
+  const scratch = inventory.releaseNamespace;
   const earlier = await tearDown(client, scratch);
   if (earlier.length > 0 || plan.stuck.length === 0) return { remains: earlier };
   const result: Rescued = { remains: [] };

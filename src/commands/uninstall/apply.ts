@@ -3,7 +3,7 @@ import type { Outcome } from "../../drain/outcome.ts";
 import { exitCodes, Failure } from "../../failure.ts";
 import { uninstallRelease } from "../../helm/releases.ts";
 import type { Backup } from "../../kube/backup.ts";
-import type { Session } from "../../kube/cluster.ts";
+import type { Cluster } from "../../kube/cluster.ts";
 import type { Policy } from "../../model/plan.ts";
 import { type Installation, removeInstallations } from "../../olm/installation.ts";
 import { bundleOf, goesWithCsv } from "../../olm/leftovers.ts";
@@ -11,7 +11,7 @@ import { count } from "../../text.ts";
 import { type Drained, drainPlan } from "../drain/apply.ts";
 import { makePlan, type Planned } from "../drain/engine-plan.ts";
 import { rightsToUninstall } from "../drain/permissions.ts";
-import type { Audience } from "../drain/reporter.ts";
+import type { Reporter } from "../drain/reporter.ts";
 import type { Target } from "../drain/target.ts";
 import { type HelmFlags, runHelm } from "./helm-uninstall.ts";
 import { type Audit, audit } from "./leftover-search.ts";
@@ -26,7 +26,7 @@ export interface UninstallOptions extends HelmFlags {
   prune?: boolean;
   deleteNamespace?: boolean;
   backup?: Backup;
-  audience: Audience;
+  reporter: Reporter;
 }
 
 export interface Uninstalled {
@@ -39,10 +39,10 @@ export interface Uninstalled {
 }
 
 /** Drains, uninstalls, waits and audits. Helm's record goes last, so that a second run can take up at any step. */
-export async function uninstall(session: Session, target: Target, options: UninstallOptions): Promise<Uninstalled> {
-  const { client, signal } = session;
-  const { audience, backup } = options;
-  const planned = await makePlan(session, target, options.policy);
+export async function uninstall(cluster: Cluster, target: Target, options: UninstallOptions): Promise<Uninstalled> {
+  const { client, signal } = cluster;
+  const { reporter, backup } = options;
+  const planned = await makePlan(cluster, target, options.policy);
   const resumed = target.stored?.status === "uninstalled";
   const { plan } = planned;
   // An operator of that name may have been subscribed to since.
@@ -54,12 +54,12 @@ export async function uninstall(session: Session, target: Target, options: Unins
     const { leftovers } = await audit(client, { target, plan, installations, bundle: [] });
     if (leftovers.length === 0 && !options.ignoreNotFound) {
       throw new Failure(
-        `there is no ${target.title} in namespace ${session.namespace}, and no CSV of that package`,
+        `there is no ${target.title} in namespace ${cluster.namespace}, and no CSV of that package`,
         "List them with: kubectl get subscriptions.operators.coreos.com -A",
       );
     }
   }
-  const drained = resumed ? undefined : await drainFirst(session, target, planned, options);
+  const drained = resumed ? undefined : await drainFirst(cluster, target, planned, options);
   const outcome = drained?.outcome;
   if (plan.policy.dryRun || (outcome && outcome.status !== "drained"))
     return { exitCode: outcome ? exitCodeOf[outcome.status] : exitCodes.done, outcome, remains: [] };
@@ -75,9 +75,9 @@ export async function uninstall(session: Session, target: Target, options: Unins
   const inOlm = await removeInstallations(client, installations, deadline());
   if (inOlm.length > 0) return stuck(inOlm);
   signal.throwIfAborted();
-  if (target.stored && !resumed) await runHelm(client, target, options, plan.policy.timeoutSeconds, audience);
-  const operators = options.cascade === "orphan" ? [] : (drained?.first.world.operators ?? []);
-  const remains = await awaitRemains(session, target, operators, deadline());
+  if (target.stored && !resumed) await runHelm(client, target, options, plan.policy.timeoutSeconds, reporter);
+  const operators = options.cascade === "orphan" ? [] : (drained?.first.snapshot.operators ?? []);
+  const remains = await awaitRemains(cluster, target, operators, deadline());
   if (remains.length > 0) return stuck(remains);
 
   const found = await audit(client, { target, plan, first: drained?.first, installations, bundle });
@@ -85,30 +85,30 @@ export async function uninstall(session: Session, target: Target, options: Unins
   await prune(client, provable.filter(goesWithCsv), backup);
   const rest = options.prune ? provable.filter(({ pruned }) => !pruned) : [];
   if (rest.length > 0)
-    await audience.confirm(
+    await reporter.confirm(
       `Delete ${count(rest.length, "leftover")} (${rest.map(({ object }) => `${object.kind} ${object.metadata.name}`).join(", ")})?`,
     );
   await prune(client, rest, backup);
 
   if (resumed && options.deleteNamespace)
-    await audience.confirm(`Delete namespace ${session.namespace} with all that is in it?`);
-  const namespaceLeft = options.deleteNamespace ? await deleteNamespace(session, deadline()) : [];
+    await reporter.confirm(`Delete namespace ${cluster.namespace} with all that is in it?`);
+  const namespaceLeft = options.deleteNamespace ? await deleteNamespace(cluster, deadline()) : [];
   if (namespaceLeft.length > 0) return stuck(namespaceLeft, found);
   if (target.stored && !options.keepHistory && !options.deleteNamespace) await uninstallRelease(target.release, []);
   return { exitCode: exitCodes.done, outcome, remains: [], audit: found };
 }
 
 async function drainFirst(
-  session: Session,
+  cluster: Cluster,
   target: Target,
   { plan, installations }: Planned,
   options: UninstallOptions,
 ): Promise<Drained> {
-  const { namespace } = session;
-  const laterRights = await rightsToUninstall(session.client, target, installations);
-  if (!options.deleteNamespace) return drainPlan(session, plan, { ...options, laterRights });
+  const { namespace } = cluster;
+  const laterRights = await rightsToUninstall(cluster.client, target, installations);
+  if (!options.deleteNamespace) return drainPlan(cluster, plan, { ...options, laterRights });
   return drainPlan(
-    session,
+    cluster,
     { ...plan, exact: { namespaces: [...(plan.exact?.namespaces ?? []), namespace] } },
     {
       ...options,

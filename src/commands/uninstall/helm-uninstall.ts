@@ -7,7 +7,7 @@ import { remove } from "../../kube/removal.ts";
 import { limits } from "../../limits.ts";
 import { hookEvents, type Manifest } from "../../model/manifest.ts";
 import { withServedKinds } from "../drain/live-crds.ts";
-import type { Audience } from "../drain/reporter.ts";
+import type { Reporter } from "../drain/reporter.ts";
 import type { Target } from "../drain/target.ts";
 import { isTerminating } from "./namespace.ts";
 
@@ -28,14 +28,14 @@ export async function runHelm(
   target: Target,
   flags: HelmFlags,
   timeoutSeconds: number,
-  audience: Audience,
+  reporter: Reporter,
 ): Promise<void> {
   const { release, manifests, guards } = target;
   const deleteHooks = manifests.filter((manifest) => hookEvents(manifest).some((event) => event.endsWith("-delete")));
   const othersRun = flags.hooks !== false && deleteHooks.some((hook) => !isGuardObject(hook));
   const cannotRun = othersRun && (await isTerminating(client, release.namespace));
   if (cannotRun)
-    audience.note(
+    reporter.note(
       "warning: the chart's delete hooks are skipped, because nothing can be created in a terminating namespace",
     );
   const withHooks = othersRun && !cannotRun;
@@ -61,7 +61,7 @@ export async function runHelm(
     await uninstallRelease(
       release,
       passed.filter((flag) => typeof flag === "string"),
-      { onLog: (log) => audience.note(log), timeoutSeconds: mostSeconds },
+      { onLog: (log) => reporter.note(log), timeoutSeconds: mostSeconds },
     );
   } finally {
     if (withHooks)
@@ -78,10 +78,10 @@ async function writeStandDown(client: Client, namespace: string, name: string, e
   });
 }
 
-async function removeGuardObjects(client: Client, hooks: Manifest[], home: string): Promise<void> {
+async function removeGuardObjects(client: Client, hooks: Manifest[], releaseNamespace: string): Promise<void> {
   await Promise.all(
     (await withServedKinds(client, hooks)).map(async ({ kind, manifest: { metadata } }) => {
-      const path = pathOf(kind, kind.namespaced ? (metadata.namespace ?? home) : undefined, metadata.name);
+      const path = pathOf(kind, kind.namespaced ? (metadata.namespace ?? releaseNamespace) : undefined, metadata.name);
       // Who may not read it did not make it either, and the Job has a TTL.
       const live = await tolerate(client.find(path, { once: true }), 403);
       if (live && isGuardObject(live)) await tolerate(remove(client, path, live.metadata.uid), 403);

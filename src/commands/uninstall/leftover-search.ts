@@ -4,8 +4,8 @@ import type { Assessment } from "../../drain/decide/assess.ts";
 import { reaches } from "../../drain/observe/operators.ts";
 import type { Client } from "../../kube/client.ts";
 import { csvs, endpoint, pathOf } from "../../kube/paths.ts";
-import { type Gap, gapOf } from "../../kube/read-failure.ts";
-import { type Sighting, scan } from "../../kube/scan.ts";
+import { type ReadFailure, readFailureOf } from "../../kube/read-failure.ts";
+import { type ListedObject, scan } from "../../kube/scan.ts";
 import { allKinds } from "../../kube/served-kinds.ts";
 import { finalizerTest, isBuiltInFinalizer } from "../../model/finalizer.ts";
 import type { KubeObject } from "../../model/kube-object.ts";
@@ -26,14 +26,14 @@ export interface Aftermath {
 
 export interface Audit {
   leftovers: Leftover[];
-  gaps: Gap[];
+  readFailures: ReadFailure[];
 }
 
 /** Lists what the operator left behind. It changes nothing. */
 export async function audit(client: Client, aftermath: Aftermath): Promise<Audit> {
   const { plan, installations, bundle } = aftermath;
-  if (plan.operators.length + installations.length === 0) return { leftovers: [], gaps: [] };
-  const [{ kinds, gaps }, gone] = await Promise.all([allKinds(client), departureOf(client, aftermath)]);
+  if (plan.operators.length + installations.length === 0) return { leftovers: [], readFailures: [] };
+  const [{ kinds, readFailures }, gone] = await Promise.all([allKinds(client), departureOf(client, aftermath)]);
   const living = await Promise.all(
     unique(installations.map(({ planned }) => planned.namespace)).map((namespace) =>
       client.list(pathOf(csvs, namespace), ({ metadata }: KubeObject) => `${namespace}/${metadata.name}`, {
@@ -42,8 +42,8 @@ export async function audit(client: Client, aftermath: Aftermath): Promise<Audit
     ),
   );
   const stranded = strandedBy(aftermath);
-  const classify = (sighting: Sighting): Leftover | undefined =>
-    olmLeftoverOf(sighting, installations, bundle, living.flat()) ?? stranded(sighting);
+  const classify = (listed: ListedObject): Leftover | undefined =>
+    olmLeftoverOf(listed, installations, bundle, living.flat()) ?? stranded(listed);
   const pointing = await mapParallel(
     kinds.filter(({ resource }) => pointingKinds.includes(resource)),
     5,
@@ -51,32 +51,32 @@ export async function audit(client: Client, aftermath: Aftermath): Promise<Audit
       client
         .list(pathOf(kind), (object: KubeObject) => leftoverOf(kind, object, gone) ?? [], { once: true })
         .catch((error: unknown) => {
-          gaps.push(gapOf(kind.resource, error));
+          readFailures.push(readFailureOf(kind.resource, error));
           return [];
         }),
   );
-  const scanned = await scan(client, kinds, undefined, (sighting) => classify(sighting) !== undefined);
-  // Who may not look everywhere may still look at home.
+  const scanned = await scan(client, kinds, undefined, (listed) => classify(listed) !== undefined);
+  // Who may not look everywhere may still look in the release's namespace.
   const hidden = kinds.filter(({ resource }) =>
-    scanned.gaps.some(({ what, forbidden }) => forbidden && what === resource),
+    scanned.readFailures.some(({ what, forbidden }) => forbidden && what === resource),
   );
-  const atHome = await scan(client, hidden, plan.release.namespace, (sighting) => classify(sighting) !== undefined);
+  const inNamespace = await scan(client, hidden, plan.release.namespace, (listed) => classify(listed) !== undefined);
   const all = [
     ...pointing.flat(2),
-    ...[...scanned.found, ...atHome.found].flatMap((sighting) => classify(sighting) ?? []),
+    ...[...scanned.found, ...inNamespace.found].flatMap((listed) => classify(listed) ?? []),
   ];
   return {
     leftovers: uniqueBy(all, ({ object }) => object.metadata.uid),
-    gaps: [...gaps, ...scanned.gaps],
+    readFailures: [...readFailures, ...scanned.readFailures],
   };
 }
 
 async function departureOf(client: Client, { target, first, installations }: Aftermath): Promise<Departure> {
-  const home = target.release.namespace;
+  const releaseNamespace = target.release.namespace;
   const inRelease = (kind: string): string[] =>
     goingObjects(target)
       .filter((manifest) => isKind(manifest, "", kind))
-      .map(({ metadata }) => `${metadata.namespace ?? home}/${metadata.name}`);
+      .map(({ metadata }) => `${metadata.namespace ?? releaseNamespace}/${metadata.name}`);
   const inCsvs = installations.flatMap(({ planned, versions }) =>
     versions.flatMap((csv) =>
       [...JSON.stringify(csv.spec?.install ?? {}).matchAll(/"serviceAccountName":"([^"]+)"/g)].map(
@@ -91,29 +91,30 @@ async function departureOf(client: Client, { target, first, installations }: Aft
     );
     return names.filter((_, index) => !found[index]);
   };
-  const created = first?.world.operators.map((operator) => operator.created) ?? [];
+  const created = first?.snapshot.operators.map((operator) => operator.created) ?? [];
   return {
     accounts: await absent("serviceaccounts", unique([...inRelease("ServiceAccount"), ...inCsvs])),
     services: await absent("services", inRelease("Service")),
     since: created.length > 0 ? Math.min(...created) : (target.stored?.firstDeployed ?? Number.POSITIVE_INFINITY),
-    ourMark: first?.world.ourMark ?? "",
+    ourMark: first?.snapshot.ourMark ?? "",
   };
 }
 
 /** Objects of any kind that still bear one of the operator's finalizers. A second install would still serve them. */
-function strandedBy({ plan, first }: Aftermath): (sighting: Sighting) => Leftover | undefined {
+function strandedBy({ plan, first }: Aftermath): (listed: ListedObject) => Leftover | undefined {
   const managed = plan.kinds.filter(({ role }) => role === "managed").map(({ resource }) => resource);
-  const seen = new Set(first?.world.items.flatMap(({ finalizers }) => finalizers));
+  const seen = new Set(first?.snapshot.items.flatMap(({ finalizers }) => finalizers));
   const prefixes = plan.carriers.flatMap(({ finalizers = [] }) => finalizers);
   const isOperators = finalizerTest(plan, seen, prefixes);
-  const served = (namespace?: string): boolean => first?.world.peers.some((peer) => reaches(peer, namespace)) ?? false;
-  return (sighting) => {
-    const { finalizers = [], namespace } = sighting.object.metadata;
-    const onOwnKind = managed.includes(sighting.kind.resource);
+  const served = (namespace?: string): boolean =>
+    first?.snapshot.peers.some((peer) => reaches(peer, namespace)) ?? false;
+  return (listed) => {
+    const { finalizers = [], namespace } = listed.object.metadata;
+    const onOwnKind = managed.includes(listed.kind.resource);
     const found = finalizers.find((name) => !isBuiltInFinalizer(name) && (onOwnKind || isOperators(name)));
     return found && !served(namespace)
       ? {
-          ...sighting,
+          ...listed,
           reason: `it still has the finalizer ${found}`,
           doubt: "it would hang, and is not the operator's",
         }

@@ -4,11 +4,11 @@ import { exitCodes, Failure } from "../../failure.ts";
 import { listReleases } from "../../helm/releases.ts";
 import { tolerate } from "../../kube/api-error.ts";
 import type { Client } from "../../kube/client.ts";
-import type { Session } from "../../kube/cluster.ts";
+import type { Cluster } from "../../kube/cluster.ts";
 import { namespaces, pathOf, subscriptions } from "../../kube/paths.ts";
-import { describeGaps } from "../../kube/read-failure.ts";
+import { describeReadFailures } from "../../kube/read-failure.ts";
 import { remove } from "../../kube/removal.ts";
-import { type Sighting, scan } from "../../kube/scan.ts";
+import { type ListedObject, scan } from "../../kube/scan.ts";
 import { allKinds } from "../../kube/served-kinds.ts";
 import { displayName, nameOf, splitResource } from "../../model/kube-object.ts";
 import { keepOf, markOf, releaseMark } from "../../model/owner.ts";
@@ -20,7 +20,7 @@ export async function isTerminating(client: Client, name: string): Promise<boole
 
 /** Refuses unless all that is in the namespace may go with these releases, or with this Subscription. */
 export async function requireDisposable(
-  { client, namespace }: Session,
+  { client, namespace }: Cluster,
   releases: string[],
   subscription?: string,
 ): Promise<void> {
@@ -36,7 +36,7 @@ export async function requireDisposable(
   if (others.length > 0) refuse(`it holds another release: ${others.join(", ")}`);
 
   const ours = releases.map((name) => releaseMark({ name, namespace }));
-  const claimOn = ({ kind, object: { metadata } }: Sighting): string | undefined => {
+  const claimOn = ({ kind, object: { metadata } }: ListedObject): string | undefined => {
     const mark = markOf(splitResource(kind.resource).group, kind.kind, metadata);
     if (keepOf(metadata)) return "is marked to keep";
     if (mark) return ours.includes(mark) || metadata.ownerReferences?.length ? undefined : `belongs to ${mark}`;
@@ -46,24 +46,22 @@ export async function requireDisposable(
       ? "is another operator"
       : undefined;
   };
-  const { kinds, gaps } = await allKinds(client);
-  const inside = await scan(client, kinds, namespace, (sighting) => claimOn(sighting) !== undefined);
+  const { kinds, readFailures } = await allKinds(client);
+  const inside = await scan(client, kinds, namespace, (listed) => claimOn(listed) !== undefined);
   const itself = await client.find(pathOf(namespaces, undefined, namespace));
   const claimed = [
     ...inside.found,
     ...kinds.flatMap((kind) => (kind.resource === "namespaces" && itself ? [{ kind, object: itself }] : [])),
   ].filter(claimOn);
   if (claimed.length > 0)
-    refuse(
-      firstLines(claimed, (sighting) => `${displayName(nameOf(sighting.object))} ${claimOn(sighting)}`).join("; "),
-    );
+    refuse(firstLines(claimed, (listed) => `${displayName(nameOf(listed.object))} ${claimOn(listed)}`).join("; "));
   // The namespace controller could not empty it either.
-  const unseen = describeGaps([...gaps, ...inside.gaps]);
+  const unseen = describeReadFailures([...readFailures, ...inside.readFailures]);
   if (unseen.length > 0) refuse(unseen.join("; "));
 }
 
 /** Returns why it is still there at the deadline, or nothing once it is gone. */
-export async function deleteNamespace({ client, namespace, signal }: Session, deadline: number): Promise<string[]> {
+export async function deleteNamespace({ client, namespace, signal }: Cluster, deadline: number): Promise<string[]> {
   const path = pathOf(namespaces, undefined, namespace);
   const seen = await client.find(path);
   if (!seen) return [];

@@ -5,7 +5,7 @@ import { describeItem, firstLines } from "../../drain/messages.ts";
 import type { Operator } from "../../drain/observe/operators.ts";
 import { tolerate } from "../../kube/api-error.ts";
 import { type Client, metadataAccept } from "../../kube/client.ts";
-import type { Session } from "../../kube/cluster.ts";
+import type { Cluster } from "../../kube/cluster.ts";
 import { pathOf, pods } from "../../kube/paths.ts";
 import { untilNone } from "../../kube/removal.ts";
 import { type KubeObject, nameOf } from "../../model/kube-object.ts";
@@ -19,15 +19,15 @@ import { goingObjects, type Target } from "../drain/target.ts";
  * An install over a CRD that is still terminating says "deployed", and then loses it.
  */
 export async function awaitRemains(
-  { client, signal }: Session,
+  { client, signal }: Cluster,
   target: Target,
   operators: Operator[],
   deadline: number,
 ): Promise<string[]> {
-  const home = target.release.namespace;
+  const releaseNamespace = target.release.namespace;
   let paths = (await withServedKinds(client, goingObjects(target))).map(({ kind, manifest: { metadata } }) => ({
     kind: kind.kind,
-    path: pathOf(kind, kind.namespaced ? (metadata.namespace ?? home) : undefined, metadata.name),
+    path: pathOf(kind, kind.namespaced ? (metadata.namespace ?? releaseNamespace) : undefined, metadata.name),
   }));
   const look = async (): Promise<{ object: KubeObject; path?: string }[]> => {
     const found = await mapParallel(paths, 16, async ({ kind, path }) => {

@@ -6,7 +6,7 @@ import { allows, type Grant, named } from "../operators/rbac.ts";
 import { isBuiltInGroup, isSomeoneElses } from "./api-groups.ts";
 import type { Crd } from "./crds.ts";
 
-export type Ruling = Pick<FoundKind, "role" | "unsure" | "excluded"> & { reason: string };
+export type KindRuling = Pick<FoundKind, "role" | "unsure" | "excluded"> & { reason: string };
 
 const crdResource = "customresourcedefinitions.apiextensions.k8s.io";
 
@@ -21,18 +21,22 @@ export function kindsNamedIn(grants: Grant[]): string[] {
 }
 
 /** Whose kind it is. Write access or a wildcard alone never makes it the chart's. */
-export function ruleOnKind(resource: string, crds: Crd[], candidates: Candidate[]): Ruling {
+export function ruleOnKind(resource: string, crds: Crd[], candidates: Candidate[]): KindRuling {
   const crd = crds.find((shipped) => shipped.resource === resource);
   return crd ? ruleOnShipped(crd, crds, candidates) : ruleOnUnshipped(resource, crds, candidates);
 }
 
-function ruleOnShipped({ resource, group, switchedOnBy }: Crd, crds: Crd[], candidates: Candidate[]): Ruling {
+function ruleOnShipped({ resource, group, switchedOnBy }: Crd, crds: Crd[], candidates: Candidate[]): KindRuling {
   const ships = switchedOnBy ? `the chart ships its CRD with ${switchedOnBy}` : "the chart ships its CRD";
   const watchersOf = (kind: string): Candidate[] =>
     candidates.filter(({ grants }) => holdOn(grants, kind) > holds.none);
   const watchers = watchersOf(resource);
   const ofGroup = unique(crds.filter((crd) => crd.group === group).flatMap((crd) => watchersOf(crd.resource)));
-  const guess = (role: Ruling["role"], but: string): Ruling => ({ role, unsure: true, reason: `${ships}, but ${but}` });
+  const guess = (role: KindRuling["role"], but: string): KindRuling => ({
+    role,
+    unsure: true,
+    reason: `${ships}, but ${but}`,
+  });
   if (ofGroup.length === 0) return guess("foreign", "no workload may watch it");
   if (ofGroup.every(({ identity }) => isSomeoneElses(group, identity)))
     return guess("foreign", "other projects serve this API too");
@@ -52,7 +56,7 @@ function ruleOnShipped({ resource, group, switchedOnBy }: Crd, crds: Crd[], cand
 }
 
 /** Its CRD is installed at run time, or by another chart: a sibling of this one, or another project's. */
-function ruleOnUnshipped(resource: string, crds: Crd[], candidates: Candidate[]): Ruling {
+function ruleOnUnshipped(resource: string, crds: Crd[], candidates: Candidate[]): KindRuling {
   const { group } = splitResource(resource);
   const watchers = candidates.filter(
     ({ grants, calling }) =>
@@ -63,7 +67,7 @@ function ruleOnUnshipped(resource: string, crds: Crd[], candidates: Candidate[])
   const rulings = watchers
     .filter(({ identity }) => !isSomeoneElses(group, identity))
     .flatMap((watcher) => claimOf(watcher, resource, crds) ?? []);
-  const firmness = ({ role, unsure }: Ruling): number => (role === "managed" ? 2 : 0) + (unsure ? 0 : 1);
+  const firmness = ({ role, unsure }: KindRuling): number => (role === "managed" ? 2 : 0) + (unsure ? 0 : 1);
   const reason =
     watchers.length > 0
       ? "the chart does not ship its CRD, and nothing shows that it is this project's"
@@ -71,10 +75,10 @@ function ruleOnUnshipped(resource: string, crds: Crd[], candidates: Candidate[])
   return rulings.sort((a, b) => firmness(b) - firmness(a))[0] ?? { role: "foreign", reason };
 }
 
-function claimOf(watcher: Candidate, resource: string, crds: Crd[]): Ruling | undefined {
+function claimOf(watcher: Candidate, resource: string, crds: Crd[]): KindRuling | undefined {
   const { grants } = watcher;
   const { plural, group } = splitResource(resource);
-  const guess = (role: Ruling["role"], evidence: string): Ruling => ({
+  const guess = (role: KindRuling["role"], evidence: string): KindRuling => ({
     role,
     unsure: true,
     reason: `the chart does not ship its CRD, but ${evidence}`,

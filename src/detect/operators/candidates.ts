@@ -26,13 +26,13 @@ export function isWorkload(manifest: Manifest): boolean {
 }
 
 /** An operator that Helm keeps, or that is a hook, does not go with the release. */
-export function candidatesIn(manifests: Manifest[], home: string): Candidate[] {
+export function candidatesIn(manifests: Manifest[], releaseNamespace: string): Candidate[] {
   return manifests
     .filter((manifest) => isWorkload(manifest) && goesWithRelease(manifest))
-    .map((manifest) => candidateOf(manifest, manifests, home));
+    .map((manifest) => candidateOf(manifest, manifests, releaseNamespace));
 }
 
-export function candidateOf(manifest: Manifest, manifests: Manifest[], home: string): Candidate {
+export function candidateOf(manifest: Manifest, manifests: Manifest[], releaseNamespace: string): Candidate {
   const { name, labels = {} } = manifest.metadata;
   const containers = listOf(podSpecOf(manifest).containers);
   const words = [
@@ -44,8 +44,8 @@ export function candidateOf(manifest: Manifest, manifests: Manifest[], home: str
   ];
   return {
     manifest,
-    account: `${manifest.metadata.namespace ?? home}/${accountOf(manifest)}`,
-    grants: grantsOf(manifest, manifests, home),
+    account: `${manifest.metadata.namespace ?? releaseNamespace}/${accountOf(manifest)}`,
+    grants: grantsOf(manifest, manifests, releaseNamespace),
     identity: words.filter(Boolean).join(" ").toLowerCase(),
     calling: callingOf(
       name,

@@ -50,9 +50,9 @@ export function describeOperator(
   { manifest, grants }: Candidate,
   index: number,
   resources: string[],
-  home: string,
+  releaseNamespace: string,
 ): FoundOperator {
-  const namespace = manifest.metadata.namespace ?? home;
+  const namespace = manifest.metadata.namespace ?? releaseNamespace;
   const watchedKinds = resources.filter((resource) => holdOn(grants, resource) > holds.none);
   const reconciled = resources.filter((resource) => holdOn(grants, resource) >= holds.reports);
   const places = watchedKinds

@@ -2,7 +2,7 @@ import { type LabelSelector, splitResource } from "../../model/kube-object.ts";
 import { isKind, listOf, type Manifest, podSpecOf } from "../../model/manifest.ts";
 import { selects } from "../../model/selector.ts";
 
-export interface Rule {
+export interface PolicyRule {
   apiGroups?: string[];
   resources?: string[];
   resourceNames?: string[];
@@ -10,7 +10,7 @@ export interface Rule {
 }
 
 export interface Role extends Manifest {
-  rules?: Rule[];
+  rules?: PolicyRule[];
   aggregationRule?: { clusterRoleSelectors?: LabelSelector[] };
 }
 
@@ -26,7 +26,7 @@ export interface Binding extends Manifest {
 }
 
 /** One rule that reaches an account. */
-export interface Grant extends Required<Rule> {
+export interface Grant extends Required<PolicyRule> {
   /** Absent means everywhere. */
   namespace?: string;
 }
@@ -46,13 +46,13 @@ export function accountOf(workload: Manifest): string {
   return String(spec.serviceAccountName || spec.serviceAccount || "default");
 }
 
-export function bindingsOf(workload: Manifest, manifests: Manifest[], home: string): Binding[] {
+export function bindingsOf(workload: Manifest, manifests: Manifest[], releaseNamespace: string): Binding[] {
   const account = accountOf(workload);
-  const namespace = workload.metadata.namespace ?? home;
+  const namespace = workload.metadata.namespace ?? releaseNamespace;
   const meansIt = ({ kind, name, namespace: where }: Subject, binding: Binding): boolean => {
     if (kind === "Group") return name === `system:serviceaccounts:${namespace}`;
     if (kind === "User") return name === `system:serviceaccount:${namespace}:${account}`;
-    return String(name) === account && String(where ?? binding.metadata.namespace ?? home) === namespace;
+    return String(name) === account && String(where ?? binding.metadata.namespace ?? releaseNamespace) === namespace;
   };
 
   const bindingsWith = (wanted: (subject: Subject, binding: Binding) => boolean): Binding[] =>
@@ -66,28 +66,33 @@ export function bindingsOf(workload: Manifest, manifests: Manifest[], home: stri
     : bindingsWith(({ name }) => String(name) === account);
 }
 
-export function roleOf(binding: Binding, manifests: Manifest[], home: string): Role | undefined {
+export function roleOf(binding: Binding, manifests: Manifest[], releaseNamespace: string): Role | undefined {
   const { kind, name } = binding.roleRef ?? {};
-  const together = (role: Role): boolean => (role.metadata.namespace ?? home) === (binding.metadata.namespace ?? home);
+  const together = (role: Role): boolean =>
+    (role.metadata.namespace ?? releaseNamespace) === (binding.metadata.namespace ?? releaseNamespace);
   return manifests
     .filter(isRole)
     .find((role) => role.kind === kind && role.metadata.name === name && (kind === "ClusterRole" || together(role)));
 }
 
 /** The account, bindings and roles in these manifests that a workload runs with. */
-export function identityOf(workload: Manifest, manifests: Manifest[], home: string): Manifest[] {
-  const bindings = bindingsOf(workload, manifests, home);
+export function identityOf(workload: Manifest, manifests: Manifest[], releaseNamespace: string): Manifest[] {
+  const bindings = bindingsOf(workload, manifests, releaseNamespace);
   const accounts = manifests.filter(
     ({ kind, metadata }) => kind === "ServiceAccount" && metadata.name === accountOf(workload),
   );
-  return [...accounts, ...bindings, ...bindings.flatMap((binding) => roleOf(binding, manifests, home) ?? [])];
+  return [
+    ...accounts,
+    ...bindings,
+    ...bindings.flatMap((binding) => roleOf(binding, manifests, releaseNamespace) ?? []),
+  ];
 }
 
 /** Workload, account, bindings, roles, rules. */
-export function grantsOf(workload: Manifest, manifests: Manifest[], home: string): Grant[] {
-  return bindingsOf(workload, manifests, home).flatMap((binding) => {
-    const namespace = binding.kind === "RoleBinding" ? (binding.metadata.namespace ?? home) : undefined;
-    const role = roleOf(binding, manifests, home);
+export function grantsOf(workload: Manifest, manifests: Manifest[], releaseNamespace: string): Grant[] {
+  return bindingsOf(workload, manifests, releaseNamespace).flatMap((binding) => {
+    const namespace = binding.kind === "RoleBinding" ? (binding.metadata.namespace ?? releaseNamespace) : undefined;
+    const role = roleOf(binding, manifests, releaseNamespace);
     return rulesOf(role ?? builtInRole(binding), manifests, new Set()).map((rule) => ({
       ...normalRule(rule),
       namespace,
@@ -95,7 +100,7 @@ export function grantsOf(workload: Manifest, manifests: Manifest[], home: string
   });
 }
 
-export function normalRule({ apiGroups, resources, resourceNames, verbs }: Rule): Grant {
+export function normalRule({ apiGroups, resources, resourceNames, verbs }: PolicyRule): Grant {
   const words = (list?: string[]): string[] => listOf(list).map(String);
   return {
     apiGroups: words(apiGroups),
@@ -119,7 +124,7 @@ function builtInRole({ roleRef }: Binding): Partial<Role> {
   };
 }
 
-function rulesOf(role: Partial<Role>, manifests: Manifest[], seen: Set<Partial<Role>>): Rule[] {
+function rulesOf(role: Partial<Role>, manifests: Manifest[], seen: Set<Partial<Role>>): PolicyRule[] {
   if (seen.has(role)) return [];
   seen.add(role);
   const selectors = listOf(role.aggregationRule?.clusterRoleSelectors);

@@ -3,7 +3,7 @@ import type { Item } from "../../model/item.ts";
 import { displayName } from "../../model/kube-object.ts";
 import type { Plan } from "../../model/plan.ts";
 import type { Link } from "./links.ts";
-import { doomedBy, kindOf, serving, type World } from "./snapshot.ts";
+import { deletedWith, kindOf, type Snapshot, serving } from "./snapshot.ts";
 import { goes, type Judgement } from "./verdict.ts";
 
 /** What the uninstall would do to an object that is kept or not ours. */
@@ -15,11 +15,11 @@ export interface Harm {
   blocks: boolean;
 }
 
-export function harmsOf(plan: Plan, world: World, judgements: Judgement[], links: Link[]): Harm[] {
-  const going = new Set(world.operators.map(({ uid }) => uid));
+export function harmsOf(plan: Plan, snapshot: Snapshot, judgements: Judgement[], links: Link[]): Harm[] {
+  const going = new Set(snapshot.operators.map(({ uid }) => uid));
   for (const judgement of judgements) {
     const { item, verdict, own } = judgement;
-    if (goes(judgement) || (verdict === "leave" && (own || doomedBy(world, item, "goes")))) going.add(item.uid);
+    if (goes(judgement) || (verdict === "leave" && (own || deletedWith(snapshot, item, "goes")))) going.add(item.uid);
   }
   const linksFrom = groupBy(
     links.filter(({ evidence }) => evidence !== "faint"),
@@ -29,12 +29,13 @@ export function harmsOf(plan: Plan, world: World, judgements: Judgement[], links
   const destruction = ({ item, older }: Judgement): string | undefined => {
     const kind = kindOf(plan, item);
     // Helm deletes the release's objects of a kind that the drain skips, as it always did.
-    if (item.mark === world.ourMark && !item.keep && !item.controller && kind) return undefined;
-    const container = doomedBy(world, item, "goes", "maybe");
+    if (item.mark === snapshot.ourMark && !item.keep && !item.controller && kind) return undefined;
+    const container = deletedWith(snapshot, item, "goes", "maybe");
     if (container) return `its ${container} goes with the release`;
     if (item.keepIsVoid && !item.controller)
       return "Helm will delete it, because it was not deployed with helm.sh/resource-policy";
-    if (item.owners.length > 0 && item.owners.every((uid) => going.has(uid))) return "its owner goes with the release";
+    if (item.ownerReferences.length > 0 && item.ownerReferences.every((uid) => going.has(uid)))
+      return "its owner goes with the release";
     if (item.finalizers.length === 0) return undefined;
     for (const link of linksFrom.get(item.uid) ?? []) {
       // An older object did without this target before the release came.
@@ -49,7 +50,8 @@ export function harmsOf(plan: Plan, world: World, judgements: Judgement[], links
     if (verdict !== "keep" && verdict !== "not-ours") return [];
     const destroyed = destruction(judgement);
     if (destroyed) return [{ item, type: "destroyed", reason: `${reason}, and ${destroyed}`, blocks: true }];
-    const alone = serving(plan, world.operators, item).length > 0 && serving(plan, world.peers, item).length === 0;
+    const alone =
+      serving(plan, snapshot.operators, item).length > 0 && serving(plan, snapshot.peers, item).length === 0;
     if (verdict === "keep" || item.finalizers.length === 0 || !alone) return [];
     const { onStrand, olderOnlyWarns } = plan.policy;
     const blocks = onStrand === "abort" && !(older && olderOnlyWarns) && kindOf(plan, item)?.role !== "own";

@@ -3,7 +3,7 @@ import type { Fate, Plan, PlannedKind } from "../../model/plan.ts";
 import { type Operator, reaches } from "../observe/operators.ts";
 
 /** One look at the cluster: all that the decisions are made from. */
-export interface World {
+export interface Snapshot {
   items: Item[];
   operators: Operator[];
   peers: Operator[];
@@ -24,7 +24,7 @@ export function serving(plan: Plan, operators: Operator[], item: Item): Operator
 }
 
 /** The CRD or namespace that takes this object along, if its fate is one of `fates`. */
-export function doomedBy(world: World, item: Item, ...fates: Fate[]): string | undefined {
-  if (fates.includes(world.crds.get(item.resource) ?? "stays")) return "CRD";
-  return fates.includes(world.namespaces.get(item.namespace ?? "") ?? "stays") ? "namespace" : undefined;
+export function deletedWith(snapshot: Snapshot, item: Item, ...fates: Fate[]): string | undefined {
+  if (fates.includes(snapshot.crds.get(item.resource) ?? "stays")) return "CRD";
+  return fates.includes(snapshot.namespaces.get(item.namespace ?? "") ?? "stays") ? "namespace" : undefined;
 }

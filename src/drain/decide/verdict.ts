@@ -2,7 +2,7 @@ import type { Item } from "../../model/item.ts";
 import { displayName } from "../../model/kube-object.ts";
 import type { Plan } from "../../model/plan.ts";
 import { selects } from "../../model/selector.ts";
-import { doomedBy, kindOf, serving, type World } from "./snapshot.ts";
+import { deletedWith, kindOf, type Snapshot, serving } from "./snapshot.ts";
 
 /** `await`: it goes without a delete of ours, with its owner. `leave`: it is ours, but it cannot hang. */
 export type Verdict = "delete" | "await" | "leave" | "keep" | "not-ours";
@@ -25,13 +25,13 @@ export type Departed = ReadonlyMap<string, string>;
 
 type Ruling = Pick<Judgement, "verdict" | "reason"> & Partial<Judgement>;
 
-export function judge(plan: Plan, world: World, departed: Departed = new Map()): Judgement[] {
-  const byUid = new Map(world.items.map((item) => [item.uid, item]));
+export function judge(plan: Plan, snapshot: Snapshot, departed: Departed = new Map()): Judgement[] {
+  const byUid = new Map(snapshot.items.map((item) => [item.uid, item]));
   // Operators often leave `controller` unset on the built-in objects that they make.
   const ownerOf = (item: Item): string | undefined =>
-    item.controller ?? (kindOf(plan, item) ? undefined : item.owners[0]);
+    item.controller ?? (kindOf(plan, item) ? undefined : item.ownerReferences[0]);
   const hanging = new Set<string>();
-  for (const start of world.items.filter(({ finalizers }) => finalizers.length > 0)) {
+  for (const start of snapshot.items.filter(({ finalizers }) => finalizers.length > 0)) {
     for (
       let item: Item | undefined = start;
       item && !item.keep && !hanging.has(item.uid);
@@ -49,7 +49,11 @@ export function judge(plan: Plan, world: World, departed: Departed = new Map()):
     const owner = byUid.get(uid);
     const goesWith = departed.get(uid);
     if (!owner && goesWith) return { verdict: "await", reason: "its owner was deleted", goesWith };
-    if (!owner && world.operators.some((operator) => operator.uid === uid) && kindOf(plan, item)?.role === "managed") {
+    if (
+      !owner &&
+      snapshot.operators.some((operator) => operator.uid === uid) &&
+      kindOf(plan, item)?.role === "managed"
+    ) {
       return { verdict: hanging.has(item.uid) ? "delete" : "leave", reason: "the operator's workload owns it" };
     }
     if (!owner) {
@@ -57,10 +61,10 @@ export function judge(plan: Plan, world: World, departed: Departed = new Map()):
       const orphan =
         item.terminating &&
         hanging.has(item.uid) &&
-        !isOlder(plan, world, item) &&
-        serving(plan, world.operators, item).length > 0;
+        !isOlder(plan, snapshot, item) &&
+        serving(plan, snapshot.operators, item).length > 0;
       if (orphan) return { verdict: "await", reason: "it is already being deleted" };
-      return { verdict: "not-ours", reason: "something else owns it", older: isOlder(plan, world, item) };
+      return { verdict: "not-ours", reason: "something else owns it", older: isOlder(plan, snapshot, item) };
     }
     const above = judgeOnce(owner);
     const verdict = above.verdict === "delete" ? "await" : above.verdict;
@@ -71,13 +75,13 @@ export function judge(plan: Plan, world: World, departed: Departed = new Map()):
     if (item.keep) return { verdict: "keep", reason: `it is marked to keep (${item.keep})` };
     if (kindOf(plan, item)?.role === "excluded")
       return { verdict: "keep", reason: "the configuration excludes its kind" };
-    const own = item.mark ? item.mark === world.ourMark : unmarked.has(displayName(item));
+    const own = item.mark ? item.mark === snapshot.ourMark : unmarked.has(displayName(item));
     const owner = ownerOf(item);
     const { selector } = plan.policy;
     if (!own && !owner && kindOf(plan, item) && selector && !selects(selector, item.labels)) {
       return { verdict: "keep", reason: "it does not match the selector" };
     }
-    return owner ? followOwner(item, owner) : ruleOnRoot(plan, world, item, own, hanging.has(item.uid));
+    return owner ? followOwner(item, owner) : ruleOnRoot(plan, snapshot, item, own, hanging.has(item.uid));
   };
 
   const judgeOnce = (item: Item): Judgement => {
@@ -94,17 +98,17 @@ export function judge(plan: Plan, world: World, departed: Departed = new Map()):
     judged.set(item.uid, judgement);
     return Object.assign(judgement, rule(item));
   };
-  return world.items.map(judgeOnce);
+  return snapshot.items.map(judgeOnce);
 }
 
-function ruleOnRoot(plan: Plan, world: World, item: Item, own: boolean, hangs: boolean): Ruling {
+function ruleOnRoot(plan: Plan, snapshot: Snapshot, item: Item, own: boolean, hangs: boolean): Ruling {
   const kind = kindOf(plan, item);
-  const operators = serving(plan, world.operators, item);
-  const older = isOlder(plan, world, item);
+  const operators = serving(plan, snapshot.operators, item);
+  const older = isOlder(plan, snapshot, item);
   const notOurs = (reason: string): Ruling => ({ verdict: "not-ours", reason, older });
   if (!kind) return notOurs("its kind is not the operator's");
   if (own) {
-    const unwatched = operators.length === 0 && world.operators.some(({ id }) => kind.operators.includes(id));
+    const unwatched = operators.length === 0 && snapshot.operators.some(({ id }) => kind.operators.includes(id));
     if (unwatched) return { verdict: "leave", reason: "it is the release's, but the operator does not watch it", own };
     return { verdict: "delete", reason: "it is the release's", own };
   }
@@ -114,21 +118,21 @@ function ruleOnRoot(plan: Plan, world: World, item: Item, own: boolean, hangs: b
   if (older && !plan.policy.includeOlder) return notOurs("it is older than this release's operator");
 
   const { scope, purge } = plan.policy;
-  const home = [plan.release, ...operators].some(({ namespace }) => namespace === item.namespace);
-  const doomed = doomedBy(world, item, "goes");
-  if (scope === "release" || (scope === "namespace" && !home && !doomed))
+  const beside = [plan.release, ...operators].some(({ namespace }) => namespace === item.namespace);
+  const doomed = deletedWith(snapshot, item, "goes");
+  if (scope === "release" || (scope === "namespace" && !beside && !doomed))
     return notOurs(`it is outside the scope "${scope}"`);
-  const rival = serving(plan, world.peers, item).find(({ namespace }) => !home || namespace === item.namespace);
+  const rival = serving(plan, snapshot.peers, item).find(({ namespace }) => !beside || namespace === item.namespace);
   if (rival) return notOurs(`${displayName(rival)} serves it too`);
   if (!hangs && !purge) return { verdict: "leave", reason: "it has no finalizer, so it cannot hang" };
   return {
     verdict: "delete",
-    reason: doomed && !home ? `its ${doomed} goes with the release` : `it is in the scope "${scope}"`,
+    reason: doomed && !beside ? `its ${doomed} goes with the release` : `it is in the scope "${scope}"`,
   };
 }
 
-function isOlder(plan: Plan, world: World, item: Item): boolean {
-  const operators = serving(plan, world.operators, item);
+function isOlder(plan: Plan, snapshot: Snapshot, item: Item): boolean {
+  const operators = serving(plan, snapshot.operators, item);
   return operators.length > 0 && operators.every(({ created }) => item.created < created);
 }
 

@@ -8,7 +8,7 @@ import { type Item, toItem } from "../../model/item.ts";
 import type { KubeObject } from "../../model/kube-object.ts";
 import { fateOf, markOf, releaseMark } from "../../model/owner.ts";
 import type { Fate, Plan } from "../../model/plan.ts";
-import { kindOf, type World } from "../decide/snapshot.ts";
+import { kindOf, type Snapshot } from "../decide/snapshot.ts";
 import type { Lister } from "./lister.ts";
 import { findOperators, findPeers } from "./operators.ts";
 
@@ -16,7 +16,7 @@ import { findOperators, findPeers } from "./operators.ts";
 const width = 3;
 
 /** Reads from the cluster all that a drain's decisions are made from. */
-export class Survey {
+export class Observer {
   private readonly finalizersSeen = new Set<string>();
 
   constructor(
@@ -26,7 +26,7 @@ export class Survey {
     private readonly onObject?: (item: Item, object: KubeObject) => void,
   ) {}
 
-  async look(): Promise<World> {
+  async look(): Promise<Snapshot> {
     const { client, plan, lister } = this;
     const operators = await findOperators(client, plan);
     const ourMark = operators.find(({ mark }) => mark)?.mark ?? releaseMark(plan.release);
@@ -39,23 +39,23 @@ export class Survey {
     const items = [...ofKinds, ...(await this.carried(ofKinds, ourMark))];
     // Peers and fates decide nothing about the release's own objects, and most uninstalls meet no others.
     const others = items.filter(({ mark, keep, controller }) => mark !== ourMark || keep || controller);
-    const world: World = { items, operators, ourMark, peers: [], crds: new Map(), namespaces: new Map() };
-    if (others.length > 0) world.peers = await findPeers(client, plan, operators);
+    const snapshot: Snapshot = { items, operators, ourMark, peers: [], crds: new Map(), namespaces: new Map() };
+    if (others.length > 0) snapshot.peers = await findPeers(client, plan, operators);
     for (const { resource, crd } of plan.kinds) {
       if (!others.some((item) => item.resource === resource)) continue;
       const path = pathOf(crds, undefined, resource);
       const fate = plan.exact
         ? crd
         : await this.liveFate(path, "apiextensions.k8s.io", "CustomResourceDefinition", ourMark);
-      world.crds.set(resource, fate ?? (crd === "stays" ? crd : "maybe"));
+      snapshot.crds.set(resource, fate ?? (crd === "stays" ? crd : "maybe"));
     }
     await mapParallel(unique(others.flatMap(({ namespace }) => namespace ?? [])), 8, async (name) => {
       const fate = plan.exact
         ? plan.exact.namespaces.includes(name) && "goes"
         : await this.liveFate(pathOf(namespaces, undefined, name), "", "Namespace", ourMark);
-      world.namespaces.set(name, fate || "stays");
+      snapshot.namespaces.set(name, fate || "stays");
     });
-    return world;
+    return snapshot;
   }
 
   /** The UIDs that exist among these kinds: the cheap question that waiting asks. */

@@ -7,7 +7,7 @@ import { describe, expect, test } from "vitest";
 import { readArchive } from "../../../src/chart/archive.ts";
 import { parseYaml } from "../../../src/chart/files.ts";
 import { findEntry } from "../../../src/commands/inject/values/schema-entry.ts";
-import { studyRendered } from "../../../src/commands/inspect/inspect-rendered.ts";
+import { inspectRendered } from "../../../src/commands/inspect/inspect-rendered.ts";
 import { guardsIn } from "../../../src/guard/rendered-guard.ts";
 import { parseManifests } from "../../../src/helm/parse-manifests.ts";
 import { asYaml, identity, rule, workload } from "../../support/manifests.ts";
@@ -113,7 +113,7 @@ test("rendered input: a byte order mark, CRLF, markers, merge keys, duplicate ke
     "spec:\n  <<: *base\n  names: {plural: widgets, kind: Widget}",
     "...\n",
   ].join("\n");
-  const { inventory } = studyRendered(
+  const { inventory } = inspectRendered(
     `\ufeff${crd}${asYaml(workload("op"), identity("op", [rule("acme.io", "widgets")]))}`.replaceAll("\n", "\r\n"),
     "test",
     {},

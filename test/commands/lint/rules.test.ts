@@ -1,8 +1,8 @@
 import { beforeAll, expect, test } from "vitest";
 import { rulesManual } from "../../../src/cli/lint/manual.ts";
-import { studyRendered } from "../../../src/commands/inspect/inspect-rendered.ts";
+import { inspectRendered } from "../../../src/commands/inspect/inspect-rendered.ts";
 import { findingsIn } from "../../../src/commands/lint/lint.ts";
-import { rules } from "../../../src/commands/lint/rules.ts";
+import { lintRules } from "../../../src/commands/lint/rules.ts";
 import { asYaml, crd, identity, rule, workload } from "../../support/manifests.ts";
 import { example, helm, ok, plugin } from "../../support/tools.ts";
 
@@ -119,7 +119,7 @@ const fixtures = [
   ["root", () => hooked({ securityContext: { ...secure, runAsNonRoot: false } }), ["hook-not-restricted warning"]],
 ];
 
-const lint = (text, config = {}) => findingsIn({ ...studyRendered(text, "test", config), config });
+const lint = (text, config = {}) => findingsIn({ ...inspectRendered(text, "test", config), config });
 
 test.for(fixtures)("%s", ([, text, expected]) => {
   expect(lint(text()).map(({ rule, severity }) => `${rule} ${severity}`)).toEqual(expected);
@@ -127,7 +127,7 @@ test.for(fixtures)("%s", ([, text, expected]) => {
 
 test("every rule has a fixture, a remedy and its entry in the manual", async () => {
   const covered = new Set(fixtures.flatMap(([, , expected]) => expected.map((finding) => finding.split(" ")[0])));
-  expect(rules.filter(({ id, remedy }) => !covered.has(id) || !remedy).map(({ id }) => id)).toEqual([]);
+  expect(lintRules.filter(({ id, remedy }) => !covered.has(id) || !remedy).map(({ id }) => id)).toEqual([]);
   await expect(rulesManual()).toMatchFileSnapshot("../../../docs/lint-rules.md");
 });
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { kitFor } from "../../../src/commands/rescue/operator-copy.ts";
+import { copyOfOperators } from "../../../src/commands/rescue/operator-copy.ts";
 import { analyse } from "../../../src/detect/analyse.ts";
 import { crd, identity, rule, workload } from "../../support/manifests.ts";
 
@@ -11,10 +11,10 @@ test("a rescue runs a workload, and never subscribes to an operator", () => {
       ...identity("operator", [rule("example.com", "things")]),
       { apiVersion: "operators.coreos.com/v1alpha1", kind: "Subscription", metadata: { name: "other" }, spec: {} },
     ],
-    { home: "ns" },
+    { releaseNamespace: "ns" },
   );
   const [deployed, subscribed] = inventory.operators;
   const site = { namespaces: ["stuck"], terminating: [], hasBystanders: false };
-  expect(kitFor(inventory, [deployed], site).objects.at(-1).kind).toBe("Deployment");
-  expect(() => kitFor(inventory, [subscribed], site)).toThrow("OLM runs the operator of Subscription other");
+  expect(copyOfOperators(inventory, [deployed], site).objects.at(-1).kind).toBe("Deployment");
+  expect(() => copyOfOperators(inventory, [subscribed], site)).toThrow("OLM runs the operator of Subscription other");
 });

@@ -17,24 +17,24 @@ export function checksum(text: string): string {
   return shortHash(withLineFeeds(text), 16);
 }
 
-export function sealOf(text: string): string {
+export function checksumTag(text: string): string {
   return `format=${format} checksum=${checksum(text)}`;
 }
 
-/** Whether `seal` was made for `text`. */
-export function isIntact(seal: string, text: string, file: string): boolean {
-  if (Number(/format=(\d+)/.exec(seal)?.[1]) > format) {
+/** Whether `tag` was made for `text`. */
+export function isIntact(tag: string, text: string, file: string): boolean {
+  if (Number(/format=(\d+)/.exec(tag)?.[1]) > format) {
     throw new Failure(
       `${file} was written by a later version of finalizer-guard`,
       "Update the plugin: helm plugin update finalizer-guard",
     );
   }
-  return seal.includes(`checksum=${checksum(text)}`);
+  return tag.includes(`checksum=${checksum(text)}`);
 }
 
-/** A whole file of ours starts with one line that seals the rest. */
-export function sealFile(body: string, comment: (text: string) => string): string {
-  return `${comment(`Written by helm finalizer-guard inject (${sealOf(body)})`)}\n${body}`;
+/** A whole file of ours starts with one line that has the checksum of the rest. */
+export function withChecksumHeader(body: string, comment: (text: string) => string): string {
+  return `${comment(`Written by helm finalizer-guard inject (${checksumTag(body)})`)}\n${body}`;
 }
 
 export function authorshipOf(text: string, file: string): "ours" | "edited" | "foreign" {

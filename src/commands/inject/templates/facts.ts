@@ -31,7 +31,7 @@ export interface Facts {
   files: string[];
   /** One template for each subchart whose CRDs Helm deletes. */
   crdFiles: string[];
-  /** Templates that have to run before those. */
+  /** Templates that set values, and so have to run before those. Injected charts store this key. */
   preludes?: string[];
   firstWeight: number;
   rules: HookRules;
@@ -43,10 +43,13 @@ const usualFirstWeight = -100_000;
 const weightsUsed = 10;
 
 export function factsOf(inventory: Inventory): Facts {
-  const { manifests, home, operators } = inventory;
+  const { manifests, releaseNamespace, operators } = inventory;
   const kinds = kindsToDrain(inventory);
   const groups = unique(kinds.map(({ resource }) => splitResource(resource).group)).sort();
-  const identities = operators.flatMap(({ manifest }) => [manifest, ...identityOf(manifest, manifests, home)]);
+  const identities = operators.flatMap(({ manifest }) => [
+    manifest,
+    ...identityOf(manifest, manifests, releaseNamespace),
+  ]);
   const hookResources = manifests.filter(
     (manifest) => groups.includes(groupOf(manifest)) && hookEvents(manifest).length > 0,
   );

@@ -3,7 +3,7 @@ import { stringify } from "yaml";
 import { hookFolder } from "../../../guard/engine-script.ts";
 import type { GuardValues } from "../../../guard/values.ts";
 import { packaged } from "../../../package-root.ts";
-import { sealFile } from "../edits/checksum.ts";
+import { withChecksumHeader } from "../edits/checksum.ts";
 import type { Facts } from "./facts.ts";
 import { asTemplateText, fill } from "./fill.ts";
 
@@ -23,7 +23,7 @@ export function hookFiles(facts: Facts, defaults: GuardValues, covered: string[]
   return new Map(
     names.map((name) => [
       `${hookFolder}/${name}`,
-      sealFile(fill(`hook/${name}`, data), (text) => `{{- /* ${text} */ -}}`),
+      withChecksumHeader(fill(`hook/${name}`, data), (text) => `{{- /* ${text} */ -}}`),
     ]),
   );
 }

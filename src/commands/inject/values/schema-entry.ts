@@ -8,7 +8,7 @@ import {
 } from "jsonc-parser";
 import { Failure } from "../../../failure.ts";
 import { limits } from "../../../limits.ts";
-import { isIntact, lineEndOf, sealOf } from "../edits/checksum.ts";
+import { checksumTag, isIntact, lineEndOf } from "../edits/checksum.ts";
 
 export const schemaFile = "values.schema.json";
 
@@ -28,11 +28,11 @@ export function findEntry(text: string): Entry | undefined {
   if (!node?.parent) return undefined;
   const { $comment, ...rest } = getNodeValue(node) as { $comment?: unknown };
   const content = JSON.stringify(rest);
-  const seal = String($comment);
+  const tag = String($comment);
   const list = node.parent.parent as Node;
-  const alone = list.children?.length === 1 && seal.includes("with=properties");
+  const alone = list.children?.length === 1 && tag.includes("with=properties");
   return {
-    authorship: !seal.startsWith(signature) ? "foreign" : isIntact(seal, content, schemaFile) ? "ours" : "edited",
+    authorship: !tag.startsWith(signature) ? "foreign" : isIntact(tag, content, schemaFile) ? "ours" : "edited",
     is: (schema) => content === JSON.stringify(schema),
     removed: withoutProperty(text, alone ? (list.parent as Node) : node.parent),
   };
@@ -43,7 +43,7 @@ export function withEntry(text: string, schema: object): string {
   const top = topObject(text);
   const properties = findNodeAtLocation(top, ["properties"]);
   const entry = {
-    $comment: `${signature} (${sealOf(JSON.stringify(schema))}${properties ? "" : " with=properties"})`,
+    $comment: `${signature} (${checksumTag(JSON.stringify(schema))}${properties ? "" : " with=properties"})`,
     ...schema,
   };
   if (properties && properties.type !== "object")

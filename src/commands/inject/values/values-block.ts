@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { parseYaml } from "../../../chart/files.ts";
 import { Failure } from "../../../failure.ts";
-import { isIntact, lineEndOf, sealOf } from "../edits/checksum.ts";
+import { checksumTag, isIntact, lineEndOf } from "../edits/checksum.ts";
 
 export const valuesFile = "values.yaml";
 
@@ -26,13 +26,13 @@ export interface Block extends Undo {
 export function findBlock(text: string | undefined): Block | undefined {
   const match = blockPattern.exec(text ?? "");
   if (!match) return undefined;
-  const [whole, body = "", seal = ""] = match;
+  const [whole, body = "", tag = ""] = match;
   return {
     start: match.index,
     end: match.index + whole.length,
-    edited: !isIntact(seal, body, valuesFile),
-    breaks: Number(/breaks=(\d)/.exec(seal)?.[1] ?? 0),
-    was: /was=(absent|braces)/.exec(seal)?.[1] as Undo["was"],
+    edited: !isIntact(tag, body, valuesFile),
+    breaks: Number(/breaks=(\d)/.exec(tag)?.[1] ?? 0),
+    was: /was=(absent|braces)/.exec(tag)?.[1] as Undo["was"],
   };
 }
 
@@ -45,7 +45,7 @@ export function parseValues(text: string | undefined): Record<string, unknown> {
 export function withBlock(text: string | undefined, body: string): string {
   const source = text ?? "";
   const wrap = ({ breaks, was }: Undo): string =>
-    `${begin}\n${body}# END finalizer-guard (${sealOf(body)} breaks=${breaks}${was ? ` was=${was}` : ""})\n`.replaceAll(
+    `${begin}\n${body}# END finalizer-guard (${checksumTag(body)} breaks=${breaks}${was ? ` was=${was}` : ""})\n`.replaceAll(
       "\n",
       lineEndOf(text),
     );

@@ -1,6 +1,6 @@
-import type { Rule } from "../../rule.ts";
+import type { LintRule } from "../../rule.ts";
 
-export const guardMissesKind: Rule = {
+export const guardMissesKind: LintRule = {
   id: "guard-misses-kind",
   severity: "error",
   summary:

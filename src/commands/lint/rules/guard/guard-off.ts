@@ -1,6 +1,6 @@
-import type { Rule } from "../../rule.ts";
+import type { LintRule } from "../../rule.ts";
 
-export const guardOff: Rule = {
+export const guardOff: LintRule = {
   id: "guard-off",
   severity: "error",
   summary: "The chart has a guard, but with these values it drains nothing.",

@@ -3,9 +3,9 @@ import { engineScript } from "../../../../guard/engine-script.ts";
 import { subchartOf } from "../../../../model/manifest-source.ts";
 import type { PlannedKind } from "../../../../model/plan.ts";
 import { inWords } from "../../../../text.ts";
-import type { Rule } from "../../rule.ts";
+import type { LintRule } from "../../rule.ts";
 
-export const guardStale: Rule = {
+export const guardStale: LintRule = {
   id: "guard-stale",
   severity: "warning",
   summary:

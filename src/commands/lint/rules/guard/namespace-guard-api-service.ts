@@ -1,8 +1,8 @@
 import { hasNamespaceGuard } from "../../../../guard/rendered-guard.ts";
 import { isKind } from "../../../../model/manifest.ts";
-import type { Rule } from "../../rule.ts";
+import type { LintRule } from "../../rule.ts";
 
-export const namespaceGuardApiService: Rule = {
+export const namespaceGuardApiService: LintRule = {
   id: "namespace-guard-api-service",
   severity: "note",
   summary:

@@ -1,7 +1,7 @@
 import { hasNamespaceGuard } from "../../../../guard/rendered-guard.ts";
-import type { Rule } from "../../rule.ts";
+import type { LintRule } from "../../rule.ts";
 
-export const namespaceUnguarded: Rule = {
+export const namespaceUnguarded: LintRule = {
   id: "namespace-unguarded",
   severity: "note",
   summary:

@@ -1,17 +1,17 @@
 import { accountOf, identityOf } from "../../../../detect/operators/rbac.ts";
 import { hookEvents } from "../../../../model/manifest.ts";
-import type { Rule } from "../../rule.ts";
+import type { LintRule } from "../../rule.ts";
 import { eachHook } from "./each-hook.ts";
 
-export const hookAccount: Rule = {
+export const hookAccount: LintRule = {
   id: "hook-account",
   severity: "warning",
   summary:
     "A hand-written delete hook runs as an account, or relies on a role, that is no hook for the same event. An ordinary one is missing after a failed install and keeps its rights all the time. It is an error where the object cannot exist when the hook runs.",
   remedy: "Give the hook a ServiceAccount, roles and bindings of its own, with the same helm.sh/hook annotation.",
-  check: eachHook(({ manifest }, { inventory: { manifests, home } }) => {
+  check: eachHook(({ manifest }, { inventory: { manifests, releaseNamespace } }) => {
     const account = accountOf(manifest);
-    const parts = identityOf(manifest, manifests, home);
+    const parts = identityOf(manifest, manifests, releaseNamespace);
     if (account !== "default" && !parts.some(({ kind }) => kind === "ServiceAccount")) {
       return { message: `runs as the ServiceAccount ${account}, which the chart does not create`, severity: "error" };
     }

@@ -1,7 +1,7 @@
-import type { Rule } from "../../rule.ts";
+import type { LintRule } from "../../rule.ts";
 import { eachHook } from "./each-hook.ts";
 
-export const hookDoesNotWait: Rule = {
+export const hookDoesNotWait: LintRule = {
   id: "hook-does-not-wait",
   severity: "error",
   summary:

@@ -1,8 +1,8 @@
 import { containersOf } from "../../../../model/manifest.ts";
-import type { Rule } from "../../rule.ts";
+import type { LintRule } from "../../rule.ts";
 import { eachHook } from "./each-hook.ts";
 
-export const hookLatestImage: Rule = {
+export const hookLatestImage: LintRule = {
   id: "hook-latest-image",
   severity: "warning",
   summary: "A hook's image is first pulled at uninstall, perhaps years later, when `latest` is another program.",

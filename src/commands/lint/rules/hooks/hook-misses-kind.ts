@@ -1,8 +1,8 @@
 import { deleteHooksIn } from "../../../../detect/delete-hooks.ts";
 import { inWords } from "../../../../text.ts";
-import type { Rule } from "../../rule.ts";
+import type { LintRule } from "../../rule.ts";
 
-export const hookMissesKind: Rule = {
+export const hookMissesKind: LintRule = {
   id: "hook-misses-kind",
   severity: "warning",
   summary: "The hand-written hooks that stand in for the guard name only some of the operator's kinds.",

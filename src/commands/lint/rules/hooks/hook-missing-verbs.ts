@@ -1,22 +1,22 @@
 import { allowing, bindingsOf, roleOf } from "../../../../detect/operators/rbac.ts";
 import { hookEvents } from "../../../../model/manifest.ts";
 import { inWords } from "../../../../text.ts";
-import type { Rule } from "../../rule.ts";
+import type { LintRule } from "../../rule.ts";
 import { eachHook } from "./each-hook.ts";
 
-export const hookMissingVerbs: Rule = {
+export const hookMissingVerbs: LintRule = {
   id: "hook-missing-verbs",
   severity: "error",
   summary:
     "A hand-written delete hook lacks a right that its script needs. This shows only at uninstall, and leaves the release `uninstalling`.",
   remedy:
     "Grant the hook's account those verbs. kubectl needs list to delete with --all or a selector, and list and watch to wait.",
-  check: eachHook(({ manifest, grants, script, kinds, purpose }, { inventory: { manifests, home } }) => {
+  check: eachHook(({ manifest, grants, script, kinds, purpose }, { inventory: { manifests, releaseNamespace } }) => {
     if (!hookEvents(manifest).includes("pre-delete") || !["drains", "gates"].includes(purpose)) return undefined;
     // What a role from outside the chart allows is unknown.
     if (
-      bindingsOf(manifest, manifests, home).some(
-        (binding) => !roleOf(binding, manifests, home) && binding.roleRef?.name !== "cluster-admin",
+      bindingsOf(manifest, manifests, releaseNamespace).some(
+        (binding) => !roleOf(binding, manifests, releaseNamespace) && binding.roleRef?.name !== "cluster-admin",
       )
     )
       return undefined;

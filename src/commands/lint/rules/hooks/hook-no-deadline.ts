@@ -1,8 +1,8 @@
 import { podSpecOf } from "../../../../model/manifest.ts";
-import type { Rule } from "../../rule.ts";
+import type { LintRule } from "../../rule.ts";
 import { eachHook } from "./each-hook.ts";
 
-export const hookNoDeadline: Rule = {
+export const hookNoDeadline: LintRule = {
   id: "hook-no-deadline",
   severity: "warning",
   summary:

@@ -1,5 +1,5 @@
 import { containersOf, listOf, podSpecOf } from "../../../../model/manifest.ts";
-import type { Rule } from "../../rule.ts";
+import type { LintRule } from "../../rule.ts";
 import { eachHook } from "./each-hook.ts";
 
 interface Secured {
@@ -17,7 +17,7 @@ interface Secured {
   };
 }
 
-export const hookNotRestricted: Rule = {
+export const hookNotRestricted: LintRule = {
   id: "hook-not-restricted",
   severity: "warning",
   summary:

@@ -1,8 +1,8 @@
 import { containersOf } from "../../../../model/manifest.ts";
-import type { Rule } from "../../rule.ts";
+import type { LintRule } from "../../rule.ts";
 import { eachHook } from "./each-hook.ts";
 
-export const hookWithdrawnImage: Rule = {
+export const hookWithdrawnImage: LintRule = {
   id: "hook-withdrawn-image",
   severity: "error",
   summary:

@@ -1,8 +1,8 @@
 import { crdsIn } from "../../../../detect/kinds/crds.ts";
 import { inWords } from "../../../../text.ts";
-import type { Rule } from "../../rule.ts";
+import type { LintRule } from "../../rule.ts";
 
-export const crdTakesAll: Rule = {
+export const crdTakesAll: LintRule = {
   id: "crd-takes-all",
   severity: "warning",
   summary:

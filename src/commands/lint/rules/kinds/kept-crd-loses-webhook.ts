@@ -1,8 +1,8 @@
 import { crdsIn, goesWithRelease } from "../../../../detect/kinds/crds.ts";
 import { isKind } from "../../../../model/manifest.ts";
-import type { Rule } from "../../rule.ts";
+import type { LintRule } from "../../rule.ts";
 
-export const keptCrdLosesWebhook: Rule = {
+export const keptCrdLosesWebhook: LintRule = {
   id: "kept-crd-loses-webhook",
   severity: "warning",
   summary:

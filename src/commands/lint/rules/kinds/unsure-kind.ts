@@ -1,7 +1,7 @@
 import { howToSettle } from "../../../../detect/messages.ts";
-import type { Rule } from "../../rule.ts";
+import type { LintRule } from "../../rule.ts";
 
-export const unsureKind: Rule = {
+export const unsureKind: LintRule = {
   id: "unsure-kind",
   severity: "note",
   summary:
