@@ -15,9 +15,9 @@ import { Client } from "../kube/client.ts";
 import { podConnection } from "../kube/connection/pod-connection.ts";
 import { configMaps, jobs, pathOf, subscriptions, workloads } from "../kube/paths.ts";
 import { printable } from "../text.ts";
+import { waysOn } from "./messages.ts";
 import { reasonToStandDown } from "./stand-down.ts";
 import { type HookPlan, readPlan } from "./stored-plan.ts";
-import { waysOn } from "./ways-on.ts";
 
 /** Turns the stored plan into the one to drain by, and says what follows a good drain. */
 export type Prepare = (

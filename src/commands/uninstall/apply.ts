@@ -13,11 +13,11 @@ import { makePlan, type Planned } from "../drain/engine-plan.ts";
 import { rightsToUninstall } from "../drain/permissions.ts";
 import type { Reporter } from "../drain/reporter.ts";
 import type { Target } from "../drain/target.ts";
+import { awaitRemains } from "./await-removal.ts";
 import { type HelmFlags, runHelm } from "./helm-uninstall.ts";
 import { type Audit, audit } from "./leftover-search.ts";
 import { deleteNamespace } from "./namespace.ts";
 import { prune } from "./prune.ts";
-import { awaitRemains } from "./remains.ts";
 
 export interface UninstallOptions extends HelmFlags {
   policy: Partial<Policy>;
