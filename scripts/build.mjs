@@ -5,7 +5,6 @@ import { ensurePackages, root } from "./packages.mjs";
 
 ensurePackages({ dev: false });
 const { build } = await import("esbuild");
-const { buildEngine } = await import("./build-engine.mjs");
 const shared = { absWorkingDir: root, bundle: true, format: "esm", platform: "node", target: "node20", write: false };
 
 const cli = await build({
@@ -25,12 +24,19 @@ const cli = await build({
   },
 });
 
+// Every guarded release stores this twice, as a template and rendered. A package stays an import, which a test refuses.
+const engine = await build({
+  ...shared,
+  entryPoints: ["src/hook/main.ts"],
+  packages: "external",
+  minify: true,
+});
+
 const dist = join(root, "dist");
 const files = new Map([
   ...cli.outputFiles.map(({ path, text }) => [basename(path), text]),
   ["THIRD-PARTY-LICENSES.txt", licensesOf(Object.keys(cli.metafile.inputs))],
-  ["engine.mjs", await buildEngine(shared, "src/hook/main.ts")],
-  ["engine-olm.mjs", await buildEngine(shared, "src/hook/main-olm.ts")],
+  ["engine.mjs", engine.outputFiles[0].text],
 ]);
 mkdirSync(dist, { recursive: true });
 // The plugin may be running from this folder, so only what differs is replaced, each file in one step.

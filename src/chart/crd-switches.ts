@@ -61,10 +61,6 @@ export function switchesByName(sources: ChartSource[]): Switch[] {
   return unique(assignments).map((assignment) => ({ set: [assignment], apiVersions: [] }));
 }
 
-export function describeSwitch({ set, apiVersions }: Switch): string {
-  return [...set.map((one) => `--set ${one}`), ...apiVersions.map((one) => `--api-versions ${one}`)].join(" ");
-}
-
 const parsedValues = new WeakMap<ChartSource, unknown>();
 
 function valueAt(source: ChartSource, key: string): unknown {

@@ -3,8 +3,15 @@ import { isAbsolute, join } from "node:path";
 import { Failure } from "../failure.ts";
 import { type PullOptions, pull } from "../helm/pull.ts";
 import { HelmError } from "../helm/run.ts";
+import type { RenderOptions } from "../helm/template.ts";
 import { type Chart, isFolder, openFolder } from "./chart.ts";
 import { withScratch } from "./scratch.ts";
+
+/** Where to get a chart, and what to render it with. */
+export interface ChartOptions {
+  pull: PullOptions;
+  render: RenderOptions;
+}
 
 /** Opens a folder, a `.tgz` or anything that `helm pull` takes. What is no folder exists only while `use` runs. */
 export async function withChart<T>(

@@ -1,17 +1,15 @@
 import type { Choices } from "../chart/choices.ts";
 import { unique } from "../collections.ts";
-import { isGuardObject } from "../guard/names.ts";
 import { splitResource } from "../model/kube-object.ts";
 import type { Manifest } from "../model/manifest.ts";
-import { subscribedOperators } from "../olm/subscribed-operators.ts";
 import { type CatalogEntry, entriesFor } from "./catalog.ts";
 import type { FoundKind, FoundOperator, Inventory } from "./inventory.ts";
 import { carriersBy, mergeCarriers } from "./kinds/carriers.ts";
 import { type Crd, crdsIn } from "./kinds/crds.ts";
 import { type KindRuling, kindsNamedIn, ruleOnKind } from "./kinds/kinds.ts";
 import { type Candidate, candidatesIn, holdOn, holds } from "./operators/candidates.ts";
-import { chooseOperators, describeOperator } from "./operators/operators.ts";
-import { allows, named } from "./operators/rbac.ts";
+import { dataHeldBy } from "./operators/data-signs.ts";
+import { chooseOperators, toFoundOperator } from "./operators/operators.ts";
 import { edgesAmong } from "./order/kind-order.ts";
 
 export interface AnalysisOptions {
@@ -24,11 +22,12 @@ export interface AnalysisOptions {
   live?: Crd[];
 }
 
+/** `packaged` are operators that the manifests have a package manager install. */
 export function analyse(
-  rendered: Manifest[],
+  manifests: Manifest[],
+  packaged: FoundOperator[],
   { releaseNamespace, choices = {}, catalog = true, switchedOff = [], live = [] }: AnalysisOptions,
 ): Inventory {
-  const manifests = rendered.filter((manifest) => !isGuardObject(manifest));
   const shipped = [...crdsIn(manifests), ...switchedOff];
   const candidates = candidatesIn(manifests, releaseNamespace);
   const rulings = ruleOnAll(shipped, live, candidates);
@@ -39,9 +38,9 @@ export function analyse(
 
   const managed = managedNow();
   const workloads = chooseOperators(candidates, managed, choices).map((candidate, index) =>
-    describeOperator(candidate, index, managed, releaseNamespace),
+    toFoundOperator(candidate, index, managed, releaseNamespace),
   );
-  const operators = [...workloads, ...subscribedOperators(manifests, releaseNamespace)];
+  const operators = [...workloads, ...packaged];
   const crdOf = (resource: string): Crd | undefined => [...shipped, ...live].find((crd) => crd.resource === resource);
   const resources = [...rulings.keys()].sort();
   const edges = edgesAmong(
@@ -51,15 +50,13 @@ export function analyse(
     entries,
   );
   const kinds = resources.map((resource): FoundKind => {
-    const { reason, ...ruling } = rulings.get(resource) as KindRuling;
+    const ruling = rulings.get(resource) as KindRuling;
     const servers = operators.filter(({ grants }) => holdOn(grants, resource) > holds.none);
-    const subscribed = operators.filter(({ kind }) => kind === "Subscription");
     return {
       resource,
       ...ruling,
-      operators: ([servers, subscribed].find(({ length }) => length > 0) ?? operators).map(({ id }) => id),
+      operators: ([servers, packaged].find(({ length }) => length > 0) ?? operators).map(({ id }) => id),
       edges: edges.filter(({ from }) => from === resource),
-      reasons: [reason],
       crd: crdOf(resource),
     };
   });
@@ -68,6 +65,7 @@ export function analyse(
     ...entries.flatMap((entry) => entry.carriers ?? []),
     ...carriersBy(operators.flatMap(({ grants }) => grants)),
   ]);
+  const destroys = entries.find((entry) => entry.destroys)?.destroys;
   return {
     releaseNamespace,
     manifests,
@@ -75,7 +73,7 @@ export function analyse(
     kinds,
     carriers,
     ownHook: entries.find(({ ownHook }) => ownHook)?.ownHook,
-    holdsData: entries.find(({ destroys }) => destroys)?.destroys ?? dataHeldBy(operators),
+    holdsData: destroys ? { type: "catalog", destroys } : dataHeldBy(operators),
   };
 }
 
@@ -93,7 +91,7 @@ function ruleOnAll(shipped: Crd[], live: Crd[], candidates: Candidate[]): Map<st
       if (!rulings.has(resource) || rulings.get(resource)?.unsure)
         rulings.set(resource, {
           role: "managed",
-          reason: "its group is named after this project, and the cluster has its CRD",
+          reason: { type: "live-crd" },
         });
   }
   return rulings;
@@ -102,29 +100,18 @@ function ruleOnAll(shipped: Crd[], live: Crd[], candidates: Candidate[]): Map<st
 function overrule(rulings: Map<string, KindRuling>, entries: CatalogEntry[], { kinds }: Choices): void {
   for (const { project, installs = [] } of entries) {
     for (const resource of installs) {
-      rulings.set(resource, { role: "managed", reason: `the catalog says that ${project} installs its CRD` });
+      rulings.set(resource, { role: "managed", reason: { type: "catalog", project } });
       rulings.delete(`*.${splitResource(resource).group}`);
     }
   }
-  for (const resource of kinds?.add ?? [])
-    rulings.set(resource, { role: "managed", reason: "the configuration adds it" });
+  for (const resource of kinds?.add ?? []) rulings.set(resource, { role: "managed", reason: { type: "added" } });
   for (const resource of kinds?.exclude ?? []) {
     const before = rulings.get(resource);
     // What would have been deleted is still looked at, since it can block.
     rulings.set(resource, {
       role: "foreign",
       excluded: before?.role === "managed" || before?.unsure,
-      reason: "the configuration excludes it",
+      reason: { type: "excluded" },
     });
   }
-}
-
-export function dataHeldBy(operators: Pick<FoundOperator, "name" | "grants">[]): string | undefined {
-  for (const { name, grants } of operators) {
-    const store = ["persistentvolumeclaims", "statefulsets.apps"].find((resource) =>
-      allows(named(grants), resource, "create", "delete"),
-    );
-    if (store) return `${name} may create or delete ${splitResource(store).plural}`;
-  }
-  return undefined;
 }

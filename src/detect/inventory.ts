@@ -2,8 +2,23 @@ import type { ObjectName } from "../model/kube-object.ts";
 import type { Manifest } from "../model/manifest.ts";
 import type { Carrier } from "../model/plan.ts";
 import type { Crd } from "./kinds/crds.ts";
+import type { KindReason } from "./kinds/kinds.ts";
 import type { Grant } from "./operators/rbac.ts";
 import type { ExplainedEdge } from "./order/kind-order.ts";
+
+/** Why something is taken for an operator. */
+export type OperatorBasis =
+  | { type: "rights"; account: string; watchedKinds: number; reconciledKinds: number }
+  | { type: "configuration" | "package" };
+
+/** What shows where an operator watches. */
+export type Reach =
+  | { type: "watch-setting" | "role-bindings"; namespaces: string[] }
+  | { type: "cluster-role-binding" }
+  | { type: "package-targets"; known: boolean; confined: boolean };
+
+/** What shows that deleting an operator's objects destroys data. */
+export type DataSign = { type: "catalog"; destroys: string } | { type: "rights"; operator: string; resource: string };
 
 export interface FoundOperator extends ObjectName {
   id: string;
@@ -11,9 +26,10 @@ export interface FoundOperator extends ObjectName {
   watch: "cluster" | "namespace";
   /** Where its roles on its kinds are bound. Absent means everywhere. */
   boundIn?: string[];
-  /** Of a Subscription. */
+  /** As in `PlannedOperator`. */
   package?: string;
-  reasons: string[];
+  basis: OperatorBasis;
+  reach: Reach;
   manifest: Manifest;
   grants: Grant[];
 }
@@ -29,7 +45,7 @@ export interface FoundKind {
   operators: string[];
   /** To the kinds that must wait for this one. */
   edges: ExplainedEdge[];
-  reasons: string[];
+  reason: KindReason;
   crd?: Crd;
 }
 
@@ -41,8 +57,7 @@ export interface Inventory {
   operators: FoundOperator[];
   kinds: FoundKind[];
   carriers: Carrier[];
-  /** Why deleting these kinds destroys data, if it does. */
-  holdsData?: string;
+  holdsData?: DataSign;
   /** What the chart's own clean-up program is known to do. */
   ownHook?: "gates" | "strips";
 }

@@ -1,6 +1,6 @@
-import { orderOf } from "../model/order.ts";
+import { splitResource } from "../model/kube-object.ts";
 import type { Scope } from "../model/plan.ts";
-import type { FoundKind, Inventory } from "./inventory.ts";
+import type { DataSign, FoundKind, Inventory } from "./inventory.ts";
 
 /** What an uninstall deletes under `scope`, and why that scope, in plain words. */
 export function describeScope(scope: Scope, { holdsData, kinds }: Inventory): string[] {
@@ -16,7 +16,7 @@ export function describeScope(scope: Scope, { holdsData, kinds }: Inventory): st
     cluster: ["those with a finalizer that were made by hand, wherever the operator watches"],
   }[scope];
   const why = holdsData
-    ? `This operator holds data (${holdsData}), so the default scope is "release".`
+    ? `This operator holds data (${describeDataSign(holdsData)}), so the default scope is "release".`
     : 'Nothing shows that this operator holds data, so the default scope is "namespace".';
   return [
     `With scope "${scope}", an uninstall deletes these objects of the managed kinds and waits for their finalizers:`,
@@ -33,9 +33,8 @@ export function howToSettle({ resource }: Pick<FoundKind, "resource">): string {
   return `kinds: {add: [${resource}]} or kinds: {exclude: [${resource}]}`;
 }
 
-/** For each kind, all kinds that must wait for it. */
-export function laterKinds({ kinds }: Inventory): Map<string, string[]> {
-  const order = orderOf(kinds.flatMap(({ edges }) => edges));
-  const resources = kinds.map(({ resource }) => resource);
-  return new Map(resources.map((resource) => [resource, resources.filter((later) => order.get(later)?.has(resource))]));
+export function describeDataSign(sign: DataSign): string {
+  return sign.type === "catalog"
+    ? sign.destroys
+    : `${sign.operator} may create or delete ${splitResource(sign.resource).plural}`;
 }

@@ -25,8 +25,8 @@ export function kindsToDrain({ kinds, manifests }: Inventory): FoundKind[] {
 
 export function plannedKinds(inventory: Inventory): PlannedKind[] {
   return kindsToDrain(inventory).map(({ resource, unsure, excluded, operators, edges, crd }) => {
-    const [before, refersTo, namedAfter] = (["declared", "schema", "name"] as const).map((wanted) =>
-      edges.filter(({ basis }) => basis === wanted).map(({ to }) => to),
+    const [before, refersTo, namedAfter] = [["configuration", "catalog"], ["schema"], ["name"]].map((types) =>
+      edges.filter(({ reason }) => types.includes(reason.type)).map(({ to }) => to),
     );
     return {
       resource,

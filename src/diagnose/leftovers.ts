@@ -1,29 +1,40 @@
-import type { Binding } from "../detect/operators/rbac.ts";
 import type { ServedKind } from "../kube/discovery.ts";
-import { type KubeObject, splitResource } from "../model/kube-object.ts";
+import type { ListedObject } from "../kube/scan.ts";
+import {
+  type KubeObject,
+  type OwnerReference,
+  type RoleBinding,
+  type ServiceName,
+  splitResource,
+} from "../model/kube-object.ts";
 import { listOf } from "../model/manifest.ts";
-import { keepOf, markOf } from "../model/owner.ts";
-import type { ServiceName, WebhookConfiguration } from "./webhooks.ts";
+import { keepPolicyOf, type Owner, ownerOf, sameOwner } from "../model/owner.ts";
+import type { WebhookConfiguration } from "./webhooks.ts";
 
-/** Something that outlived its operator. */
-export interface Leftover {
-  kind: ServedKind;
-  object: KubeObject;
-  reason: string;
-  /** Why it is not provably the operator's own. Without a doubt, `--prune` deletes it. */
-  doubt?: string;
-  /** Its labels prove that OLM made it for a CSV that this run removes. */
-  ofCsv?: boolean;
-  pruned?: boolean;
+export type LeftoverReason =
+  | { type: "binds-removed-account" | "calls-removed-service"; name: string }
+  | { type: "has-finalizer"; finalizer: string };
+
+/** Why a leftover is not provably the operator's own. */
+export type Doubt =
+  | { type: "serves-others" | "kept" | "older" | "would-hang" | "shared-between-installs" }
+  | { type: "other-deployer"; owner: Owner }
+  | { type: "has-owner-reference"; reference: OwnerReference }
+  | { type: "written-by-hand"; manager: string };
+
+/** Something that outlived its operator. Without a doubt, `--prune` deletes it. */
+export interface Leftover<Reason = LeftoverReason> extends ListedObject {
+  reason: Reason;
+  doubt?: Doubt;
 }
 
 /** What went with the operator, each as `namespace/name`. */
-export interface Departure {
+export interface Removed {
   accounts: string[];
   services: string[];
   /** When the operator came. What is older it cannot have made. */
   since: number;
-  ourMark: string;
+  ours?: Owner;
 }
 
 /** The kinds that can point at an account or a Service. */
@@ -36,19 +47,19 @@ export const pointingKinds = [
 ];
 
 /** The object as a leftover, if it points at something that went. */
-export function leftoverOf(kind: ServedKind, object: KubeObject, gone: Departure): Leftover | undefined {
+export function leftoverOf(kind: ServedKind, object: KubeObject, gone: Removed): Leftover | undefined {
   const isBinding = kind.kind.endsWith("RoleBinding");
   const pointers = isBinding ? accountsOf(object) : servicesOf(object);
   const dead = pointers.filter((name) => (isBinding ? gone.accounts : gone.services).includes(name));
-  if (dead.length === 0) return undefined;
-  const reason = isBinding
-    ? `it binds ServiceAccount ${dead[0]}, which is gone`
-    : `it calls Service ${dead[0]}, which is gone`;
-  const doubt = dead.length < pointers.length ? "it serves others too" : doubtAbout(kind, object, gone);
+  const [name] = dead;
+  if (!name) return undefined;
+  const reason = { type: isBinding ? "binds-removed-account" : "calls-removed-service", name } as const;
+  const doubt: Doubt | undefined =
+    dead.length < pointers.length ? { type: "serves-others" } : doubtAbout(kind, object, gone);
   return { kind, object: { ...object, apiVersion: kind.apiVersion, kind: kind.kind }, reason, doubt };
 }
 
-function accountsOf(binding: Binding): string[] {
+function accountsOf(binding: RoleBinding): string[] {
   return listOf(binding.subjects).map(({ kind, name, namespace }) =>
     kind === "ServiceAccount" ? `${namespace ?? binding.metadata.namespace}/${name}` : `${kind} ${name}`,
   );
@@ -64,16 +75,16 @@ function servicesOf({ webhooks, spec }: WebhookConfiguration): string[] {
 function doubtAbout(
   { resource, kind }: ServedKind,
   { metadata }: KubeObject,
-  { since, ourMark }: Departure,
-): string | undefined {
-  const mark = markOf(splitResource(resource).group, kind, metadata);
-  const author = metadata.managedFields
+  { since, ours }: Removed,
+): Doubt | undefined {
+  const owner = ownerOf(splitResource(resource).group, kind, metadata);
+  const [reference] = metadata.ownerReferences ?? [];
+  const manager = metadata.managedFields
     ?.map(({ manager = "" }) => manager)
     .find((manager) => /^(kubectl|oc$|terraform|pulumi|openapi-generator)/i.test(manager));
-  if (keepOf(metadata)) return "it is marked to keep";
-  if (mark && mark !== ourMark) return `it belongs to ${mark}`;
-  if (metadata.ownerReferences?.length)
-    return `${metadata.ownerReferences[0]?.kind} ${metadata.ownerReferences[0]?.name} owns it`;
-  if (!(Date.parse(metadata.creationTimestamp ?? "") >= since)) return "it is older than the operator";
-  return author && `${author} wrote it`;
+  if (keepPolicyOf(metadata)) return { type: "kept" };
+  if (owner && !sameOwner(owner, ours)) return { type: "other-deployer", owner };
+  if (reference) return { type: "has-owner-reference", reference };
+  if (!(Date.parse(metadata.creationTimestamp ?? "") >= since)) return { type: "older" };
+  return manager ? { type: "written-by-hand", manager } : undefined;
 }

@@ -1,38 +1,46 @@
 import { mapParallel } from "../collections.ts";
-import { findOperators, type Operator } from "../drain/observe/operators.ts";
-import type { Report } from "../drain/outcome.ts";
 import type { Client } from "../kube/client.ts";
 import type { Item } from "../model/item.ts";
+import type { ObjectName } from "../model/kube-object.ts";
+import type { Operator } from "../model/operator.ts";
 import type { Plan } from "../model/plan.ts";
-import { evidenceOn, orExcuse, podTroubles } from "./evidence.ts";
-import { describeDeadWebhook, findDeadWebhooks, intercepts, type Webhook } from "./webhooks.ts";
+import { type Evidence, evidenceOn, orUnreadable } from "./evidence.ts";
+import { podTroubles } from "./pod-troubles.ts";
+import { findDeadWebhooks, intercepts, type Webhook } from "./webhooks.ts";
 
 export const mostReported = 20;
 
-export interface Left {
+export interface StuckObject {
   item: Item;
-  path: string;
-  /** What the drain itself saw, such as a refused delete. */
-  note?: string;
+  evidence: Evidence[];
 }
 
-/** Gathers why objects are still there. */
+export interface StuckReport {
+  /** The first objects that are left, each with what is known about it. */
+  objects: StuckObject[];
+  total: number;
+  /** Objects that were not deleted because their turn never came. */
+  untouched: number;
+  operators: { operator: ObjectName; state: "ready" | "not ready" | "gone"; evidence: Evidence[] }[];
+  webhooks: Evidence[];
+}
+
+/** Gathers why objects are still there, beyond what is known of each. `live` are the plan's operators that exist. */
 export async function reportOn(
   client: Client,
-  plan: Pick<Plan, "operators" | "release" | "visible">,
-  lastSeen: Operator[],
-  left: Left[],
+  plan: Pick<Plan, "operators" | "visible">,
+  live: Operator[],
+  left: StuckObject[],
   untouched: number,
-): Promise<Report> {
+): Promise<StuckReport> {
   const shown = left.slice(0, mostReported);
   const inTheWay = (webhook: Webhook): boolean => shown.some(({ item }) => intercepts(webhook, item.resource));
-  const live = await findOperators(client, plan).catch(() => lastSeen);
   const [objects, operators, webhooks] = await Promise.all([
-    mapParallel(shown, mostReported, async ({ item, path, note }) => ({
+    mapParallel(shown, mostReported, async ({ item, evidence }) => ({
       item,
-      evidence: [...(note ? [note] : []), ...(await evidenceOn(client, item, path))],
+      evidence: [...evidence, ...(await evidenceOn(client, item))],
     })),
-    mapParallel(plan.operators, 8, async (planned): Promise<Report["operators"][number]> => {
+    mapParallel(plan.operators, 8, async (planned): Promise<StuckReport["operators"][number]> => {
       const operator = live.find(
         ({ name, kind, namespace }) =>
           name === planned.name && kind === planned.kind && namespace === planned.namespace,
@@ -46,9 +54,9 @@ export async function reportOn(
     }),
     plan.visible
       ? []
-      : orExcuse(
-          "the webhooks",
-          findDeadWebhooks(client, inTheWay).then((dead) => dead.map(describeDeadWebhook)),
+      : orUnreadable(
+          "webhooks",
+          findDeadWebhooks(client, inTheWay).then((found) => found.map((dead) => ({ type: "dead-webhook", dead }))),
         ),
   ]);
   return { objects, total: left.length, untouched, operators, webhooks };

@@ -1,11 +1,6 @@
 import type { Client } from "../kube/client.ts";
 import { endpoint, pathOf } from "../kube/paths.ts";
-import { type KubeObject, splitResource } from "../model/kube-object.ts";
-
-export interface ServiceName {
-  namespace: string;
-  name: string;
-}
+import { type KubeObject, type ServiceName, splitResource } from "../model/kube-object.ts";
 
 export interface Webhook {
   name: string;
@@ -68,8 +63,4 @@ export async function findDeadWebhooks(client: Client, matters: (webhook: Webhoo
     }
   }
   return dead;
-}
-
-export function describeDeadWebhook({ configuration, webhook, service }: DeadWebhook): string {
-  return `webhook ${webhook.name} of ${configuration} has no ready pod behind Service ${service.namespace}/${service.name}`;
 }

@@ -1,3 +1,4 @@
+import type { Evidence } from "../diagnose/evidence.ts";
 import type { Item } from "../model/item.ts";
 import type { Judgement } from "./decide/verdict.ts";
 
@@ -8,7 +9,7 @@ export class DeleteHistory {
   readonly departed = new Map<string, string>();
   /** UIDs whose delete was accepted. */
   readonly deleted = new Set<string>();
-  /** Why the last delete of a UID was refused. */
+  /** What the API server said when it refused the last delete of a UID. */
   readonly refusals = new Map<string, string>();
   private readonly lives = new Map<string, { rounds: number; lastRound: number; hangs: boolean }>();
 
@@ -25,6 +26,13 @@ export class DeleteHistory {
     return (
       !item.terminating && !this.deleted.has(item.uid) && (this.lives.get(identity(item))?.rounds ?? 0) >= mostLives
     );
+  }
+
+  /** Why this run's own deletes did not remove it, if they show that. */
+  evidenceOn(item: Item): Evidence | undefined {
+    if (this.keepsReturning(item)) return { type: "recreated", creator: item.creator };
+    const message = this.refusals.get(item.uid);
+    return message === undefined ? undefined : { type: "delete-refused", message };
   }
 
   /** A new copy gets its finalizer a moment after it is created, so its earlier lives count. */

@@ -1,34 +1,25 @@
-import { mostReported } from "../diagnose/stuck-report.ts";
-import { exitCodes } from "../failure.ts";
-import type { ObjectName } from "../model/kube-object.ts";
+import { kubectlOn } from "../diagnose/kubectl.ts";
+import {
+  describeItem,
+  describeOperatorRepair,
+  describeOwner,
+  describeReport,
+  firstLines,
+} from "../diagnose/messages.ts";
 import { displayName } from "../model/kube-object.ts";
-import { count, indent, oneLine } from "../text.ts";
-import type { Harm } from "./decide/blockers.ts";
-import type { DrainEvent, Outcome, Report, Status } from "./outcome.ts";
-
-export const exitCodeOf: Record<Status, number> = {
-  drained: exitCodes.done,
-  planned: exitCodes.done,
-  blocked: exitCodes.refused,
-  "no-operator": exitCodes.refused,
-  stuck: exitCodes.stuck,
-  interrupted: exitCodes.interrupted,
-};
+import { type KeepPolicy, resourcePolicy } from "../model/owner.ts";
+import { count } from "../text.ts";
+import type { Harm, HarmCause } from "./decide/blockers.ts";
+import type { Holder } from "./decide/snapshot.ts";
+import type { Reason } from "./decide/verdict.ts";
+import type { DrainEvent, Outcome } from "./outcome.ts";
+import type { Remedy } from "./remedies.ts";
 
 export function describeEvent(event: DrainEvent): string {
   if (event.type === "deleting") return `deleting ${event.count} ${event.resource}`;
   if (event.type === "awaiting-operator") return "waiting for the operator to be ready";
   const left = event.resources.map(({ resource, left }) => `${left} ${resource}`).join(", ");
   return `waiting for ${left}${event.later ? `; ${event.later} more come after` : ""}`;
-}
-
-export function describeItem(item: ObjectName & { finalizers?: string[] }): string {
-  return displayName(item) + (item.finalizers?.length ? ` (finalizer ${oneLine(item.finalizers.join(", "))})` : "");
-}
-
-export function firstLines<T>(values: T[], describe: (value: T) => string): string[] {
-  const more = values.length - mostReported;
-  return [...values.slice(0, mostReported).map(describe), ...(more > 0 ? [`... and ${more} more`] : [])];
 }
 
 export function describeWarnings({ assessment, returning, status }: Outcome): string[] {
@@ -62,19 +53,88 @@ export function describeVerdict({ status, deleted, report, assessment }: Outcome
   }[status];
 }
 
-function describeHarm({ item, type, reason }: Harm): string {
-  return `${describeItem(item)} would be ${type}: ${reason}`;
+function describeHarm(harm: Harm): string {
+  return `${describeItem(harm.item)} would be ${harm.type}: ${explainHarm(harm)}`;
 }
 
-export function describeReport({ objects, total, untouched, operators, webhooks }: Report): string[] {
-  return [
-    ...objects.flatMap(({ item, evidence }) => [`${describeItem(item)} is still there`, ...evidence.map(indent)]),
-    ...(total > objects.length ? [`... and ${total - objects.length} more`] : []),
-    ...(untouched > 0 ? [`${count(untouched, "object")} not deleted yet, because these come first`] : []),
-    ...operators.flatMap(({ operator, state, evidence }) => [
-      `operator ${displayName(operator)} is ${state}`,
-      ...evidence.map(indent),
-    ]),
-    ...webhooks,
-  ];
+export function explainHarm({ reason, cause }: Harm): string {
+  return `${describeReason(reason)}, and ${describeHarmCause(cause)}`;
+}
+
+const keepPolicies: Record<KeepPolicy, string> = {
+  helm: resourcePolicy,
+  argocd: "Delete=false",
+  flux: "prune: disabled",
+};
+
+function describeHolder(holder: Holder): string {
+  return `its ${holder === "crd" ? "CRD" : "namespace"} goes with the release`;
+}
+
+export function describeReason(reason: Reason): string {
+  switch (reason.type) {
+    case "keep-policy":
+      return `it is marked to keep (${keepPolicies[reason.policy]})`;
+    case "follows-controller":
+      return `${displayName(reason.controller)} owns it`;
+    case "other-deployer":
+      return `it belongs to ${describeOwner(reason.owner)}`;
+    case "second-install":
+      return `${displayName(reason.operator)} serves it too`;
+    case "in-scope":
+      return `it is in the scope "${reason.scope}"`;
+    case "outside-scope":
+      return `it is outside the scope "${reason.scope}"`;
+    case "deleted-with":
+      return describeHolder(reason.holder);
+    default:
+      return {
+        "excluded-kind": "the configuration excludes its kind",
+        "outside-selector": "it does not match the selector",
+        "controller-deleted": "its owner was deleted",
+        "controlled-by-operator": "the operator's workload owns it",
+        "already-terminating": "it is already being deleted",
+        "controlled-by-stranger": "something else owns it",
+        "foreign-kind": "its kind is not the operator's",
+        own: "it is the release's",
+        "own-unwatched": "it is the release's, but the operator does not watch it",
+        "unsure-kind": "its kind may not be the operator's",
+        unwatched: "no operator of this release watches it",
+        older: "it is older than this release's operator",
+        "no-finalizer": "it has no finalizer, so it cannot hang",
+      }[reason.type];
+  }
+}
+
+function describeHarmCause(cause: HarmCause): string {
+  switch (cause.type) {
+    case "holder-goes":
+      return describeHolder(cause.holder);
+    case "referent-goes":
+      return `it refers to ${displayName(cause.referent)}, which goes with the release`;
+    case "keep-not-deployed":
+      return `Helm will delete it, because it was not deployed with ${resourcePolicy}`;
+    case "owners-go":
+      return "its owner goes with the release";
+    case "operator-goes":
+      return "nothing would be left to run its finalizer";
+  }
+}
+
+/** `command` is the plugin's command for this drain, up to its flags. */
+export function describeRemedy(remedy: Remedy, command: string): string {
+  switch (remedy.type) {
+    case "repair-operator":
+      return describeOperatorRepair(remedy.operator);
+    case "examine-object":
+      return `see why it stays: ${kubectlOn("describe", remedy.item.resource, remedy.item)}`;
+    case "delete-object":
+      return `move or delete them: ${kubectlOn("delete", remedy.item.resource, remedy.item)}`;
+    case "remove-deployer":
+      return `remove ${describeOwner(remedy.owner)} first`;
+    case "widen-scope":
+      return `delete them too: ${command} --scope cluster${remedy.includeOlder ? " --include-older" : ""}`;
+    case "allow-stranding":
+      return `leave them without an operator: ${command} --on-strand warn`;
+  }
 }

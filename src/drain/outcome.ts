@@ -1,28 +1,35 @@
+import type { StuckReport } from "../diagnose/stuck-report.ts";
+import { exitCodes } from "../failure.ts";
 import type { Item } from "../model/item.ts";
-import type { ObjectName } from "../model/kube-object.ts";
 import type { Assessment } from "./decide/assess.ts";
 
-export interface Report {
-  /** The first objects that are left, each with what is known about it. */
-  objects: { item: Item; evidence: string[] }[];
-  total: number;
-  /** Objects that were not deleted because their turn never came. */
-  untouched: number;
-  operators: { operator: ObjectName; state: "ready" | "not ready" | "gone"; evidence: string[] }[];
-  webhooks: string[];
-}
-
+/** `planned`: nothing is in the way, and the deletes are still to come. */
 export type Status = "drained" | "planned" | "blocked" | "no-operator" | "stuck" | "interrupted";
 
-export interface Outcome {
+export const exitCodeOf: Record<Status, number> = {
+  drained: exitCodes.done,
+  planned: exitCodes.done,
+  blocked: exitCodes.refused,
+  "no-operator": exitCodes.refused,
+  stuck: exitCodes.stuck,
+  interrupted: exitCodes.interrupted,
+};
+
+/** One look at the cluster, and what was decided from it. */
+export interface Look {
+  assessment: Assessment;
+  endedAt: number;
+  tookMs: number;
+}
+
+/** How a drain ended, with its last look. */
+export interface Outcome extends Look {
   status: Status;
   /** How many deletes the API server accepted. */
   deleted: number;
-  /** The last look at the cluster. */
-  assessment: Assessment;
   /** Objects that something creates again after each delete. */
   returning: Item[];
-  report?: Report;
+  report?: StuckReport;
 }
 
 export type DrainEvent =

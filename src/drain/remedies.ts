@@ -1,32 +1,45 @@
+import type { Item } from "../model/item.ts";
 import type { ObjectName } from "../model/kube-object.ts";
-import { shellWord } from "../text.ts";
+import { type Owner, sameOwner } from "../model/owner.ts";
 import type { Outcome } from "./outcome.ts";
 
-export function kubectlOn(verb: string, resource: string, { name, namespace }: Omit<ObjectName, "kind">): string {
-  return `kubectl ${verb} ${shellWord(resource)} ${shellWord(name)}${namespace ? ` -n ${shellWord(namespace)}` : ""}`;
-}
+export type Remedy =
+  | { type: "repair-operator"; operator: ObjectName }
+  | { type: "examine-object" | "delete-object"; item: Item }
+  | { type: "remove-deployer"; owner: Owner }
+  | { type: "widen-scope"; includeOlder: boolean }
+  | { type: "allow-stranding" };
 
-/** The next commands to type. `command` is the client-side command that takes the flags for a wider reach. */
-export function remediesFor({ status, assessment, report }: Outcome, command: string): string[] {
+/** The ways on from a drain that did not end well, the best first. */
+export function remediesFor({
+  status,
+  assessment,
+  report,
+}: Pick<Outcome, "status" | "assessment" | "report">): Remedy[] {
   const operator = report?.operators.find(({ state }) => state !== "ready")?.operator;
-  if (status === "no-operator" && operator)
-    return [`repair the operator: ${kubectlOn("describe", operator.kind.toLowerCase(), operator)}`];
+  if (status === "no-operator" && operator) return [{ type: "repair-operator", operator }];
   const stuck = report?.objects[0]?.item;
-  if (stuck) return [`see why it stays: ${kubectlOn("describe", stuck.resource, stuck)}`];
+  if (stuck) return [{ type: "examine-object", item: stuck }];
   const blockers = assessment.harms.filter(({ blocks }) => blocks);
   const first = blockers[0]?.item;
   if (!first) return [];
-  const blocking = new Set(blockers.map(({ item }) => item));
-  const judgements = assessment.judgements.filter(({ item }) => blocking.has(item));
-  const older = judgements.some(({ older }) => older) ? " --include-older" : "";
-  const withinReach = judgements.some(({ reason }) => /outside the scope|is older/.test(reason));
-  return [
-    first.mark && first.mark !== assessment.snapshot.ourMark
-      ? `remove ${first.mark} first`
-      : `move or delete them: ${kubectlOn("delete", first.resource, first)}`,
-    ...(withinReach ? [`delete them too: ${command} --scope cluster${older}`] : []),
-    ...(blockers.every(({ type }) => type === "stranded")
-      ? [`leave them without an operator: ${command} --on-strand warn`]
-      : []),
+
+  const owner = first.deployedBy;
+  const remedies: Remedy[] = [
+    owner && !sameOwner(owner, assessment.snapshot.ours)
+      ? { type: "remove-deployer", owner }
+      : { type: "delete-object", item: first },
   ];
+  if (blockers.some(({ reason }) => reason.type === "outside-scope" || reason.type === "older")) {
+    const blocking = new Set(blockers.map(({ item }) => item));
+    const includeOlder = assessment.judgements.some(({ item, older }) => older && blocking.has(item));
+    remedies.push({ type: "widen-scope", includeOlder });
+  }
+  if (blockers.every(({ type }) => type === "stranded")) remedies.push({ type: "allow-stranding" });
+  return remedies;
+}
+
+/** Whether it takes the plugin's own command, which has flags that the hook lacks. */
+export function needsPlugin({ type }: Remedy): boolean {
+  return type === "widen-scope" || type === "allow-stranding";
 }

@@ -5,6 +5,7 @@ import { isClusterScopedBuiltIn } from "../detect/kinds/carriers.ts";
 import type { PolicyRule } from "../detect/operators/rbac.ts";
 import { kindsToDrain } from "../detect/planning.ts";
 import { splitResource } from "../model/kube-object.ts";
+import { isSubscribed, removalResources } from "../olm/resources.ts";
 
 /** The hook's rights, in the parts from which the templates make its Roles and its ClusterRole. */
 export interface HookRules {
@@ -19,23 +20,20 @@ export function hookRules(inventory: Inventory): HookRules {
   const of = (wanted: typeof kinds): string[] => wanted.map(({ resource }) => resource);
   const namespaced = kinds.filter(({ crd }) => crd?.namespaced !== false);
   const clusterScoped = kinds.filter(({ crd }) => crd?.namespaced === false);
-  const workloads = inventory.operators.map((operator) =>
-    operator.package ? "deployments.apps" : `${operator.kind.toLowerCase()}s.apps`,
-  );
-  const olm = inventory.operators.some((operator) => operator.package)
-    ? ["clusterserviceversions.operators.coreos.com", "subscriptions.operators.coreos.com"]
-    : [];
-  const installPlans = olm.length > 0 ? ["installplans.operators.coreos.com"] : [];
+  const workloads = inventory.operators
+    .filter((operator) => !isSubscribed(operator))
+    .map(({ kind }) => `${kind.toLowerCase()}s.apps`);
+  const olm = inventory.operators.some(isSubscribed) ? removalResources : { deleted: [], read: [] };
   const carriers = groupBy(
     inventory.carriers.map(({ resource }) => resource),
     (resource) => isBuiltInGroup(splitResource(resource).group) && isClusterScopedBuiltIn(resource),
   );
   return {
     read: rulesFor(
-      [...of(namespaced), ...workloads, ...olm, ...installPlans, ...(carriers.get(false) ?? [])],
+      [...of(namespaced), ...workloads, ...olm.deleted, ...olm.read, ...(carriers.get(false) ?? [])],
       ["get", "list"],
     ),
-    delete: rulesFor([...of(namespaced.filter(({ excluded }) => !excluded)), ...olm], ["delete"]),
+    delete: rulesFor([...of(namespaced.filter(({ excluded }) => !excluded)), ...olm.deleted], ["delete"]),
     clusterRead: [
       ...rulesFor([...of(clusterScoped), ...(carriers.get(true) ?? [])], ["get", "list"]),
       {

@@ -1,9 +1,10 @@
 import { groupBy } from "../collections.ts";
 import type { Inventory } from "../detect/inventory.ts";
-import { laterKinds } from "../detect/messages.ts";
+import { laterKinds } from "../detect/order/kind-order.ts";
 import { kindsToDrain } from "../detect/planning.ts";
 import { domainOf } from "../model/finalizer.ts";
 import { splitResource } from "../model/kube-object.ts";
+import { workloadOwners } from "../olm/resources.ts";
 import { instanceLabel } from "./names.ts";
 
 interface Variable {
@@ -32,7 +33,7 @@ const lifeSupport = [
   ...["roles", "rolebindings"].map((plural) => `${plural}.rbac.authorization.k8s.io`),
   ...["leases.coordination.k8s.io", "networkpolicies.networking.k8s.io"],
   // The garbage collector is let through, so what owns an operator's workload has to stay too.
-  ...["clusterserviceversions", "subscriptions", "operatorgroups"].map((plural) => `${plural}.operators.coreos.com`),
+  ...workloadOwners,
 ];
 
 const namespaceController = [

@@ -1,25 +1,19 @@
 import { unique } from "../collections.ts";
 import type { Inventory } from "../detect/inventory.ts";
 import type { Plan } from "../model/plan.ts";
-import { shortHash } from "../short-hash.ts";
-import { guardLabels, instanceLabel } from "./names.ts";
+import { guardLabels, guardName, instanceLabel, policyName } from "./names.ts";
 import { namespaceGuardOf } from "./namespace-guard.ts";
 
 /** What `templates/hook/namespace-guard.yaml` renders, for an operator that has no guard in its chart. */
 export function policiesFor(inventory: Inventory, operators: Plan["operators"]): object[] {
   const identity = operators.map(({ namespace, name }) => `${namespace}/${name}`);
-  const stem = (operators[0]?.name ?? "")
-    .toLowerCase()
-    .replace(/[^a-z0-9]+/g, "-")
-    .slice(0, 27)
-    .replace(/^-|-$/g, "");
-  const guard = `${stem}-finalizer-guard-${shortHash(identity.join())}`;
+  const guard = guardName((operators[0]?.name ?? "").replace(/[^a-z0-9]+/gi, "-"), identity.join());
   const labels = { ...guardLabels, [instanceLabel]: guard };
   const watched =
     operators.every(({ namespaces }) => namespaces) && unique(operators.flatMap(({ namespaces = [] }) => namespaces));
   const { shared, kinds } = namespaceGuardOf(inventory);
   return kinds.flatMap(({ resource, paramKind, variables, excludeResourceRules }) => {
-    const name = `${guard}-${shortHash(resource)}`;
+    const name = policyName(guard, resource);
     const head = (kind: string): object => ({
       apiVersion: "admissionregistration.k8s.io/v1",
       kind,

@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { Failure } from "../failure.ts";
 import type { Manifest } from "../model/manifest.ts";
-import { type Plan, planVersion, scopes } from "../model/plan.ts";
+import { type HookPlan, planVersion, scopes } from "../model/plan.ts";
 import { isGuardObject } from "./names.ts";
 
 export interface RenderedGuard {
-  plan: Plan & { hook: { standDown: string } };
+  plan: HookPlan;
   engine: string;
   manifest: Manifest;
 }
@@ -24,7 +24,7 @@ export function guardsIn(manifests: Manifest[]): RenderedGuard[] {
     const { data } = manifest as { data?: Record<string, string> };
     if (!data?.["plan.json"]) return [];
     try {
-      const plan = storedPlan.parse(JSON.parse(data["plan.json"])) as unknown as RenderedGuard["plan"];
+      const plan = storedPlan.parse(JSON.parse(data["plan.json"])) as unknown as HookPlan;
       return [{ plan, engine: data["engine.mjs"] ?? "", manifest }];
     } catch {
       throw new Failure(

@@ -1,6 +1,6 @@
+import type { ReleaseName } from "../model/plan.ts";
 import { shellWord } from "../text.ts";
-import type { RunOptions } from "./run.ts";
-import { HelmError, helm } from "./run.ts";
+import { HelmError, helm, type RunOptions } from "./run.ts";
 
 export interface StoredRelease {
   name: string;
@@ -25,7 +25,7 @@ const everything = [
 ].join("\n");
 
 /** The release's last revision, whatever its status. Nothing if there is none. */
-export async function readRelease(name: string, namespace: string): Promise<StoredRelease | undefined> {
+export async function readRelease({ name, namespace }: ReleaseName): Promise<StoredRelease | undefined> {
   try {
     const output = await helm(
       ["get", "all", `--namespace=${namespace}`, `--template=${everything}`, "--", name],
@@ -63,7 +63,7 @@ export async function listReleases(namespace: string | undefined): Promise<Liste
 
 /** A release that something else has removed meanwhile is no fault. */
 export async function uninstallRelease(
-  { name, namespace }: Pick<StoredRelease, "name" | "namespace">,
+  { name, namespace }: ReleaseName,
   flags: string[],
   options?: RunOptions,
 ): Promise<void> {

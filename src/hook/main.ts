@@ -1,3 +1,3 @@
 import { runHook } from "./run.ts";
 
-await runHook(async (_, plan) => ({ plan }));
+await runHook();

@@ -1,29 +1,21 @@
+import { describeItem, firstLines } from "../diagnose/messages.ts";
 import { inSteps } from "../drain/decide/schedule.ts";
 import { drain } from "../drain/drain.ts";
-import {
-  describeEvent,
-  describeItem,
-  describeTrouble,
-  describeVerdict,
-  describeWarnings,
-  exitCodeOf,
-  firstLines,
-} from "../drain/messages.ts";
-import type { DrainEvent } from "../drain/outcome.ts";
+import { describeEvent, describeTrouble, describeVerdict, describeWarnings } from "../drain/messages.ts";
+import { type DrainEvent, exitCodeOf } from "../drain/outcome.ts";
 import { exitCodes, Failure, messageOf } from "../failure.ts";
 import { Client } from "../kube/client.ts";
 import { podConnection } from "../kube/connection/pod-connection.ts";
-import { configMaps, jobs, pathOf, subscriptions, workloads } from "../kube/paths.ts";
+import { configMaps, jobs, pathOf } from "../kube/paths.ts";
+import type { HookPlan } from "../model/plan.ts";
+import { findInstallations, kindsOf, withInstallations } from "../olm/installation.ts";
+import { obstacleAsFailure } from "../olm/messages.ts";
+import { removeInstallations } from "../olm/removal.ts";
+import { pathOfOperator } from "../olm/resources.ts";
 import { printable } from "../text.ts";
-import { waysOn } from "./messages.ts";
+import { describeStandDown, waysOn } from "./messages.ts";
 import { reasonToStandDown } from "./stand-down.ts";
-import { type HookPlan, readPlan } from "./stored-plan.ts";
-
-/** Turns the stored plan into the one to drain by, and says what follows a good drain. */
-export type Prepare = (
-  client: Client,
-  plan: HookPlan,
-) => Promise<{ plan: HookPlan; finish?: (deadline: number) => Promise<void> }>;
+import { readPlan } from "./stored-plan.ts";
 
 function say(...lines: string[]): void {
   for (const line of lines) console.log(printable(line));
@@ -39,32 +31,27 @@ function progress(): (event: DrainEvent) => void {
   };
 }
 
-async function run(plan: HookPlan, prepare: Prepare, jobName: string, checkOnly: boolean): Promise<number> {
+async function run(plan: HookPlan, jobName: string, checkOnly: boolean): Promise<number> {
   const stop = new AbortController();
   process.once("SIGTERM", () => stop.abort());
   // Argo CD creates hooks in any order, so the roles may arrive after the pod.
-  const client = new Client(podConnection(), {
-    warmUpMs: 15_000,
-    signal: stop.signal,
-    onRetry: (error) => say(`retrying ${error.message}`),
-  });
+  const options = { warmUpMs: 15_000, onRetry: (error: Error) => say(`retrying ${error.message}`) };
+  const client = new Client(podConnection(), options).within({ signal: stop.signal });
   const { namespace } = plan.release;
   const [job, standDown, ...operators] = await Promise.all([
     client.find(pathOf(jobs, namespace, jobName)),
     client.find(pathOf(configMaps, namespace, plan.hook.standDown)),
-    ...plan.operators.map((operator) =>
-      client.find(
-        pathOf(operator.package ? subscriptions : workloads(operator.kind), operator.namespace, operator.name),
-      ),
-    ),
+    ...plan.operators.map((operator) => client.find(pathOfOperator(operator))),
   ]);
-  const now = Date.now() + client.clockOffsetMs;
-  const reason = reasonToStandDown(
-    { job, standDown, operators: operators.flatMap((found) => found ?? []), allowArgoCd: plan.hook.argocd, now },
-    plan,
-  );
+  const reason = reasonToStandDown({
+    job,
+    standDown,
+    operators: operators.flatMap((found) => found ?? []),
+    allowArgoCd: plan.hook.argocd,
+    now: Date.now() + client.clockOffsetMs,
+  });
   if (reason) {
-    say(`finalizer-guard stands down and deletes nothing: ${reason}`);
+    say(`finalizer-guard stands down and deletes nothing: ${describeStandDown(reason, plan.release)}`);
     return exitCodes.done;
   }
 
@@ -73,8 +60,10 @@ async function run(plan: HookPlan, prepare: Prepare, jobName: string, checkOnly:
     Date.parse(job?.metadata.creationTimestamp ?? "") + plan.policy.timeoutSeconds * 1000 - client.clockOffsetMs;
   if (Date.now() > deadline) throw new Failure("its pod started too late", "Nothing was deleted.");
   const policy = { ...plan.policy, dryRun: plan.policy.dryRun || checkOnly };
-  const operation = await prepare(client, { ...plan, policy });
-  const outcome = await drain(client, operation.plan, {
+  const installations = await findInstallations(client, plan);
+  const unnamed = installations.flatMap(kindsOf).find((kind) => !plan.kinds.some(({ resource }) => resource === kind));
+  if (unnamed) throw new Failure(`the guard lacks ${unnamed}`, "Inject with --kind.");
+  const outcome = await drain(client, withInstallations({ ...plan, policy }, installations), {
     deadline,
     signal: stop.signal,
     onEvent: progress(),
@@ -83,7 +72,8 @@ async function run(plan: HookPlan, prepare: Prepare, jobName: string, checkOnly:
     say("finalizer-guard checked: nothing is in the way");
     return exitCodes.done;
   }
-  if (outcome.status === "drained") await operation.finish?.(deadline);
+  const [obstacle] = outcome.status === "drained" ? await removeInstallations(client, installations, deadline) : [];
+  if (obstacle) throw obstacleAsFailure(obstacle);
   const { going, schedule } = outcome.assessment;
   if (outcome.status === "planned")
     say(
@@ -96,11 +86,11 @@ async function run(plan: HookPlan, prepare: Prepare, jobName: string, checkOnly:
   return outcome.status === "planned" ? exitCodes.refused : exitCodeOf[outcome.status];
 }
 
-export async function runHook(prepare: Prepare): Promise<void> {
+export async function runHook(): Promise<void> {
   let plan: HookPlan | undefined;
   try {
     plan = readPlan(new URL("plan.json", import.meta.url));
-    process.exitCode = await run(plan, prepare, process.argv[2] ?? "", process.argv[3] === "--check");
+    process.exitCode = await run(plan, process.argv[2] ?? "", process.argv[3] === "--check");
   } catch (error) {
     say(
       ...(plan ? waysOn(plan) : []),

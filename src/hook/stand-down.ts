@@ -1,7 +1,5 @@
-import { kubectlOn } from "../drain/remedies.ts";
 import type { KubeObject } from "../model/kube-object.ts";
-import { markOf } from "../model/owner.ts";
-import type { Plan } from "../model/plan.ts";
+import { annotatedRelease, ownerOf } from "../model/owner.ts";
 
 export interface Situation {
   job: KubeObject | undefined;
@@ -12,28 +10,29 @@ export interface Situation {
   now: number;
 }
 
+export type StandDownReason =
+  | { type: "job-deleted" | "drained-already" | "started-by-argocd" | "not-installed-by-helm" }
+  | { type: "applied-as-yaml"; configMap: string };
+
 /** Why this Job must delete nothing, if it must not: only an uninstall deletes. */
-export function reasonToStandDown(
-  { job, standDown, operators, allowArgoCd, now }: Situation,
-  { release }: Pick<Plan, "release">,
-): string | undefined {
-  if (!job || job.metadata.deletionTimestamp) return "its Job is being deleted";
+export function reasonToStandDown({
+  job,
+  standDown,
+  operators,
+  allowArgoCd,
+  now,
+}: Situation): StandDownReason | undefined {
+  if (!job || job.metadata.deletionTimestamp) return { type: "job-deleted" };
   // An expiry that cannot be read never comes.
-  if (standDown && !(Date.parse(standDown.data?.expires ?? "") < now)) {
-    const remove = kubectlOn("delete", "configmap", { name: standDown.metadata.name, namespace: release.namespace });
+  if (standDown && !(Date.parse(standDown.data?.expires ?? "") < now))
     return standDown.data?.expires
-      ? "the release is drained already"
-      : `the chart was applied as plain YAML, so this is no uninstall. If it is one, first run: ${remove}`;
-  }
+      ? { type: "drained-already" }
+      : { type: "applied-as-yaml", configMap: standDown.metadata.name };
   if (allowArgoCd) return undefined;
-  const optIn = "Set finalizerGuard.argocd=true to drain when an Argo CD application is deleted";
   // Argo CD runs the hook even for a delete that is meant to keep the resources.
-  if (markOf("batch", "Job", job.metadata)?.startsWith("Argo")) {
-    return `Argo CD started it. ${optIn}`;
-  }
+  if (ownerOf("batch", "Job", job.metadata)?.deployer === "argocd") return { type: "started-by-argocd" };
   const notHelms = operators.some(
-    ({ kind, metadata }) =>
-      !metadata.annotations?.["helm.sh/hook"] && !markOf("apps", kind, metadata)?.startsWith("Helm"),
+    ({ metadata }) => !metadata.annotations?.["helm.sh/hook"] && !annotatedRelease(metadata),
   );
-  return notHelms ? `Helm did not install the operator, so this is no Helm uninstall. ${optIn}` : undefined;
+  return notHelms ? { type: "not-installed-by-helm" } : undefined;
 }

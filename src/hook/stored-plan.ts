@@ -1,11 +1,6 @@
 import { readFileSync } from "node:fs";
 import { Failure } from "../failure.ts";
-import { type Plan, planVersion } from "../model/plan.ts";
-
-/** What the chart's templates write beside the engine. */
-export interface HookPlan extends Plan {
-  hook: { standDown: string; argocd: boolean; revision: number };
-}
+import { type HookPlan, planVersion } from "../model/plan.ts";
 
 export function readPlan(file: URL): HookPlan {
   const plan = JSON.parse(readFileSync(file, "utf8")) as HookPlan;

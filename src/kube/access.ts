@@ -10,13 +10,12 @@ export interface Right {
   name?: string;
 }
 
-export function describeRight({ verb, resource, namespace }: Right): string {
-  return `${verb} ${resource}${namespace ? ` in ${namespace}` : " in the cluster"}`;
-}
-
 /** Those of `rights` that the API server says we lack. */
 export async function lacking(client: Client, rights: Right[]): Promise<Right[]> {
-  const distinct = uniqueBy(rights, (right) => `${describeRight(right)} ${right.name}`);
+  const distinct = uniqueBy(
+    rights,
+    ({ verb, resource, namespace, name }) => `${verb} ${resource} ${namespace} ${name}`,
+  );
   const missing = await mapParallel(distinct, 16, async (right) => {
     const { plural, group } = splitResource(right.resource);
     const spec = {

@@ -1,7 +1,6 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../failure.ts";
 import type { KubeObject } from "../model/kube-object.ts";
-import { sleep } from "../sleep.ts";
-import { oneLine } from "../text.ts";
 import { ApiError, hasStatus, tolerate } from "./api-error.ts";
 import { type Connection, exchange } from "./connection/transport.ts";
 
@@ -22,8 +21,21 @@ export interface ListOptions {
 export interface ClientOptions {
   /** How long after the start a refusal or a missing server may be credentials, RBAC or a network that arrive late. */
   warmUpMs?: number;
-  signal?: AbortSignal;
   onRetry?: (error: ApiError) => void;
+}
+
+export interface CallLimits {
+  /** No request or retry outlasts this time, in milliseconds since the epoch. */
+  deadline?: number;
+  /** Stops every request that has not been sent. */
+  signal?: AbortSignal;
+}
+
+/** What the answers so far have shown of the server. */
+interface ServerState {
+  answered: boolean;
+  clockOffsetMs: number;
+  warmAt: number;
 }
 
 interface Page<T> {
@@ -41,18 +53,25 @@ export function metadataAccept(kind = "PartialObjectMetadata"): string {
 }
 
 export class Client {
-  /** No request or retry outlasts this time. */
-  deadline = Number.POSITIVE_INFINITY;
-  /** The server's clock minus ours, from its last answer. */
-  clockOffsetMs = 0;
-  private answered = false;
-  private readonly warmAt: number;
-
   constructor(
     private readonly connection: Connection,
     private readonly options: ClientOptions = {},
-  ) {
-    this.warmAt = Date.now() + (options.warmUpMs ?? 0);
+    private readonly limits: CallLimits = {},
+    private readonly server: ServerState = {
+      answered: false,
+      clockOffsetMs: 0,
+      warmAt: Date.now() + (options.warmUpMs ?? 0),
+    },
+  ) {}
+
+  /** The server's clock minus ours, from its last answer. */
+  get clockOffsetMs(): number {
+    return this.server.clockOffsetMs;
+  }
+
+  /** For calls with these limits in place of any others. This client stays as it is, so callers can share it. */
+  within(limits: CallLimits): Client {
+    return new Client(this.connection, this.options, limits, this.server);
   }
 
   async request<T = KubeObject>(method: string, path: string, options: RequestOptions = {}): Promise<T> {
@@ -98,32 +117,32 @@ export class Client {
     path: string,
     options: RequestOptions,
   ): Promise<{ value: T; bytes: number }> {
-    const giveUpAt = Date.now() + patienceMs;
+    const giveUpAt = Math.min(Date.now() + patienceMs, this.limits.deadline ?? Number.POSITIVE_INFINITY);
     let renew = false;
     for (let attempt = 0; ; attempt++) {
-      this.options.signal?.throwIfAborted();
+      this.limits.signal?.throwIfAborted();
       try {
         return await this.attempt<T>(method, path, options, renew);
       } catch (error) {
         if (!(error instanceof ApiError) || !this.mayPass(error, attempt, options.once)) throw error;
         const pause = Math.max(error.retryAfterMs, Math.min(100 * 2 ** attempt, 2000));
-        if (Date.now() + pause > Math.min(giveUpAt, this.deadline)) throw error;
+        if (Date.now() + pause > giveUpAt) throw error;
         renew = error.status === 401;
         if (attempt === 3) this.options.onRetry?.(error);
-        await sleep(pause, undefined, { signal: this.options.signal });
+        await sleep(pause, undefined, { signal: this.limits.signal });
       }
     }
   }
 
   private mayPass(error: ApiError, attempt: number, once = false): boolean {
-    const warming = Date.now() < this.warmAt;
+    const warming = Date.now() < this.server.warmAt;
     if (once) return attempt < 3 && error.status >= 429;
     if (error.status === 429) return true;
-    if (error.fromWebhook) return error.status >= 500 && attempt < 1;
+    if (error.refusedBy) return error.status >= 500 && attempt < 1;
     if (error.status === 401) return warming || attempt < 4;
     // An API server that has just restarted refuses everyone until it has loaded the roles.
     if (error.status === 403) return warming || attempt < 4;
-    if (error.status === 0) return warming || this.answered || attempt < 2;
+    if (error.status === 0) return warming || this.server.answered || attempt < 2;
     return error.status >= 500;
   }
 
@@ -134,13 +153,14 @@ export class Client {
     renew: boolean,
   ): Promise<{ value: T; bytes: number }> {
     const label = `${method} ${path.split("?")[0]}`;
+    const { deadline = Number.POSITIVE_INFINITY } = this.limits;
     const { agent, headers } = await this.connection.authorize(renew);
     const response = await exchange(this.connection.server, {
       method,
       path,
       agent,
       body: options.body === undefined ? undefined : JSON.stringify(options.body),
-      timeoutMs: Math.max(1000, Math.min(options.once ? answerMs / 3 : answerMs, this.deadline - Date.now())),
+      timeoutMs: Math.max(1000, Math.min(options.once ? answerMs / 3 : answerMs, deadline - Date.now())),
       headers: {
         ...headers,
         "user-agent": "finalizer-guard",
@@ -150,12 +170,12 @@ export class Client {
     }).catch((error: unknown) => {
       throw new ApiError(0, messageOf(error), label);
     });
-    this.answered = true;
-    this.clockOffsetMs = Date.parse(response.headers.date ?? "") - Date.now() || 0;
+    this.server.answered = true;
+    this.server.clockOffsetMs = Date.parse(response.headers.date ?? "") - Date.now() || 0;
     const value = parseObject(response.text);
     if (response.status >= 300) {
-      const detail = oneLine(typeof value?.message === "string" ? value.message : response.text, 500);
-      throw new ApiError(response.status, detail, label, Number(response.headers["retry-after"]) * 1000 || 0);
+      const said = typeof value?.message === "string" ? value.message : response.text;
+      throw new ApiError(response.status, said, label, Number(response.headers["retry-after"]) * 1000 || 0);
     }
     if (!value) throw new ApiError(0, "the answer is not whole JSON", label);
     return { value: value as T, bytes: response.text.length };

@@ -1,12 +1,10 @@
 import type { Client } from "./client.ts";
-import type { Connection } from "./connection/transport.ts";
 
-/** One command's use of a cluster. */
+/** One command's connection. Namespaces and releases are given with each call. */
 export interface Cluster {
-  client: Client;
-  /** For a client that has to go on after an interrupt. */
-  connection: Connection;
+  /** The kubeconfig's name for it. */
   context: string;
-  namespace: string;
+  /** It sends nothing more once `signal` has fired. */
+  client: Client;
   signal: AbortSignal;
 }

@@ -18,15 +18,16 @@ export interface ResourceList {
 export class Discovery {
   private readonly documents = new Map<string, Promise<unknown>>();
 
-  constructor(private readonly client: Client) {}
-
   /** Asking for the stored version, if it is served, keeps a conversion webhook out of the way. */
-  async resolve(resource: string, storedVersion?: string): Promise<ServedKind | undefined> {
+  async resolve(client: Client, resource: string, storedVersion?: string): Promise<ServedKind | undefined> {
     const { plural, group } = splitResource(resource);
-    const versions = await this.versions(group);
+    const versions = await this.versions(client, group);
     for (const version of storedVersion && versions.includes(storedVersion) ? [storedVersion, ...versions] : versions) {
       const apiVersion = group ? `${group}/${version}` : version;
-      const list = await this.read<ResourceList>(group ? `/apis/${encodeURIComponent(group)}/${version}` : "/api/v1");
+      const list = await this.read<ResourceList>(
+        client,
+        group ? `/apis/${encodeURIComponent(group)}/${version}` : "/api/v1",
+      );
       const found = list?.resources?.find(({ name }) => name === plural);
       if (found) return { resource, apiVersion, plural, kind: found.kind, namespaced: found.namespaced };
     }
@@ -37,14 +38,14 @@ export class Discovery {
     this.documents.clear();
   }
 
-  async versions(group: string): Promise<string[]> {
+  async versions(client: Client, group: string): Promise<string[]> {
     if (!group) return ["v1"];
-    const found = await this.read<{ versions?: { version: string }[] }>(`/apis/${encodeURIComponent(group)}`);
+    const found = await this.read<{ versions?: { version: string }[] }>(client, `/apis/${encodeURIComponent(group)}`);
     return found?.versions?.map(({ version }) => version) ?? [];
   }
 
-  private read<T>(path: string): Promise<T | undefined> {
-    const document = this.documents.get(path) ?? this.client.find<T>(path);
+  private read<T>(client: Client, path: string): Promise<T | undefined> {
+    const document = this.documents.get(path) ?? client.find<T>(path);
     this.documents.set(path, document);
     return document as Promise<T | undefined>;
   }

@@ -1,3 +1,6 @@
+import type { Item } from "../model/item.ts";
+import { splitResource } from "../model/kube-object.ts";
+
 /** A served kind: enough to build its URLs. */
 export interface Endpoint {
   apiVersion: string;
@@ -14,6 +17,10 @@ export function pathOf({ apiVersion, plural }: Endpoint, namespace?: string, nam
   return `/${apiVersion.includes("/") ? "apis" : "api"}/${parts.map(encodeURIComponent).join("/")}`;
 }
 
+export function pathOfItem({ apiVersion, resource, namespace, name }: Item): string {
+  return pathOf({ apiVersion, plural: splitResource(resource).plural }, namespace, name);
+}
+
 export function endpoint(apiVersion: string, plural: string): Endpoint {
   return { apiVersion, plural };
 }
@@ -23,9 +30,6 @@ export const namespaces = endpoint("v1", "namespaces");
 export const configMaps = endpoint("v1", "configmaps");
 export const pods = endpoint("v1", "pods");
 export const jobs = endpoint("batch/v1", "jobs");
-export const subscriptions = endpoint("operators.coreos.com/v1alpha1", "subscriptions");
-export const csvs = endpoint(subscriptions.apiVersion, "clusterserviceversions");
-export const installPlans = endpoint(subscriptions.apiVersion, "installplans");
 
 /** Deployments, StatefulSets and DaemonSets. */
 export function workloads(kind: string): Endpoint {

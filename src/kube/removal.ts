@@ -1,4 +1,4 @@
-import { sleep } from "../sleep.ts";
+import { setTimeout as sleep } from "node:timers/promises";
 import { tolerate } from "./api-error.ts";
 import type { Client } from "./client.ts";
 

@@ -32,7 +32,8 @@ export async function scan(
       } catch (error) {
         // A kind that went since discovery has no objects. While its CRD may be there, a 404 says nothing about them.
         const went = hasStatus(error, 404) && !(await crdExists(client, kind.resource, true).catch(() => true));
-        if (!went && !hasStatus(error, 405)) readFailures.push(readFailureOf(kind.resource, error));
+        if (!went && !hasStatus(error, 405))
+          readFailures.push(readFailureOf({ type: "resource", resource: kind.resource }, error));
         return [];
       }
     },

@@ -1,4 +1,5 @@
 import { mapParallel, unique } from "../collections.ts";
+import type { Manifest } from "../model/manifest.ts";
 import type { Client } from "./client.ts";
 import type { ResourceList, ServedKind } from "./discovery.ts";
 import { pathOf } from "./paths.ts";
@@ -29,7 +30,7 @@ export async function allKinds(client: Client): Promise<{ kinds: ServedKind[]; r
   const versions = ["v1", ...groups.flatMap((group) => group.versions.map(({ groupVersion }) => groupVersion))];
   const lists = await mapParallel(versions, 16, (apiVersion) =>
     kindsOfVersion(client, apiVersion, true).catch((error: unknown) => {
-      readFailures.push(readFailureOf(`the API ${apiVersion}`, error));
+      readFailures.push(readFailureOf({ type: "api", apiVersion }, error));
       return [];
     }),
   );
@@ -40,4 +41,22 @@ export async function allKinds(client: Client): Promise<{ kinds: ServedKind[]; r
     ),
     readFailures,
   };
+}
+
+/** Each manifest with its kind as the cluster serves it. One whose kind is not served cannot exist, and is left out. */
+export async function withServedKinds(
+  client: Client,
+  manifests: Manifest[],
+): Promise<{ manifest: Manifest; kind: ServedKind }[]> {
+  const kinds = (
+    await mapParallel(unique(manifests.map(({ apiVersion }) => apiVersion)), 8, (apiVersion) =>
+      kindsOfVersion(client, apiVersion),
+    )
+  ).flat();
+  return manifests.flatMap((manifest) => {
+    const kind = kinds.find(
+      ({ apiVersion, kind: name }) => apiVersion === manifest.apiVersion && name === manifest.kind,
+    );
+    return kind ? [{ manifest, kind }] : [];
+  });
 }

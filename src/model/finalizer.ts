@@ -17,7 +17,11 @@ export function domainOf(name: string): string {
 }
 
 /** Tells the operator's finalizers on any object: seen on its kinds, in their domain, or with a known prefix. */
-export function finalizerTest({ kinds }: Plan, seen: Set<string>, prefixes: string[] = []): (name: string) => boolean {
+export function finalizerTest(
+  { kinds }: Plan,
+  seen: ReadonlySet<string>,
+  prefixes: string[] = [],
+): (name: string) => boolean {
   const domains = kinds.filter(({ role }) => role === "managed").map(({ resource }) => domainOf(resource));
   return (name) =>
     seen.has(name) || domains.includes(domainOf(name)) || prefixes.some((prefix) => name.startsWith(prefix));

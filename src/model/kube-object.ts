@@ -44,6 +44,11 @@ export interface ObjectName {
   namespace?: string;
 }
 
+export interface ServiceName {
+  namespace: string;
+  name: string;
+}
+
 export interface Condition {
   type?: string;
   status?: string;
@@ -80,6 +85,18 @@ export type Workload = KubeObject<
   { replicas?: number; selector?: LabelSelector; template?: PodTemplate },
   { readyReplicas?: number; numberReady?: number }
 >;
+
+export interface Subject {
+  kind?: string;
+  name?: string;
+  namespace?: string;
+}
+
+/** Or a ClusterRoleBinding. */
+export interface RoleBinding extends KubeObject {
+  roleRef?: { kind?: string; name?: string };
+  subjects?: Subject[];
+}
 
 export function displayName({ kind, name, namespace }: ObjectName): string {
   return `${kind} ${namespace ? `${namespace}/` : ""}${name}`;

@@ -1,51 +1,65 @@
 import type { Metadata } from "./kube-object.ts";
-import type { Fate, Plan } from "./plan.ts";
+import type { Fate, ReleaseName } from "./plan.ts";
+
+/** The deployer that an object's ownership metadata names. Kubernetes' own owners are always "owner references". */
+export type Owner =
+  | ({ deployer: "helm" } & ReleaseName)
+  | { deployer: "argocd"; application: string }
+  | { deployer: "flux"; controller: string; name: string; namespace: string };
+
+/** How an object asks its deployer to spare it. */
+export type KeepPolicy = "helm" | "argocd" | "flux";
 
 const releaseName = "meta.helm.sh/release-name";
 export const resourcePolicy = "helm.sh/resource-policy";
 
-export function releaseMark({ name, namespace }: Plan["release"]): string {
-  return `Helm release ${namespace}/${name}`;
+export function helmRelease({ name, namespace }: ReleaseName): Owner {
+  return { deployer: "helm", name, namespace };
 }
 
-/** Who deployed the object, in words that serve as its identity too. */
-export function markOf(
-  group: string,
-  kind: string,
-  { name, namespace, annotations = {}, labels = {} }: Metadata,
-): string | undefined {
-  const release = {
-    name: annotations[releaseName] ?? "",
-    namespace: annotations["meta.helm.sh/release-namespace"] ?? "",
-  };
-  if (release.name && release.namespace) return releaseMark(release);
+/** Two objects that have no owner do not have the same one. */
+export function sameOwner(one: Owner | undefined, other: Owner | undefined): boolean {
+  return Boolean(one && other && Object.entries(one).every(([key, value]) => value === other[key as keyof Owner]));
+}
+
+/** The release that Helm's annotations name. */
+export function annotatedRelease({ annotations = {} }: Metadata): ReleaseName | undefined {
+  const [name, namespace] = [annotations[releaseName], annotations["meta.helm.sh/release-namespace"]];
+  return name && namespace ? { name, namespace } : undefined;
+}
+
+export function ownerOf(group: string, kind: string, metadata: Metadata): Owner | undefined {
+  const release = annotatedRelease(metadata);
+  if (release) return helmRelease(release);
+  const { annotations = {}, labels = {} } = metadata;
   // Operators copy annotations, so a tracking id counts only on the object that it names.
   const id = /^([^:]+):([^:]*):([^/]*)\/(.+)$/.exec(annotations["argocd.argoproj.io/tracking-id"] ?? "");
-  if (id?.[2] === `${group}/${kind}` && id[4] === name && (!namespace || id[3] === namespace)) {
-    return `Argo CD application ${id[1]}`;
-  }
+  if (
+    id?.[2] === `${group}/${kind}` &&
+    id[4] === metadata.name &&
+    (!metadata.namespace || id[3] === metadata.namespace)
+  )
+    return { deployer: "argocd", application: id[1] as string };
   for (const controller of ["helm", "kustomize"]) {
-    const owner = ["namespace", "name"].map((key) => labels[`${controller}.toolkit.fluxcd.io/${key}`]);
-    if (owner.every(Boolean)) return `Flux ${controller} source ${owner.join("/")}`;
+    const [namespace, name] = ["namespace", "name"].map((key) => labels[`${controller}.toolkit.fluxcd.io/${key}`]);
+    if (namespace && name) return { deployer: "flux", controller, name, namespace };
   }
   return undefined;
 }
 
-/** The annotation or label that asks to keep the object. */
-export function keepOf({ annotations = {}, labels = {} }: Metadata): string | undefined {
+export function keepPolicyOf({ annotations = {}, labels = {} }: Metadata): KeepPolicy | undefined {
   // Helm spares an object whatever the value is.
-  if (annotations[resourcePolicy] !== undefined) return resourcePolicy;
-  if (/(^|,)\s*Delete=false\s*(,|$)/i.test(annotations["argocd.argoproj.io/sync-options"] ?? "")) return "Delete=false";
+  if (annotations[resourcePolicy] !== undefined) return "helm";
+  if (/(^|,)\s*Delete=false\s*(,|$)/i.test(annotations["argocd.argoproj.io/sync-options"] ?? "")) return "argocd";
   const prune = "kustomize.toolkit.fluxcd.io/prune";
-  return annotations[prune] === "disabled" || labels[prune] === "disabled" ? "prune: disabled" : undefined;
+  return annotations[prune] === "disabled" || labels[prune] === "disabled" ? "flux" : undefined;
 }
 
-/** What the deployer with `ourMark` does to this object at uninstall. */
-export function fateOf(mark: string | undefined, ourMark: string, metadata: Metadata): Fate {
-  if (mark !== ourMark) return "stays";
-  const keep = keepOf(metadata);
-  if (!keep) return "goes";
-  if (!mark.startsWith("Helm")) return "stays";
+/** What `ours` does at uninstall to an object that `owner` deployed. */
+export function fateOf(owner: Owner | undefined, ours: Owner | undefined, metadata: Metadata): Fate {
+  if (!sameOwner(owner, ours)) return "stays";
+  if (!keepPolicyOf(metadata)) return "goes";
+  if (owner?.deployer !== "helm") return "stays";
   // Helm reads the policy from its stored manifest, so one that was added to the live object saves nothing.
   const deployedWithIt = metadata.managedFields?.some(({ manager, fieldsV1 }) => {
     const fields = fieldsV1?.["f:metadata"]?.["f:annotations"] ?? {};

@@ -12,6 +12,11 @@ export type Scope = (typeof scopes)[number];
 /** Whether Helm deletes something. `maybe` blocks as `goes` does, but never widens the scope. */
 export type Fate = "stays" | "maybe" | "goes";
 
+export interface ReleaseName {
+  name: string;
+  namespace: string;
+}
+
 export interface Policy {
   scope: Scope;
   purge: boolean;
@@ -30,7 +35,7 @@ export interface PlannedOperator extends ObjectName {
   namespace: string;
   /** Where its roles are bound. Absent means everywhere. */
   namespaces?: string[];
-  /** Of an OLM Subscription, which stands in for its operator until that is looked up. */
+  /** Set if this is no workload, but the object by which a package manager installs one: see `olm/`. */
   package?: string;
 }
 
@@ -61,15 +66,20 @@ export interface Carrier {
 /** All that a drain needs. It is stored in every guarded release, so a change in meaning needs a new version. */
 export interface Plan {
   version: typeof planVersion;
-  release: { name: string; namespace: string };
+  release: ReleaseName;
   operators: PlannedOperator[];
   kinds: PlannedKind[];
   carriers: Carrier[];
-  /** Objects that are the release's although they bear no mark: its hooks, or all of a plain manifest. */
+  /** Objects that are the release's although they have no ownership metadata: its hooks, or all of a plain manifest. */
   unmarked: ObjectName[];
   /** The namespaces that may be read. Absent means the whole cluster. */
   visible?: string[];
   /** Present when the plan was made from the stored manifest, which settles what Helm deletes. */
   exact?: { namespaces: string[] };
   policy: Policy;
+}
+
+/** What the chart's templates write beside the engine. */
+export interface HookPlan extends Plan {
+  hook: { standDown: string; argocd: boolean; revision: number };
 }

@@ -1,16 +1,20 @@
-import type { Leftover } from "../diagnose/leftovers.ts";
+import { unique } from "../collections.ts";
+import type { Leftover, LeftoverReason } from "../diagnose/leftovers.ts";
 import { tolerate } from "../kube/api-error.ts";
 import type { Client } from "../kube/client.ts";
-import { installPlans, pathOf } from "../kube/paths.ts";
+import { pathOf } from "../kube/paths.ts";
 import type { ListedObject } from "../kube/scan.ts";
+import type { KubeObject } from "../model/kube-object.ts";
 import { listOf } from "../model/manifest.ts";
-import { keepOf } from "../model/owner.ts";
-import type { InstallPlan } from "./installation.ts";
+import { keepPolicyOf } from "../model/owner.ts";
 import { type Installation, packageLabel } from "./installation.ts";
+import { csvs, type InstallPlan, installPlans } from "./resources.ts";
+
+export type OlmReason = { type: "made-for-csv"; csv: string } | { type: "in-bundle" };
 
 /** What OLM since 0.27 removes with a CSV by itself, and older ones leave. */
-export function goesWithCsv({ kind, ofCsv }: Leftover): boolean {
-  return ofCsv === true && /^(Cluster)?Role(Binding)?$|WebhookConfiguration$/.test(kind.kind);
+export function goesWithCsv({ kind, reason }: Leftover<LeftoverReason | OlmReason>): boolean {
+  return reason.type === "made-for-csv" && /^(Cluster)?Role(Binding)?$|WebhookConfiguration$/.test(kind.kind);
 }
 
 /** The bundle's objects, as `Kind/name`. The InstallPlan is their only list, and goes with the Subscription. */
@@ -27,13 +31,23 @@ export async function bundleOf(client: Client, { planned, subscription, versions
     .filter((step) => !/^(CustomResourceDefinition|ClusterServiceVersion|Subscription)\//.test(step));
 }
 
+/** The CSVs that exist in the namespaces of these installations, each as `namespace/name`. */
+export async function livingCsvs(client: Client, installations: Installation[]): Promise<string[]> {
+  const lists = unique(installations.map(({ planned }) => planned.namespace)).map((namespace) =>
+    client.list(pathOf(csvs, namespace), ({ metadata }: KubeObject) => `${namespace}/${metadata.name}`, {
+      metadataOnly: true,
+    }),
+  );
+  return (await Promise.all(lists)).flat();
+}
+
 /** Only all three `olm.owner` labels prove that an object was made for a CSV. `living` are the CSVs that still exist. */
 export function olmLeftoverOf(
   listed: ListedObject,
   installations: Installation[],
   bundle: string[],
   living: string[],
-): Leftover | undefined {
+): Leftover<OlmReason> | undefined {
   const { metadata } = listed.object;
   const labels = metadata.labels ?? {};
   const owner = labels["olm.owner"] ?? "";
@@ -47,16 +61,15 @@ export function olmLeftoverOf(
   if (installations.some(madeFor))
     return {
       ...listed,
-      ofCsv: true,
-      reason: `OLM made it for CSV ${owner}`,
-      doubt: keepOf(metadata) && "it is marked to keep",
+      reason: { type: "made-for-csv", csv: owner },
+      doubt: keepPolicyOf(metadata) && { type: "kept" },
     };
   const inBundle = !metadata.namespace && bundle.includes(`${listed.kind.kind}/${metadata.name}`);
   return inBundle
     ? {
         ...listed,
-        reason: "it came with the operator's bundle",
-        doubt: "other installs of the operator may share it",
+        reason: { type: "in-bundle" },
+        doubt: { type: "shared-between-installs" },
       }
     : undefined;
 }

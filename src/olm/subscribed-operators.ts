@@ -1,12 +1,7 @@
 import type { FoundOperator } from "../detect/inventory.ts";
 import { goesWithRelease } from "../detect/kinds/crds.ts";
 import { isKind, listOf, type Manifest } from "../model/manifest.ts";
-
-const olmGroup = "operators.coreos.com";
-
-function isSubscription(manifest: Manifest): boolean {
-  return isKind(manifest, olmGroup, "Subscription");
-}
+import { isSubscription, olmGroup } from "./resources.ts";
 
 /** OLM installs the operator and its CRDs, so its Subscription stands in for it. */
 export function subscribedOperators(manifests: Manifest[], releaseNamespace: string): FoundOperator[] {
@@ -20,9 +15,6 @@ export function subscribedOperators(manifests: Manifest[], releaseNamespace: str
       );
       const { targetNamespaces, selector } = (group?.spec ?? {}) as { targetNamespaces?: string[]; selector?: unknown };
       const confined = listOf(targetNamespaces).length > 0 || Boolean(selector);
-      const reach = group
-        ? `its OperatorGroup targets ${confined ? "single namespaces" : "all namespaces"}`
-        : "its OperatorGroup is not in the chart, so it is taken to watch the cluster";
       return {
         id: `subscription-${index + 1}`,
         kind: "Subscription",
@@ -30,7 +22,8 @@ export function subscribedOperators(manifests: Manifest[], releaseNamespace: str
         namespace,
         package: String((manifest.spec as { name?: string } | undefined)?.name ?? manifest.metadata.name),
         watch: confined ? "namespace" : "cluster",
-        reasons: ["OLM installs an operator for it, whose kinds only the cluster can tell", reach],
+        basis: { type: "package" },
+        reach: { type: "package-targets", known: Boolean(group), confined },
         manifest,
         grants: [],
       };

@@ -15,7 +15,7 @@ This is how the guard follows fullnameOverride, namespaces, tolerations and ever
     {{- $base := dir $root.Template.BasePath -}}
     {{- /* Helm prints this variable's name if the file no longer exists. */ -}}
     {{- $ifMovedInjectAgain := print $base "/" $path -}}
-    {{- /* Some templates write to their values, so they get a copy. */ -}}
+    [[! Some templates write to their values, so they get a copy. ]]
     {{- $scope := omit $chart "Values" "Template" -}}
     {{- $_ := set $scope "Values" (deepCopy $chart.Values) -}}
     {{- $_ := set $scope "Template" (dict "Name" $ifMovedInjectAgain "BasePath" (print $base $folder "/templates")) -}}
@@ -25,7 +25,7 @@ This is how the guard follows fullnameOverride, namespaces, tolerations and ever
     {{- $text := include $ifMovedInjectAgain $scope -}}
     {{- range regexSplit "(?m)^---" (trim $text) -1 -}}
       {{- if contains "\nkind: CustomResourceDefinition" (print "\n" .) -}}
-        {{- /* Parsing a schema is slow, and that there is a CRD is all that counts. */ -}}
+        [[! Parsing a schema is slow, and that there is a CRD is all that counts. ]]
         {{- $objects = append $objects (dict "kind" "CustomResourceDefinition" "metadata" dict "file" $path) -}}
       {{- else -}}
         {{- $document := fromYaml . | default dict -}}

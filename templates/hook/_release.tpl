@@ -22,7 +22,7 @@ its operators, where their roles are bound, and so how far the guard's own roles
     {{- end -}}
     {{- $_ := set $grants $key (not (empty $granted)) -}}
   {{- else if eq .kind "CustomResourceDefinition" -}}
-    {{- /* Deleting a CRD deletes its objects in every namespace, so the guard has to see them all. */ -}}
+    [[! Deleting a CRD deletes its objects in every namespace, so the guard has to see them all. ]]
     {{- if has .file $chart.crdFiles }}{{ $clusterRead = true }}{{ end -}}
   {{- else if and (hasKey (.metadata.annotations | default dict) "helm.sh/hook") (has (dir (toString .apiVersion)) $chart.groups) -}}
     {{- $unmarked = append $unmarked (dict "kind" .kind "name" .metadata.name "namespace" (.metadata.namespace | default $releaseNamespace)) -}}
@@ -44,20 +44,12 @@ its operators, where their roles are bound, and so how far the guard's own roles
       {{- end -}}
     {{- end -}}
   {{- end -}}
-  {{- /* Among several workloads in one file it is known by its container, or else by its place. */ -}}
+  [[! Among several workloads in one file it is known by its container, or else by its place. ]]
   {{- if and (ne (len $found) 1) (eq (len $workloads) (int $wanted.of)) -}}
     {{- $found = list (index $workloads (int $wanted.place)) -}}
   {{- end -}}
 
-  {{- /* OLM decides where a subscribed operator watches, so the guard has to be able to follow it anywhere. */ -}}
-  {{- range $objects -}}
-    {{- if and $wanted.subscription (eq .file $wanted.file) (eq .kind "Subscription") -}}
-      {{- $namespace := .metadata.namespace | default $releaseNamespace | toString -}}
-      {{- $operators = append $operators (dict "id" $wanted.id "kind" .kind "name" .metadata.name "namespace" $namespace "package" .spec.name) -}}
-      {{- $namespaces = append $namespaces $namespace | uniq -}}
-      {{- $clusterWrite = true -}}
-    {{- end -}}
-  {{- end -}}
+[[subscriptions]]
 
   {{- range $workload := $found -}}
     {{- $spec := .spec.template.spec -}}
@@ -85,7 +77,7 @@ its operators, where their roles are bound, and so how far the guard's own roles
         {{- end -}}
       {{- end -}}
     {{- end -}}
-    {{- /* Its roles come from elsewhere, so they are taken to be what the chart would have made. */ -}}
+    [[! Its roles come from elsewhere, so they are taken to be what the chart would have made. ]]
     {{- if not (or $everywhere $bound) -}}
       {{- $everywhere = $wanted.clusterWide -}}
       {{- $bound = list $namespace -}}
@@ -97,7 +89,7 @@ its operators, where their roles are bound, and so how far the guard's own roles
     {{- else -}}
       {{- $_ := set $operator "namespaces" (uniq $bound) -}}
     {{- end -}}
-    {{- /* An operator that Helm keeps goes on serving its objects. */ -}}
+    [[! An operator that Helm keeps goes on serving its objects. ]]
     {{- if not (hasKey (.metadata.annotations | default dict) "helm.sh/resource-policy") -}}
       {{- $operators = append $operators $operator -}}
     {{- end -}}
@@ -109,7 +101,7 @@ its operators, where their roles are bound, and so how far the guard's own roles
   {{- end -}}
 {{- end -}}
 
-{{- /* A Role cannot be made in a namespace that is gone, so other namespaces are reached by the ClusterRole if there is one. */ -}}
+[[! A Role cannot be made in a namespace that is gone, so other namespaces are reached by the ClusterRole if there is one. ]]
 {{- $clusterWrite = or $clusterWrite (and $clusterRead (or (not $operators) (gt (len $namespaces) 1))) -}}
 {{- if kindIs "bool" $guard.rbac.clusterWide -}}
   {{- $clusterWrite = $guard.rbac.clusterWide -}}

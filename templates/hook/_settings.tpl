@@ -15,7 +15,7 @@ These partials are included by path, since names given with `define` are shared 
   {{- end -}}
 {{- end -}}
 
-{{- /* A quoted "false" is true to a template, and that mistake could delete too much. */ -}}
+[[! A quoted "false" is true to a template, and that mistake could delete too much. ]]
 {{- if kindIs "map" $settings.namespaceGuard }}{{ $_ := set $settings "namespaceGuard" $settings.namespaceGuard.enabled }}{{ end -}}
 {{- range $key := list "enabled" "purge" "dryRun" "argocd" "namespaceGuard" -}}
   {{- $text := get $settings $key | toString -}}
@@ -47,7 +47,7 @@ These partials are included by path, since names given with `define` are shared 
   {{- if hasSuffix (print "/" .) (print "/" $path) }}{{ $_ := set $settings "enabled" false }}{{ end -}}
 {{- end -}}
 
-{{- /* 52 characters at most, which leaves room for a suffix. The hash tells releases, namespaces and aliases apart. */ -}}
+[[! 52 characters at most, which leaves room for a suffix. The hash tells releases, namespaces and aliases apart. ]]
 {{- $hash := printf "%s/%s/%s" .Release.Namespace .Release.Name $path | sha256sum | trunc 8 -}}
 {{- $name := printf "%s-finalizer-guard-%s" (.Release.Name | lower | replace "." "-" | trunc 27 | trimAll "-") $hash -}}
 {{- $_ := set $settings "name" $name -}}

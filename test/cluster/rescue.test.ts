@@ -1,5 +1,5 @@
 import { describe, test } from "vitest";
-import { stopCommand } from "../../src/commands/rescue/remove-finalizer.ts";
+import { stopCommand } from "../../src/diagnose/kubectl.ts";
 import {
   clusterRoleBindings,
   clusterRoles,

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { inspectRendered } from "../../src/commands/inspect/inspect-rendered.ts";
 import { findingsIn } from "../../src/commands/lint/lint.ts";
-import { laterKinds } from "../../src/detect/messages.ts";
+import { laterKinds } from "../../src/detect/order/kind-order.ts";
 import { parseManifests } from "../../src/helm/parse-manifests.ts";
 import { corpus, corpusFolder } from "../support/corpus.ts";
 

@@ -1,8 +1,7 @@
 import { expect, test } from "vitest";
 import { inspectRendered } from "../../src/commands/inspect/inspect-rendered.ts";
 import { catalog } from "../../src/detect/catalog.ts";
-import { laterKinds } from "../../src/detect/messages.ts";
-import { edgesOfChains } from "../../src/detect/order/kind-order.ts";
+import { edgesOfChains, laterKinds } from "../../src/detect/order/kind-order.ts";
 import { defaultScope } from "../../src/detect/planning.ts";
 import { cycleIn } from "../../src/model/order.ts";
 import { asYaml, crd, identity, rule, workload } from "../support/manifests.ts";

@@ -1,25 +1,28 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { drain } from "../../src/drain/drain.ts";
-import { marked, planOf, resourceOf } from "../support/decisions.ts";
+import { ofRelease, planOf, resourceOf } from "../support/decisions.ts";
+import { fakeRelease, finalizer } from "../support/fake-release.ts";
 
 const kinds = ["Topic", "Pool", "Cluster"];
 const often = (usual, ...rare) =>
   fc.oneof({ weight: 6, arbitrary: fc.constant(usual) }, ...rare.map((value) => fc.constant(value)));
 
 const worlds = fc.record({
-  objects: fc.array(
-    fc.record({
-      kind: fc.constantFrom(...kinds),
-      namespace: often("ns", "other"),
-      release: fc.constantFrom(undefined, undefined, "rel", "rel", "rel", "other"),
-      kept: often(false, true),
-      older: often(false, true),
-      finalizer: fc.boolean(),
-      owner: fc.option(fc.nat(8), { freq: 2, nil: undefined }),
-    }),
-    { minLength: 1, maxLength: 7 },
-  ),
+  objects: fc
+    .array(
+      fc.record({
+        kind: fc.constantFrom(...kinds),
+        namespace: often("ns", "other"),
+        release: fc.constantFrom(undefined, undefined, "rel", "rel", "rel", "other"),
+        kept: often(false, true),
+        older: often(false, true),
+        finalizer: fc.boolean(),
+        owner: fc.option(fc.nat(8), { freq: 2, nil: undefined }),
+      }),
+      { minLength: 1, maxLength: 7 },
+    )
+    .map(withOwnersBeside),
   chain: fc.shuffledSubarray(kinds),
   crdGoes: often(false, true),
   policy: fc.record({
@@ -30,64 +33,40 @@ const worlds = fc.record({
   }),
 });
 
-/** An API server in memory, with a garbage collector, and an operator that takes one poll to finalize. */
-function clusterOf(objects) {
-  const live = new Map(
-    objects.map(({ kind, namespace, release, kept, older, finalizer, owner }, index) => {
-      const annotations = {
-        ...(release && marked(release).annotations),
-        ...(kept && { "helm.sh/resource-policy": "keep" }),
-      };
-      const fields = Object.fromEntries(Object.keys(annotations).map((key) => [`f:${key}`, {}]));
-      const metadata = {
-        name: `o${index}`,
-        uid: `o${index}`,
-        namespace,
-        annotations,
-        creationTimestamp: older ? "2025-01-01" : "2026-02-01",
-        finalizers: finalizer ? ["demo.io/f"] : [],
-        ownerReferences: owner === undefined ? [] : [{ uid: `o${owner}`, controller: true }],
-        managedFields: [{ manager: "helm", fieldsV1: { "f:metadata": { "f:annotations": fields } } }],
-      };
-      return [metadata.uid, { kind, metadata }];
-    }),
-  );
+/** The garbage collector takes what is owned from another namespace, so owners and what they own share one. */
+function withOwnersBeside(objects) {
+  const namespaceOf = (index, depth = 0) => {
+    const { owner, namespace } = objects[index];
+    return depth > objects.length ? "ns" : objects[owner] ? namespaceOf(owner, depth + 1) : namespace;
+  };
+  return objects.map((object, index) => ({ ...object, namespace: namespaceOf(index) }));
+}
+
+async function clusterOf(objects) {
   const deletes = [];
-  const finish = (uid) => {
-    live.delete(uid);
-    for (const [child, { metadata }] of live) if (metadata.ownerReferences[0]?.uid === uid) begin(child);
-  };
-  const begin = (uid) => {
-    const { metadata } = live.get(uid);
-    metadata.deletionTimestamp = "now";
-    if (metadata.finalizers.length > 0) setTimeout(() => finish(uid), 1);
-    else finish(uid);
-  };
-  const documents = {
-    "/apis/demo.io": { versions: [{ version: "v1" }] },
-    "/apis/demo.io/v1": {
-      resources: kinds.map((kind) => ({ name: `${kind.toLowerCase()}s`, kind, namespaced: true })),
-    },
-    "/apis/apps/v1/namespaces/ns/deployments/op": {
-      metadata: { name: "op", uid: "op", creationTimestamp: "2026-01-01", ...marked() },
-      status: { readyReplicas: 1 },
-    },
-  };
-  const client = {
-    find: async (path) => documents[path],
-    list: async (path, reduce) =>
-      [...live.values()]
-        .filter(({ kind }) => path === `/apis/demo.io/v1/${kind.toLowerCase()}s`)
-        .map((object) => reduce(structuredClone(object))),
-    request: async (_method, _path, { body }) => {
-      deletes.push({
-        index: Number(body.preconditions.uid.slice(1)),
-        present: [...live.keys()].map((uid) => Number(uid.slice(1))),
-      });
-      begin(body.preconditions.uid);
-    },
-  };
-  return { client, live, deletes };
+  const indexOf = (name) => Number(name.slice(1));
+  const api = await fakeRelease({
+    fault: ({ method, body }) =>
+      method === "DELETE" &&
+      deletes.push({ index: indexOf(body.preconditions.uid), present: api.names().map(indexOf) }),
+  });
+  const stranger = api.store.add({ apiVersion: "v1", kind: "Namespace", metadata: { name: "stranger" } }).metadata.uid;
+  for (const [index, { kind, namespace, release, kept, older, finalizer: hangs, owner }] of objects.entries()) {
+    const annotations = {
+      ...(release && ofRelease(release).annotations),
+      ...(kept && { "helm.sh/resource-policy": "keep" }),
+    };
+    const fields = Object.fromEntries(Object.keys(annotations).map((key) => [`f:${key}`, {}]));
+    api.add(kind, `o${index}`, {
+      namespace,
+      annotations,
+      creationTimestamp: older ? "2025-01-01" : "2026-02-01",
+      finalizers: hangs ? [finalizer] : [],
+      ownerReferences: owner === undefined ? [] : [{ uid: objects[owner] ? `o${owner}` : stranger, controller: true }],
+      managedFields: [{ manager: "helm", fieldsV1: { "f:metadata": { "f:annotations": fields } } }],
+    });
+  }
+  return { api, deletes };
 }
 
 /** The promise, written out apart from the engine: whether an object may be gone after a drain. */
@@ -119,13 +98,19 @@ test("nothing kept or not ours goes, a blocker means no delete, and order is res
         },
       ]),
     );
-    const { client, live, deletes } = clusterOf(objects);
-    const { status } = await drain(client, planOf({ kinds: settings, policy, exact: { namespaces: [] } }), {
-      deadline: Date.now() + 10_000,
-    });
+    const { api, deletes } = await clusterOf(objects);
+    const { status, deleted } = await drain(
+      api.client,
+      planOf({ kinds: settings, policy, exact: { namespaces: [] } }),
+      {
+        deadline: Date.now() + 10_000,
+      },
+    ).finally(api.close);
+    const live = new Set(api.names());
     const allowed = objects.map((_, index) => mayGo(objects, index, policy, crdGoes));
 
     seen[status]++;
+    expect(deleted).toBe(deletes.length);
     for (const index of objects.keys()) if (!live.has(`o${index}`)) expect(allowed[index], `o${index} went`).toBe(true);
     const harmed = objects.some(
       ({ kept, finalizer, owner }, index) =>

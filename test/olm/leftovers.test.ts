@@ -20,7 +20,6 @@ test("only what OLM made for the removed CSV goes without --prune", () => {
     accounts: ["ns/op"],
     services: [],
     since: 0,
-    ourMark: "",
   });
   expect([anothers.doubt, goesWithCsv(anothers)]).toEqual([undefined, false]);
 });

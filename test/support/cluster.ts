@@ -35,7 +35,7 @@ export async function until(what, probe, seconds = 120) {
 
 const known = new Map();
 async function served(resource) {
-  if (!known.get(resource)) known.set(resource, await new Discovery(client).resolve(resource));
+  if (!known.get(resource)) known.set(resource, await new Discovery().resolve(client, resource));
   return known.get(resource);
 }
 

@@ -1,9 +1,10 @@
 import { assess } from "../../src/drain/decide/assess.ts";
 import { inSteps } from "../../src/drain/decide/schedule.ts";
 import { toItem } from "../../src/model/item.ts";
+import { helmRelease } from "../../src/model/owner.ts";
 
-export const ourMark = "Helm release ns/rel";
-export const marked = (name = "rel", more = {}) => ({
+export const ours = helmRelease({ name: "rel", namespace: "ns" });
+export const ofRelease = (name = "rel", more = {}) => ({
   annotations: { "meta.helm.sh/release-name": name, "meta.helm.sh/release-namespace": "ns", ...more },
 });
 export const ownedBy = (uid, controller = true) => ({ ownerReferences: [{ uid, controller }] });
@@ -19,7 +20,7 @@ export function object(kind, name, { spec, ...metadata } = {}) {
     creationTimestamp: "2026-02-01T00:00:00Z",
     finalizers: ["demo.io/cleanup"],
   };
-  return toItem({ resource: resourceOf(kind), kind }, { metadata: { ...defaults, ...metadata }, spec }, ourMark);
+  return toItem({ resource: resourceOf(kind), kind }, { metadata: { ...defaults, ...metadata }, spec }, ours);
 }
 
 export const older = { creationTimestamp: "2025-01-01T00:00:00Z" };
@@ -31,7 +32,7 @@ export const operator = {
   uid: "op",
   created: Date.parse("2026-01-01"),
   ready: true,
-  mark: ourMark,
+  deployedBy: ours,
 };
 
 export function planOf({ kinds = {}, policy = {}, ...rest } = {}) {
@@ -67,9 +68,11 @@ export function decide(
   { crds = {}, namespaces = {}, operators = [operator], peers = [], departed, ...plan } = {},
 ) {
   const fates = new Map(Object.entries(crds).map(([kind, fate]) => [resourceOf(kind), fate]));
-  const world = { items, operators, peers, ourMark, crds: fates, namespaces: new Map(Object.entries(namespaces)) };
-  const { judgements, harms, going, schedule } = assess(planOf(plan), world, departed);
+  const snapshot = { items, operators, peers, ours, crds: fates, namespaces: new Map(Object.entries(namespaces)) };
+  const assessment = assess(planOf(plan), snapshot, departed);
+  const { judgements, harms, going, schedule } = assessment;
   return {
+    assessment,
     verdicts: Object.fromEntries(judgements.map(({ item, verdict }) => [item.name, verdict])),
     harms: Object.fromEntries(harms.map(({ item, type, blocks }) => [item.name, blocks ? type : `${type} (warning)`])),
     steps: inSteps(going, schedule).map((step) => step.map(({ item }) => item.name).sort()),

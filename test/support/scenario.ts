@@ -167,7 +167,7 @@ export async function scenario({ onTestFinished }, which, { major = 4, guard = [
         });
         const policies = await probe.then(
           () => "",
-          ({ message }) => message,
+          ({ message, refusedBy }) => (refusedBy === "admission-policy" ? message : ""),
         );
         return policies.includes("To lift this guard");
       }),

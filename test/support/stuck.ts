@@ -57,7 +57,7 @@ export async function deadWebhook(s, plural, name) {
   await until("updates are refused", () =>
     s.patch(plural, name, { spec: { at: Date.now() } }).then(
       () => false,
-      () => true,
+      ({ refusedBy }) => refusedBy === "admission-webhook",
     ),
   );
 }

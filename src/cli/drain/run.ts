@@ -1,49 +1,33 @@
-import { nameOfInput, readRendered } from "../../chart/rendered-input.ts";
-import { drainPlan } from "../../commands/drain/apply.ts";
-import { makePlan } from "../../commands/drain/engine-plan.ts";
-import { manifestTarget, noSuchRelease, releaseTarget, type Target } from "../../commands/drain/target.ts";
-import { exitCodeOf } from "../../drain/messages.ts";
+import { drainTarget } from "../../commands/drain/drain.ts";
+import { exitCodeOf } from "../../drain/outcome.ts";
 import { Failure } from "../../failure.ts";
-import { readRelease } from "../../helm/releases.ts";
-import type { Cluster } from "../../kube/cluster.ts";
 import { shellWord } from "../../text.ts";
 import { withCluster } from "../connect.ts";
-import { backupOf, type DrainFlags, wishesOf } from "../flags/drain-flags.ts";
+import { drainRequestOf } from "../flags/drain-flags.ts";
 import { printJson } from "../output/print.ts";
-import { describeOutcome, headline } from "./text.ts";
+import type { DrainFlags } from "./command.ts";
+import { drainAsJson, savedIn } from "./json.ts";
+import { describeOutcome } from "./text.ts";
 import { DrainView } from "./view.ts";
 
-export async function run(release: string | undefined, flags: DrainFlags & { manifest?: string }): Promise<number> {
-  if (!release === !flags.manifest)
-    throw new Failure("drain takes either a release or --manifest", "Give one of the two.");
-  return withCluster(async (cluster) => {
-    const target = await targetOf(cluster, release, flags.manifest ?? "");
+export async function run(release: string | undefined, flags: DrainFlags): Promise<number> {
+  const { manifest = "" } = flags;
+  if (!release === !manifest) throw new Failure("drain takes either a release or --manifest", "Give one of the two.");
+  return withCluster(async (cluster, namespace) => {
     const view = new DrainView(cluster, flags);
-    const backup = backupOf(flags, cluster, target.release.name);
-    view.say(headline({ ...cluster, namespace: target.release.namespace }, target.title));
-    const { plan } = await makePlan(cluster, target, wishesOf(flags));
-    const { outcome } = await drainPlan(cluster, plan, { reporter: view, backup });
-    const subject = release ? shellWord(release) : `--manifest ${shellWord(flags.manifest ?? "")}`;
-    view.say(
-      ...describeOutcome(outcome, `helm finalizer-guard drain ${subject} -n ${shellWord(cluster.namespace)}`, backup),
-    );
+    const source = release ? { name: release, namespace } : { manifest, namespace };
+    const { target, outcome, backup } = await drainTarget(cluster, source, drainRequestOf(flags), view);
+    const typed = release ? shellWord(release) : `--manifest ${shellWord(manifest)}`;
+    view.say(...describeOutcome(outcome, `helm finalizer-guard drain ${typed} -n ${shellWord(namespace)}`, backup));
     if (flags.output === "json") {
       const result = {
-        name: target.release.name,
+        name: release ?? "",
         status: outcome.status,
-        ...view.asJson(outcome),
-        backup: backup?.saved ? backup.file : undefined,
+        ...drainAsJson(view.plan, outcome),
+        backup: savedIn(backup),
       };
-      printJson({ context: cluster.context, namespace: target.release.namespace, releases: [result] });
+      printJson({ context: cluster.context, namespace: target.namespace, releases: [result] });
     }
     return exitCodeOf[outcome.status];
   });
-}
-
-async function targetOf(cluster: Cluster, release: string | undefined, manifest: string): Promise<Target> {
-  if (!release) return manifestTarget(await readRendered(manifest), nameOfInput(manifest), cluster);
-  const stored = await readRelease(release, cluster.namespace);
-  // Only its history is kept, and what has its names now is someone else's.
-  if (!stored || stored.status === "uninstalled") throw noSuchRelease(release, cluster);
-  return releaseTarget(stored);
 }

@@ -1,18 +1,79 @@
-import { describeTrouble, describeVerdict, describeWarnings } from "../../drain/messages.ts";
+import { groupBy } from "../../collections.ts";
+import type { DrainPlan } from "../../commands/drain/plan.ts";
+import type { DrainQuestion } from "../../commands/drain/reporter.ts";
+import type { TargetName } from "../../commands/drain/target.ts";
+import type { Assessment } from "../../drain/decide/assess.ts";
+import { inSteps } from "../../drain/decide/schedule.ts";
+import { goes, type Judgement } from "../../drain/decide/verdict.ts";
+import {
+  describeReason,
+  describeRemedy,
+  describeTrouble,
+  describeVerdict,
+  describeWarnings,
+} from "../../drain/messages.ts";
 import type { Outcome } from "../../drain/outcome.ts";
 import { remediesFor } from "../../drain/remedies.ts";
 import type { Backup } from "../../kube/backup.ts";
-import type { Cluster } from "../../kube/cluster.ts";
+import { displayName } from "../../model/kube-object.ts";
 import { count } from "../../text.ts";
+import { table } from "../output/table.ts";
 
-export function headline({ context, namespace }: Cluster, title: string): string {
-  return `Context ${context}, namespace ${namespace}, ${title}`;
+export function describeTarget(target: TargetName): string {
+  if (target.type === "manifests") return `the manifests in ${target.input}`;
+  return `${target.type === "release" ? "release" : "Subscription"} ${target.name}`;
+}
+
+export function headline(context: string, target: TargetName): string {
+  const status = target.type === "release" ? ` (${target.status})` : "";
+  return `Context ${context}, namespace ${target.namespace}, ${describeTarget(target)}${status}`;
+}
+
+/** The objects of a plan in the order in which they go, and then those that stay. */
+export function numbered({ going, schedule, judgements }: Assessment): [number | undefined, Judgement[]][] {
+  return [
+    ...inSteps(going, schedule).map((step, index): [number, Judgement[]] => [index + 1, step]),
+    [undefined, judgements.filter((judgement) => !goes(judgement))],
+  ];
+}
+
+export function describePlan({ engine, preview }: DrainPlan): string[] {
+  const shortName = ({ item: { name, namespace } }: Judgement): string =>
+    namespace && namespace !== engine.release.namespace ? `${namespace}/${name}` : name;
+  // Objects that would look alike share a row.
+  const rowOf = ({ item, verdict, reason }: Judgement): string =>
+    `${item.resource} ${verdict} ${item.controller ? "" : describeReason(reason)}`;
+  const rows = numbered(preview.assessment).flatMap(([step, judgements]) =>
+    [...groupBy(judgements, rowOf).values()].map((group) => {
+      const [{ item, verdict, reason }] = group as [Judgement];
+      return [
+        String(step ?? "-"),
+        verdict === "not-ours" ? "spare" : verdict,
+        String(group.length),
+        item.resource,
+        group.slice(0, 3).map(shortName).join(", ") + (group.length > 3 ? ", ..." : ""),
+        describeReason(reason),
+      ];
+    }),
+  );
+  return [
+    `Scope: ${engine.policy.scope}. Operator: ${engine.operators.map(displayName).join(", ") || "none"}.`,
+    ...(rows.length > 0 ? table([["STEP", "ACTION", "COUNT", "KIND", "OBJECTS", "WHY"], ...rows]) : []),
+  ];
+}
+
+export function describeDrainQuestion({ others, first, namespace }: DrainQuestion): string {
+  const parts = [
+    ...(others > 0 ? [`${count(others, first ? "object" : "new object")} that the release does not own`] : []),
+    ...(namespace ? [`namespace ${namespace} with all that is in it`] : []),
+  ];
+  return `Delete ${parts.join(", and ")}?`;
 }
 
 /** `command` is what the user typed, up to its flags. */
 export function describeOutcome(outcome: Outcome, command: string, backup: Backup | undefined): string[] {
   const remedies = [
-    ...remediesFor(outcome, command),
+    ...remediesFor(outcome).map((remedy) => describeRemedy(remedy, command)),
     ...(["stuck", "interrupted"].includes(outcome.status) ? ["then run the same command again"] : []),
   ];
   return [

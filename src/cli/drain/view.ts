@@ -1,74 +1,37 @@
-import { groupBy } from "../../collections.ts";
-import type { Reporter } from "../../commands/drain/reporter.ts";
-import type { Assessment } from "../../drain/decide/assess.ts";
-import { inSteps } from "../../drain/decide/schedule.ts";
-import { goes, type Judgement } from "../../drain/decide/verdict.ts";
+import type { DrainPlan } from "../../commands/drain/plan.ts";
+import type { DrainQuestion, DrainReporter } from "../../commands/drain/reporter.ts";
+import type { TargetName } from "../../commands/drain/target.ts";
 import { describeEvent } from "../../drain/messages.ts";
-import type { DrainEvent, Outcome } from "../../drain/outcome.ts";
+import type { DrainEvent } from "../../drain/outcome.ts";
 import type { Cluster } from "../../kube/cluster.ts";
-import type { Plan } from "../../model/plan.ts";
-import { itemAsJson } from "../output/item-json.ts";
+import type { DrainingFlags } from "../flags/drain-flags.ts";
 import { note, print } from "../output/print.ts";
-import { table } from "../output/table.ts";
 import { ask, isInteractive, StatusLine } from "../output/terminal.ts";
+import { describeDrainQuestion, describePlan, headline } from "./text.ts";
 
-export interface ViewFlags {
-  output: "text" | "json";
-  yes?: boolean;
-}
-
-/** Shows one target's run. With `-o json` stdout holds the JSON alone, so the plan goes to stderr. */
-export class DrainView implements Reporter {
-  /** The plan that was shown, for the JSON. */
-  shown?: { plan: Plan; assessment: Assessment };
+/** Shows a drain. With `-o json` stdout holds the JSON alone, so the plan goes to stderr. */
+export class DrainView implements DrainReporter {
+  /** Of the target that was started last. */
+  plan?: DrainPlan;
   private readonly status = new StatusLine();
 
   constructor(
     private readonly cluster: Cluster,
-    private readonly flags: ViewFlags,
+    private readonly flags: Pick<DrainingFlags, "output" | "yes">,
   ) {}
 
-  say(...lines: string[]): void {
-    this.status.clear();
-    (this.flags.output === "json" ? note : print)(...lines);
+  started(target: TargetName): void {
+    this.plan = undefined;
+    this.say(headline(this.cluster.context, target));
   }
 
-  showPlan(plan: Plan, assessment: Assessment): void {
-    this.shown = { plan, assessment };
-    const rows = numbered(assessment).flatMap(([step, judgements]) =>
-      [
-        ...groupBy(
-          judgements,
-          ({ item, verdict, reason }) => `${item.resource} ${verdict} ${item.controller ? "" : reason}`,
-        ).values(),
-      ].map((group) => {
-        const [{ item, verdict, reason }] = group as [Judgement];
-        const names = group
-          .slice(0, 3)
-          .map(({ item: { name, namespace } }) =>
-            namespace && namespace !== plan.release.namespace ? `${namespace}/${name}` : name,
-          );
-        return [
-          String(step ?? "-"),
-          verdict.replace("not-ours", "spare"),
-          String(group.length),
-          item.resource,
-          names.join(", ") + (group.length > 3 ? ", ..." : ""),
-          reason,
-        ];
-      }),
-    );
-    const operators =
-      plan.operators.map(({ kind, name, namespace }) => `${kind} ${namespace}/${name}`).join(", ") || "none";
-    this.say(
-      `Scope: ${plan.policy.scope}. Operator: ${operators}.`,
-      ...(rows.length > 0 ? table([["STEP", "ACTION", "COUNT", "KIND", "OBJECTS", "WHY"], ...rows]) : []),
-    );
-  }
-
-  async confirm(question: string): Promise<void> {
-    this.status.clear();
-    if (!this.flags.yes && isInteractive()) await ask(question, this.cluster.signal);
+  planned(plan: DrainPlan): void {
+    this.plan = plan;
+    if (plan.uncheckedCarriers.length > 0)
+      this.note(
+        `warning: without the right to list them, ${plan.uncheckedCarriers.join(", ")} are not checked for the operator's finalizers`,
+      );
+    this.say(...describePlan(plan));
   }
 
   progress(event: DrainEvent): void {
@@ -76,28 +39,22 @@ export class DrainView implements Reporter {
     else this.note(describeEvent(event));
   }
 
-  note(text: string): void {
+  confirm(question: DrainQuestion): Promise<void> {
+    return this.ask(describeDrainQuestion(question));
+  }
+
+  say(...lines: string[]): void {
     this.status.clear();
-    note(text);
+    (this.flags.output === "json" ? note : print)(...lines);
   }
 
-  asJson(outcome: Outcome | undefined): object {
-    const steps = this.shown ? numbered(this.shown.assessment) : [];
-    return {
-      scope: this.shown?.plan.policy.scope,
-      deleted: outcome?.deleted ?? 0,
-      objects: steps.flatMap(([step, judgements]) =>
-        judgements.map(({ item, verdict, reason }) => ({ ...itemAsJson(item), verdict, reason, step })),
-      ),
-      harms: outcome?.assessment.harms.map(({ item, ...harm }) => ({ ...itemAsJson(item), ...harm })) ?? [],
-      stuck: outcome?.report?.objects.map(({ item, evidence }) => ({ ...itemAsJson(item), evidence })) ?? [],
-    };
+  protected note(...lines: string[]): void {
+    this.status.clear();
+    note(...lines);
   }
-}
 
-function numbered({ going, schedule, judgements }: Assessment): [number | undefined, Judgement[]][] {
-  return [
-    ...inSteps(going, schedule).map((step, index): [number, Judgement[]] => [index + 1, step]),
-    [undefined, judgements.filter((judgement) => !goes(judgement))],
-  ];
+  protected async ask(question: string): Promise<void> {
+    this.status.clear();
+    if (!this.flags.yes && isInteractive()) await ask(question, this.cluster.signal);
+  }
 }

@@ -1,21 +1,34 @@
-import { Backup, defaultBackupFile } from "../../kube/backup.ts";
-import type { Cluster } from "../../kube/cluster.ts";
-import type { Policy } from "../../model/plan.ts";
-import type { ViewFlags } from "../drain/view.ts";
+import { Command, Option } from "@commander-js/extra-typings";
+import type { DrainRequest } from "../../commands/drain/plan.ts";
+import { type FlagsOf, outputOption, parseDuration, scopeOption } from "./shared-flags.ts";
 
-/** The flags that `uninstall` and `drain` share. */
-export interface DrainFlags
-  extends ViewFlags,
-    Partial<Pick<Policy, "scope" | "purge" | "includeOlder" | "onStrand" | "dryRun">> {
-  /** In seconds. */
-  timeout?: number;
-  backup?: string | false;
+/** A command that drains. */
+export function drainingCommand(name: string) {
+  return new Command(name)
+    .option("--dry-run", "show the plan, and change nothing")
+    .option("-y, --yes", "do not ask on a terminal")
+    .addOption(scopeOption)
+    .option("--purge", "also delete objects in scope that have no finalizer")
+    .option("--include-older", "also delete objects that are older than the operator")
+    .addOption(
+      new Option("--on-strand <action>", "if someone else's object would lose its operator").choices(["abort", "warn"]),
+    )
+    .option("--backup <file>", "where to save the objects first (default: a new file in this folder)")
+    .option("--no-backup", "save nothing")
+    .option("--timeout <duration>", "how long each step may take (default: 5m, or the guard's)", parseDuration)
+    .addOption(outputOption());
 }
 
-export function wishesOf({ scope, purge, includeOlder, onStrand, dryRun, timeout }: DrainFlags): Partial<Policy> {
-  return { scope, purge, includeOlder, onStrand, dryRun, timeoutSeconds: timeout };
-}
+export type DrainingFlags = FlagsOf<ReturnType<typeof drainingCommand>>;
 
-export function backupOf({ backup, dryRun }: DrainFlags, { namespace }: Cluster, name: string): Backup | undefined {
-  return backup === false || dryRun ? undefined : new Backup(backup ?? defaultBackupFile(namespace, name));
+export function drainRequestOf({
+  scope,
+  purge,
+  includeOlder,
+  onStrand,
+  dryRun,
+  timeout,
+  backup,
+}: DrainingFlags): DrainRequest {
+  return { policy: { scope, purge, includeOlder, onStrand, dryRun, timeoutSeconds: timeout }, backup };
 }

@@ -1,64 +1,43 @@
-import type { Config } from "../../chart/config.ts";
-import { withChart } from "../../chart/locate.ts";
-import { renderOptions } from "../../chart/render.ts";
-import { configAt, isRenderedInput, nameOfInput, readRendered } from "../../chart/rendered-input.ts";
-import { type Inspection, inspectChart } from "../../commands/inspect/inspect-chart.ts";
-import { inspectRendered } from "../../commands/inspect/inspect-rendered.ts";
+import { inspect } from "../../commands/inspect/inspect.ts";
 import { deleteHooksIn } from "../../detect/delete-hooks.ts";
 import type { Inventory } from "../../detect/inventory.ts";
-import { howToSettle, laterKinds } from "../../detect/messages.ts";
-import { defaultScope } from "../../detect/planning.ts";
+import { describeDataSign, howToSettle } from "../../detect/messages.ts";
+import { laterKinds } from "../../detect/order/kind-order.ts";
 import { exitCodes } from "../../failure.ts";
 import type { Scope } from "../../model/plan.ts";
-import { type RenderFlags, renderOptionsOf } from "../flags/shared-flags.ts";
+import { chartOptionsOf } from "../flags/chart-flags.ts";
 import { print, printJson } from "../output/print.ts";
+import type { InspectFlags } from "./command.ts";
 import { inventoryAsMermaid } from "./mermaid.ts";
+import { describeEdgeReason, describeKindReason, describeOperatorReasons } from "./reasons.ts";
 import { inventoryAsText } from "./text.ts";
 
-interface Flags extends RenderFlags {
-  catalog: boolean;
-  config?: string;
-  output: "text" | "json" | "mermaid";
-}
-
-export async function run(reference: string, flags: Flags): Promise<number> {
-  const [{ inventory, guards }, config] = await inspect(reference, flags);
-  const scope = guards[0]?.plan.policy.scope ?? config.scope ?? defaultScope(inventory);
+export async function run(reference: string, flags: InspectFlags): Promise<number> {
+  const { inventory, scope } = await inspect(reference, { ...flags, ...chartOptionsOf(flags) });
   if (flags.output === "json") printJson(asJson(inventory, scope));
   else print(...(flags.output === "mermaid" ? inventoryAsMermaid(inventory) : inventoryAsText(inventory, scope)));
   return exitCodes.done;
 }
 
-async function inspect(reference: string, flags: Flags): Promise<[Inspection, Config]> {
-  if (isRenderedInput(reference)) {
-    const config = configAt(flags.config);
-    return [inspectRendered(await readRendered(reference), nameOfInput(reference), config, flags), config];
-  }
-  return withChart(reference, flags, async (chart) => [
-    await inspectChart(chart, renderOptions(chart, renderOptionsOf(flags)), flags),
-    chart.config,
-  ]);
-}
-
 function asJson(inventory: Inventory, scope: Scope): object {
   const later = laterKinds(inventory);
   return {
-    operators: inventory.operators.map(({ kind, name, namespace, watch, reasons }) => ({
-      kind,
-      name,
-      namespace,
-      watch,
-      reasons,
-    })),
-    kinds: inventory.kinds.map(({ resource, role, unsure, edges, reasons }) => ({
+    operators: inventory.operators.map((operator) => {
+      const { kind, name, namespace, watch } = operator;
+      return { kind, name, namespace, watch, reasons: describeOperatorReasons(operator) };
+    }),
+    kinds: inventory.kinds.map(({ resource, role, unsure, edges, reason }) => ({
       resource,
       role,
       ...(unsure && { unsure, settle: howToSettle({ resource }) }),
       before: later.get(resource),
-      reasons: [...reasons, ...edges.map(({ to, reason }) => `before ${to}: ${reason}`)],
+      reasons: [
+        describeKindReason(reason),
+        ...edges.map((edge) => `before ${edge.to}: ${describeEdgeReason(edge.reason, true)}`),
+      ],
     })),
     scope,
-    holdsData: inventory.holdsData ?? null,
+    holdsData: inventory.holdsData ? describeDataSign(inventory.holdsData) : null,
     carriers: inventory.carriers.map(({ resource }) => resource),
     hooks: deleteHooksIn(inventory).map(({ manifest, purpose }) => ({
       kind: manifest.kind,

@@ -6,6 +6,7 @@ import { splitResource } from "../../model/kube-object.ts";
 import type { Scope } from "../../model/plan.ts";
 import { count, indent } from "../../text.ts";
 import { table } from "../output/table.ts";
+import { describeEdgeReason, describeKindReason, describeOperatorReasons } from "./reasons.ts";
 
 export function inventoryAsText(inventory: Inventory, scope: Scope): string[] {
   const { operators, kinds, carriers } = inventory;
@@ -19,13 +20,17 @@ export function inventoryAsText(inventory: Inventory, scope: Scope): string[] {
       ? ["No operator: no workload may watch a custom resource of the chart's own."]
       : table([
           ["OPERATOR", "WATCHES", "WHY"],
-          ...operators.map(({ kind, name, watch, reasons }) => [`${kind}/${name}`, watch, reasons.join("; ")]),
+          ...operators.map((operator) => [
+            `${operator.kind}/${operator.name}`,
+            operator.watch,
+            describeOperatorReasons(operator).join("; "),
+          ]),
         ]),
     ours.length === 0
       ? []
       : table([
           ["KIND", "ROLE", "CRD", "WHY"],
-          ...ours.map((kind) => [kind.resource, roleOf(kind), fateOf(kind), kind.reasons.join("; ")]),
+          ...ours.map((kind) => [kind.resource, roleOf(kind), fateOf(kind), describeKindReason(kind.reason)]),
         ]),
     titled(
       "Unsure kinds lose only the release's own objects. To settle one, write in .finalizer-guard.yaml:",
@@ -85,7 +90,7 @@ function orderTree(kinds: FoundKind[]): string[] {
       .flatMap(({ from, reason }, index, { length }) => {
         const last = index === length - 1;
         return [
-          `${indent}${last ? "└─" : "├─"} ${splitResource(from).plural}: ${reason.replace(/ \(.*/, "")}`,
+          `${indent}${last ? "└─" : "├─"} ${splitResource(from).plural}: ${describeEdgeReason(reason, false)}`,
           ...below(from, indent + (last ? "   " : "│  ")),
         ];
       });

@@ -1,12 +1,11 @@
-import { planRemoval, removeFinalizer } from "../../commands/rescue/remove-finalizer.ts";
-import { firstLines } from "../../drain/messages.ts";
-import { Failure } from "../../failure.ts";
+import { applyRemoval, planRemoval, requireConclusive } from "../../commands/rescue/remove-finalizer.ts";
+import { describeReadFailures, firstLines } from "../../diagnose/messages.ts";
 import { Backup, defaultBackupFile } from "../../kube/backup.ts";
 import type { Cluster } from "../../kube/cluster.ts";
-import { describeReadFailures } from "../../kube/read-failure.ts";
 import { displayName, nameOf } from "../../model/kube-object.ts";
 import { count } from "../../text.ts";
-import { confirm, type RescueFlags, type RescueResult, type Say } from "./prompt.ts";
+import type { RescueFlags } from "./command.ts";
+import { confirm, type RescueResult, type Say } from "./prompt.ts";
 
 export async function takeFinalizerOff(
   cluster: Cluster,
@@ -25,12 +24,8 @@ export async function takeFinalizerOff(
         ]
       : []),
   );
+  requireConclusive(removal);
   if (objects.length === 0) {
-    if (readFailures.length > 0)
-      throw new Failure(
-        `nothing that could be seen is being deleted with the finalizer ${finalizer}, but not all could be seen`,
-        "Find out why with: helm finalizer-guard doctor -A",
-      );
     say(`Nothing that is being deleted has the finalizer ${finalizer}.`);
     return { status: flags.dryRun ? "planned" : "removed", objects };
   }
@@ -41,7 +36,7 @@ export async function takeFinalizerOff(
   if (flags.dryRun) return { status: "planned", objects };
   await confirm("Remove it?", flags, cluster);
   const backup = new Backup(flags.backup ?? defaultBackupFile(namespace ?? "", "rescue"));
-  const removed = await removeFinalizer(cluster.client, removal, backup);
+  const removed = await applyRemoval(cluster.client, removal, backup);
   say(`removed it from ${count(removed, "object")}; they are saved with their status in ${backup.file}`);
   return { status: "removed", objects, backup: backup.file };
 }

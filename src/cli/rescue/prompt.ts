@@ -1,18 +1,7 @@
 import { exitCodes, Failure } from "../../failure.ts";
 import type { Cluster } from "../../kube/cluster.ts";
-import type { RenderFlags } from "../flags/shared-flags.ts";
 import { ask, isInteractive } from "../output/terminal.ts";
-
-export interface RescueFlags extends RenderFlags {
-  chart?: string;
-  removeFinalizer?: string;
-  allNamespaces?: boolean;
-  dryRun?: boolean;
-  yes?: boolean;
-  backup?: string;
-  timeout?: number;
-  output: "text" | "json";
-}
+import type { RescueFlags } from "./command.ts";
 
 export type Say = (...lines: string[]) => void;
 

@@ -2,8 +2,8 @@ import { exitCodes, Failure } from "../../failure.ts";
 import { withCluster } from "../connect.ts";
 import { note, print, printJson } from "../output/print.ts";
 import { runOperator } from "./chart.ts";
+import type { RescueFlags } from "./command.ts";
 import { takeFinalizerOff } from "./finalizer.ts";
-import type { RescueFlags } from "./prompt.ts";
 
 export function run(flags: RescueFlags): Promise<number> {
   if (!flags.chart === !flags.removeFinalizer)
@@ -11,9 +11,9 @@ export function run(flags: RescueFlags): Promise<number> {
       "rescue takes either --chart or --remove-finalizer",
       "Prefer --chart, which lets the finalizers run.",
     );
-  return withCluster(async (cluster) => {
+  return withCluster(async (cluster, current) => {
     const say = flags.output === "json" ? note : print;
-    const namespace = flags.allNamespaces ? undefined : cluster.namespace;
+    const namespace = flags.allNamespaces ? undefined : current;
     say(`Context ${cluster.context}, ${namespace ? `namespace ${namespace}` : "all namespaces"}`);
     const result = await (flags.chart ? runOperator : takeFinalizerOff)(cluster, namespace, flags, say);
     if (flags.output === "json") printJson({ context: cluster.context, namespace, ...result });

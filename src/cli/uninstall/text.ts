@@ -1,50 +1,90 @@
-import type { Target } from "../../commands/drain/target.ts";
-import type { Uninstalled } from "../../commands/uninstall/apply.ts";
-import type { Audit } from "../../commands/uninstall/leftover-search.ts";
-import { kubectlOn } from "../../drain/remedies.ts";
-import { exitCodes } from "../../failure.ts";
-import type { Cluster } from "../../kube/cluster.ts";
-import { describeReadFailures } from "../../kube/read-failure.ts";
+import type { TargetName } from "../../commands/drain/target.ts";
+import type { AnyLeftover } from "../../commands/uninstall/leftover-search.ts";
+import type { Remains, UninstallResult } from "../../commands/uninstall/reporter.ts";
+import { kubectlOn } from "../../diagnose/kubectl.ts";
+import type { Doubt } from "../../diagnose/leftovers.ts";
+import {
+  describeOwner,
+  describeReadFailures,
+  describeStuckObject,
+  describeTerminating,
+  firstLines,
+} from "../../diagnose/messages.ts";
 import { displayName, nameOf } from "../../model/kube-object.ts";
+import { describeObstacle, describeOlmReason } from "../../olm/messages.ts";
 import { shellWord } from "../../text.ts";
+import { describeTarget } from "../drain/text.ts";
 
-export function describeRest(
-  { exitCode, remains, audit }: Uninstalled,
-  { title }: Target,
-  { namespace }: Cluster,
-  flags: { dryRun?: boolean },
-): string[] {
-  const leftovers = audit?.leftovers ?? [];
+export function describeRemains(remains: Remains | undefined): string[] {
+  switch (remains?.type) {
+    case "olm":
+      return remains.obstacles.map(describeObstacle);
+    case "objects":
+      return firstLines(remains.objects, ({ object, conditions }) =>
+        describeStuckObject(object, conditions).join("\n"),
+      );
+    case "namespace":
+      return describeTerminating(remains.namespace);
+    default:
+      return [];
+  }
+}
+
+export function describeLeftoverReason({ reason }: AnyLeftover): string {
+  switch (reason.type) {
+    case "binds-removed-account":
+      return `it binds ServiceAccount ${reason.name}, which is gone`;
+    case "calls-removed-service":
+      return `it calls Service ${reason.name}, which is gone`;
+    case "has-finalizer":
+      return `it still has the finalizer ${reason.finalizer}`;
+    default:
+      return describeOlmReason(reason);
+  }
+}
+
+export function describeDoubt(doubt: Doubt): string {
+  switch (doubt.type) {
+    case "other-deployer":
+      return `it belongs to ${describeOwner(doubt.owner)}`;
+    case "has-owner-reference":
+      return `${doubt.reference.kind} ${doubt.reference.name} owns it`;
+    case "written-by-hand":
+      return `${doubt.manager} wrote it`;
+    default:
+      return {
+        "serves-others": "it serves others too",
+        kept: "it is marked to keep",
+        older: "it is older than the operator",
+        "would-hang": "it would hang, and is not the operator's",
+        "shared-between-installs": "other installs of the operator may share it",
+      }[doubt.type];
+  }
+}
+
+function describeLeftover(leftover: AnyLeftover, pruned: boolean): string {
+  const { kind, object, doubt } = leftover;
+  const what = `${displayName(nameOf(object))}: ${describeLeftoverReason(leftover)}`;
+  if (pruned) return `pruned: ${what}`;
+  const way = doubt
+    ? `; not for --prune, as ${describeDoubt(doubt)}`
+    : ` (${kubectlOn("delete", kind.resource, object.metadata)})`;
+  return `left behind: ${what}${way}`;
+}
+
+/** What happened after the drain. */
+export function describeSteps(target: TargetName, { status, remains, found, pruned }: UninstallResult): string[] {
   return [
-    ...leftovers.map(({ kind, object, reason, doubt, pruned }) => {
-      const way = doubt
-        ? `; not for --prune, as ${doubt}`
-        : ` (${kubectlOn("delete", kind.resource, object.metadata)})`;
-      return `${pruned ? "pruned" : "left behind"}: ${displayName(nameOf(object))}: ${reason}${pruned ? "" : way}`;
-    }),
-    ...describeReadFailures(audit?.readFailures ?? []).map((line) => `the audit ${line}`),
-    ...remains,
-    ...(remains.length > 0
+    ...(found?.leftovers ?? []).map((leftover) => describeLeftover(leftover, pruned.includes(leftover))),
+    ...describeReadFailures(found?.readFailures ?? []).map((line) => `the audit ${line}`),
+    ...describeRemains(remains),
+    ...(remains
       ? [
           "stuck: the drain is done, but not everything went",
-          `- see why: helm finalizer-guard doctor -n ${shellWord(namespace)}`,
+          `- see why: helm finalizer-guard doctor -n ${shellWord(target.namespace)}`,
           "- then run the same command again",
         ]
       : []),
-    ...(exitCode === exitCodes.done && !flags.dryRun ? [`uninstalled ${title.replace(/ \(.*/, "")}`] : []),
+    ...(status === "uninstalled" ? [`uninstalled ${describeTarget(target)}`] : []),
   ];
-}
-
-export function auditAsJson(audit: Audit | undefined): object {
-  return {
-    leftovers:
-      audit?.leftovers.map(({ kind, object, reason, doubt, pruned = false }) => ({
-        resource: kind.resource,
-        ...nameOf(object),
-        reason,
-        doubt,
-        pruned,
-      })) ?? [],
-    unseen: audit?.readFailures.map(({ what }) => what) ?? [],
-  };
 }

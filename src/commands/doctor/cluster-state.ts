@@ -4,7 +4,7 @@ import { guardLabels, isGuardObject } from "../../guard/names.ts";
 import { type ListedRelease, listReleases } from "../../helm/releases.ts";
 import type { Client } from "../../kube/client.ts";
 import { crds, namespaces, pathOf } from "../../kube/paths.ts";
-import { type ReadFailure, readFailureOf } from "../../kube/read-failure.ts";
+import { type ReadFailure, readFailureOf, type Unread } from "../../kube/read-failure.ts";
 import { type ListedObject, scan } from "../../kube/scan.ts";
 import { allKinds } from "../../kube/served-kinds.ts";
 import type { KubeObject } from "../../model/kube-object.ts";
@@ -31,7 +31,7 @@ export interface ClusterState {
 /** Whatever cannot be read is noted, and the rest is still read. */
 export async function readClusterState(client: Client, namespace: string | undefined): Promise<ClusterState> {
   const { kinds, readFailures } = await allKinds(client);
-  const orGap = <T>(what: string, reading: Promise<T[]>): Promise<T[]> =>
+  const orNone = <T>(what: Unread, reading: Promise<T[]>): Promise<T[]> =>
     reading.catch((error: unknown) => {
       readFailures.push(readFailureOf(what, error));
       return [];
@@ -39,8 +39,8 @@ export async function readClusterState(client: Client, namespace: string | undef
   const listOf = <T extends KubeObject>(resource: string, query?: Record<string, string>): Promise<T[]> => {
     const kind = kinds.find((served) => served.resource === resource);
     return kind
-      ? orGap(
-          resource,
+      ? orNone(
+          { type: "resource", resource },
           client.list(pathOf(kind), (object: T) => ({ ...object, kind: kind.kind }), { once: true, query }),
         )
       : Promise.resolve([]);
@@ -61,17 +61,17 @@ export async function readClusterState(client: Client, namespace: string | undef
       namespace,
       ({ object }) => Boolean(object.metadata.finalizers?.length) || isGuardObject(object),
     ),
-    namespace ? orGap("the namespace", one(namespace)) : listOf("namespaces"),
-    orGap("customresourcedefinitions", client.list(pathOf(crds), withoutSchema, { once: true })),
+    namespace ? orNone({ type: "namespace" }, one(namespace)) : listOf("namespaces"),
+    orNone({ type: "resource", resource: crds.plural }, client.list(pathOf(crds), withoutSchema, { once: true })),
     listOf("apiservices.apiregistration.k8s.io"),
     listOf<ClusterState["policies"][number]>("validatingadmissionpolicies.admissionregistration.k8s.io", {
       labelSelector: labelQuery(guardLabels),
     }),
-    orGap(
-      "webhooks",
+    orNone(
+      { type: "webhooks" },
       findDeadWebhooks(client, () => true),
     ),
-    orGap("Helm releases", listReleases(namespace)),
+    orNone({ type: "releases" }, listReleases(namespace)),
     OperatorSearch.read(client, namespace),
   ]);
   return {

@@ -1,20 +1,38 @@
-import type { ObjectName } from "../../model/kube-object.ts";
+import { groupBy } from "../../collections.ts";
+import { distinct, type Evidence } from "../../diagnose/evidence.ts";
+import type { DeadWebhook } from "../../diagnose/webhooks.ts";
+import type { ObjectName, ServiceName } from "../../model/kube-object.ts";
+import type { ReleaseName } from "../../model/plan.ts";
 
+/** Each `type` is a `cause` of doctor's JSON. */
 export type Cause =
-  | "operator-gone"
-  | "operator-not-ready"
-  | "finalizer-failing"
-  | "dead-webhook"
-  | "dead-conversion-webhook"
-  | "dead-api-service"
-  | "crd-terminating"
-  | "release-uninstalling"
-  | "namespace-guard"
-  | "unknown"
-  | "unserved-finalizer"
-  | "leftover-stand-down"
-  | "leftover-policy"
-  | "leftover-rescue";
+  | { type: "operator-gone" | "unserved-finalizer"; finalizer: string }
+  | { type: "operator-not-ready"; operator: ObjectName; namespaceTerminating: boolean }
+  | { type: "finalizer-failing"; finalizers: string[] }
+  | { type: "dead-webhook"; dead: DeadWebhook }
+  | { type: "dead-conversion-webhook"; resource: string; service?: ServiceName }
+  | { type: "dead-api-service" | "crd-terminating" | "release-uninstalling"; name: string }
+  | { type: "unknown"; of: "namespace" | "objects" }
+  | { type: "leftover-stand-down"; ofRelease: boolean }
+  | { type: "namespace-guard" | "leftover-policy" | "leftover-rescue" };
+
+/** A command that shows more. */
+export type Examination =
+  { type: "describe"; resource: string; name: string; namespace?: string } | { type: "logs"; operator: ObjectName };
+
+/** A `namespace` that is absent means the whole cluster. */
+export type Repair =
+  | Examination
+  | { type: "clear-condition"; examination: Examination }
+  | { type: "repair-operator"; operator: ObjectName }
+  | { type: "reinstall-first" | "reinstall-to-convert" | "rescue-crd" }
+  | { type: "rescue-chart"; namespace?: string }
+  | { type: "remove-finalizer"; finalizer: string; namespace?: string }
+  | { type: "revive-api-service" | "revive-webhook" | "stop-converting" | "list-objects"; name: string }
+  | { type: "finish-uninstall"; release: ReleaseName }
+  | { type: "roll-back"; release: ReleaseName; revision: string }
+  | { type: "lift-guard" | "delete-policies"; guard?: string }
+  | { type: "delete"; resource: string; name: string; namespace?: string };
 
 export interface Affected extends ObjectName {
   finalizers?: string[];
@@ -24,24 +42,23 @@ export interface Diagnosis {
   cause: Cause;
   /** `later` will hang something one day. A `note` does no harm, and leaves the exit code alone. */
   level: "stuck" | "later" | "note";
-  summary: string;
   objects: Affected[];
-  evidence: string[];
-  /** Commands, the best first. */
-  repair: string[];
+  evidence: Evidence[];
+  /** The best first. */
+  repair: Repair[];
 }
 
-/** Findings with one cause and one summary become one. */
-export function merged(findings: Diagnosis[]): Diagnosis[] {
-  const groups = new Map<string, Diagnosis>();
-  for (const finding of findings) {
-    const key = `${finding.cause} ${finding.level} ${finding.summary}`;
-    const group = groups.get(key) ?? { ...finding, objects: [], evidence: [], repair: [] };
-    group.objects.push(...finding.objects);
-    for (const part of ["evidence", "repair"] as const)
-      group[part] = [...new Set([...group[part], ...finding[part]])].slice(0, 12);
-    groups.set(key, group);
-  }
+const mostListed = 12;
+
+/** Diagnoses with one cause and one level become one. */
+export function merged(diagnoses: Diagnosis[]): Diagnosis[] {
   const levels = ["stuck", "later", "note"];
-  return [...groups.values()].sort((a, b) => levels.indexOf(a.level) - levels.indexOf(b.level));
+  return [...groupBy(diagnoses, ({ cause, level }) => JSON.stringify([cause, level])).values()]
+    .map((group) => ({
+      ...(group[0] as Diagnosis),
+      objects: group.flatMap(({ objects }) => objects),
+      evidence: distinct(group.flatMap(({ evidence }) => evidence)).slice(0, mostListed),
+      repair: distinct(group.flatMap(({ repair }) => repair)).slice(0, mostListed),
+    }))
+    .sort((a, b) => levels.indexOf(a.level) - levels.indexOf(b.level));
 }

@@ -1,115 +1,88 @@
 import { isBuiltInGroup } from "../../detect/kinds/api-groups.ts";
-import { type DeadWebhook, describeDeadWebhook, intercepts } from "../../diagnose/webhooks.ts";
-import { kubectlOn } from "../../drain/remedies.ts";
+import type { Evidence } from "../../diagnose/evidence.ts";
+import { type DeadWebhook, intercepts } from "../../diagnose/webhooks.ts";
 import { domainOf } from "../../model/finalizer.ts";
 import type { Item } from "../../model/item.ts";
-import { displayName, splitResource } from "../../model/kube-object.ts";
-import { shellWord } from "../../text.ts";
+import { splitResource } from "../../model/kube-object.ts";
 import type { ClusterState } from "./cluster-state.ts";
-import type { Diagnosis } from "./diagnosis.ts";
+import type { Affected, Cause, Diagnosis, Examination, Repair } from "./diagnosis.ts";
 import type { OperatorStatus } from "./operator-search.ts";
 
 /** One object with finalizers, and what is known about them. */
-export interface Case {
+export interface FinalizedObject {
   item: Item;
   /** Those that Kubernetes serves too. */
   allFinalizers?: string[];
-  /** How long ago its deletion, or its namespace's, began. Absent while it lives. */
-  dyingMs?: number;
-  servers: { finalizer: string; servers: OperatorStatus[] }[];
+  /** How long ago its deletion began. Absent while it lives. */
+  terminatingMs?: number;
+  /** For each finalizer, the workloads that could run it. */
+  served: { finalizer: string; by: OperatorStatus[] }[];
   /** Its failing conditions and warning events. */
-  evidence: string[];
+  evidence: Evidence[];
 }
 
 /** Finalizers take their time. Only after this is a delete without a known cause called stuck. */
 export const patienceMs = 60_000;
 
-export function webhookDiagnosis(dead: DeadWebhook, level: Diagnosis["level"]): Diagnosis {
-  return {
-    cause: "dead-webhook",
-    level,
-    summary: `The ${describeDeadWebhook(dead)}, so updates and deletes are refused`,
-    objects: [],
-    evidence: [],
-    repair: [`bring its pods back, or if it is gone for good: kubectl delete ${shellWord(dead.configuration)}`],
-  };
+export function webhookDiagnosis(dead: DeadWebhook, level: Diagnosis["level"], objects: Affected[]): Diagnosis {
+  const repair: Repair[] = [{ type: "revive-webhook", name: dead.configuration }];
+  return { cause: { type: "dead-webhook", dead }, level, objects, evidence: [], repair };
 }
 
 /** Why this object is stuck or will be, if it is. The first cause that holds is the one to clear first. */
-export function causeOf(
-  { item, allFinalizers, dyingMs, servers, evidence }: Case,
+export function diagnoseObject(
+  { item, allFinalizers, terminatingMs, served, evidence }: FinalizedObject,
   state: ClusterState,
 ): Diagnosis | undefined {
-  const objects = [{ kind: item.kind, name: item.name, namespace: item.namespace, finalizers: allFinalizers }];
-  const where = item.namespace ? `-n ${shellWord(item.namespace)}` : "-A";
-  const rescue = (finalizer: string): string[] => [
-    `run the operator again for a moment: helm finalizer-guard rescue --chart CHART ${where}`,
-    ...(dyingMs === undefined
-      ? []
-      : [
-          `last resort, which leaks what it cleans up: helm finalizer-guard rescue --remove-finalizer ${shellWord(finalizer)} ${where}`,
-        ]),
-  ];
-  const idle = servers.find(
-    (need) => !need.servers.some(({ running }) => running) && isOperators(item, need.finalizer, state),
+  const { kind, name, namespace, resource } = item;
+  const objects = [{ kind, name, namespace, finalizers: allFinalizers }];
+  const idle = served.find(
+    ({ finalizer, by }) => !by.some(({ running }) => running) && isOperators(item, finalizer, state),
   );
-  const [down] = idle?.servers ?? [];
+  const [down] = idle?.by ?? [];
   const gone = idle && !down && state.operators.readFailures.length === 0;
-  if (dyingMs === undefined) {
-    if (!gone && !down) return undefined;
-    const summary = `No running operator serves the finalizer ${idle?.finalizer}, so deleting these would hang`;
+  if (terminatingMs === undefined) {
+    if (!idle || (!gone && !down)) return undefined;
     return {
-      cause: "unserved-finalizer",
+      cause: { type: "unserved-finalizer", finalizer: idle.finalizer },
       level: "later",
-      summary,
       objects,
       evidence: down?.troubles ?? [],
-      repair: down ? [describeCommand(down)] : ["install the operator again before deleting them"],
+      repair: [down ? { type: "repair-operator", operator: down.operator } : { type: "reinstall-first" }],
     };
   }
 
-  const stuck = { level: "stuck" as const, objects, evidence };
-  const webhook = state.deadWebhooks.find((dead) => intercepts(dead.webhook, item.resource));
-  if (webhook) return { ...webhookDiagnosis(webhook, "stuck"), objects };
-  if (gone)
-    return {
-      ...stuck,
-      cause: "operator-gone",
-      summary: `No workload is left that could run the finalizer ${idle.finalizer}`,
-      repair: rescue(idle.finalizer),
-    };
-  if (idle && down) {
-    const noRestart = state.namespaces.some(
-      ({ metadata }) => metadata.name === down.operator.namespace && metadata.deletionTimestamp,
-    );
-    return {
-      ...stuck,
-      cause: "operator-not-ready",
-      summary: `The operator, ${displayName(down.operator)}, is not running${noRestart ? ", and no pod can start in its terminating namespace" : ""}`,
-      evidence: down.troubles,
-      repair: noRestart ? rescue(idle.finalizer) : [describeCommand(down), logsCommand(down)],
-    };
-  }
-  const repair = [
-    kubectlOn("describe", item.resource, item),
-    ...servers.flatMap((need) => need.servers.slice(0, 1).map(logsCommand)),
+  const stuck = (cause: Cause, repair: Repair[]): Diagnosis => ({ cause, level: "stuck", objects, evidence, repair });
+  const rescue = (finalizer: string): Repair[] => [
+    { type: "rescue-chart", namespace },
+    { type: "remove-finalizer", finalizer, namespace },
   ];
-  if (evidence.some((line) => line.startsWith("condition"))) {
-    return {
-      ...stuck,
-      cause: "finalizer-failing",
-      summary: `The finalizer ${item.finalizers.join(", ")} is failing`,
-      repair: repair.map((command) => `clear what the condition names; for more: ${command}`),
-    };
+  const webhook = state.deadWebhooks.find((dead) => intercepts(dead.webhook, resource));
+  if (webhook) return webhookDiagnosis(webhook, "stuck", objects);
+  if (gone) return stuck({ type: "operator-gone", finalizer: idle.finalizer }, rescue(idle.finalizer));
+  if (idle && down) {
+    const { operator, troubles } = down;
+    const namespaceTerminating = state.namespaces.some(
+      ({ metadata }) => metadata.name === operator.namespace && metadata.deletionTimestamp,
+    );
+    const repair: Repair[] = namespaceTerminating
+      ? rescue(idle.finalizer)
+      : [
+          { type: "repair-operator", operator },
+          { type: "logs", operator },
+        ];
+    return { ...stuck({ type: "operator-not-ready", operator, namespaceTerminating }, repair), evidence: troubles };
   }
-  return dyingMs > patienceMs
-    ? {
-        ...stuck,
-        cause: "unknown",
-        summary: `These have been terminating for over a minute, and nothing shows why`,
-        repair,
-      }
-    : undefined;
+  const examinations: Examination[] = [
+    { type: "describe", resource, name, namespace },
+    ...served.flatMap(({ by }) => by.slice(0, 1).map(({ operator }): Examination => ({ type: "logs", operator }))),
+  ];
+  if (evidence.some(({ type }) => type === "condition"))
+    return stuck(
+      { type: "finalizer-failing", finalizers: item.finalizers },
+      examinations.map((examination) => ({ type: "clear-condition", examination })),
+    );
+  return terminatingMs > patienceMs ? stuck({ type: "unknown", of: "objects" }, examinations) : undefined;
 }
 
 /** A finalizer on a built-in object may be a cloud's, whose controller runs outside the cluster. */
@@ -117,12 +90,4 @@ function isOperators({ resource }: Item, finalizer: string, { crds }: ClusterSta
   return (
     !isBuiltInGroup(splitResource(resource).group) || crds.some(({ group }) => domainOf(group) === domainOf(finalizer))
   );
-}
-
-function describeCommand({ operator }: OperatorStatus): string {
-  return `repair the operator: ${kubectlOn("describe", operator.kind.toLowerCase(), operator)}`;
-}
-
-function logsCommand({ operator: { kind, name, namespace } }: OperatorStatus): string {
-  return `kubectl logs ${shellWord(`${kind.toLowerCase()}/${name}`)} -n ${shellWord(namespace)}`;
 }

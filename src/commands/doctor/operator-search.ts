@@ -1,14 +1,16 @@
 import { isBuiltInGroup } from "../../detect/kinds/api-groups.ts";
 import { type Candidate, candidateOf, isNamesake, isWorkload } from "../../detect/operators/candidates.ts";
 import { allowing } from "../../detect/operators/rbac.ts";
-import { podTroubles } from "../../diagnose/evidence.ts";
-import { type Operator, reaches, toOperator } from "../../drain/observe/operators.ts";
+import type { Evidence } from "../../diagnose/evidence.ts";
+import { podTroubles, showsCrash } from "../../diagnose/pod-troubles.ts";
+import { toOperator } from "../../drain/observe/operators.ts";
 import type { Client } from "../../kube/client.ts";
 import { endpoint, pathOf, workloads } from "../../kube/paths.ts";
 import { type ReadFailure, readFailureOf } from "../../kube/read-failure.ts";
 import { domainOf } from "../../model/finalizer.ts";
 import { splitResource, type Workload } from "../../model/kube-object.ts";
 import type { Manifest } from "../../model/manifest.ts";
+import { type Operator, reaches } from "../../model/operator.ts";
 
 /** A finalizer in its place. */
 export interface FinalizerUse {
@@ -21,7 +23,7 @@ export interface OperatorStatus {
   operator: Operator;
   /** A pod of it is ready and not crashing. */
   running: boolean;
-  troubles: string[];
+  troubles: Evidence[];
 }
 
 const sources = [
@@ -34,7 +36,7 @@ const sources = [
 
 /** Finds out from the live workloads and their RBAC who could run a finalizer. It needs no release record. */
 export class OperatorSearch {
-  private readonly servers = new Map<string, Promise<OperatorStatus>>();
+  private readonly statuses = new Map<string, Promise<OperatorStatus>>();
 
   private constructor(
     private readonly client: Client,
@@ -57,7 +59,7 @@ export class OperatorSearch {
         try {
           return await client.list(pathOf(source), read, { once: true });
         } catch (error) {
-          readFailures.push(readFailureOf(`${source.plural} of the cluster`, error));
+          readFailures.push(readFailureOf({ type: "cluster-wide", resource: source.plural }, error));
           return namespace && !source.kind.startsWith("Cluster")
             ? client.list(pathOf(source, namespace), read, { once: true }).catch(() => [])
             : [];
@@ -73,8 +75,8 @@ export class OperatorSearch {
     );
   }
 
-  serving(need: FinalizerUse): Promise<OperatorStatus[]> {
-    const able = this.candidates.filter((candidate) => couldServe(candidate, need));
+  serving(use: FinalizerUse): Promise<OperatorStatus[]> {
+    const able = this.candidates.filter((candidate) => couldServe(candidate, use));
     const unhelpful = able.every(({ calling }) => calling === "helper");
     const operators = able
       .filter(({ calling }) => unhelpful || calling !== "helper")
@@ -82,20 +84,20 @@ export class OperatorSearch {
         toOperator({ id: "", kind: manifest.kind, name: manifest.metadata.name, namespace: "" }, manifest as Workload),
       );
     return Promise.all(
-      operators.filter((operator) => reaches(operator, need.namespace)).map((operator) => this.stateOf(operator)),
+      operators.filter((operator) => reaches(operator, use.namespace)).map((operator) => this.stateOf(operator)),
     );
   }
 
   private stateOf(operator: Operator): Promise<OperatorStatus> {
     // A pod that crashes counts as ready for a moment after each start.
-    const judge = (troubles: string[]): OperatorStatus => ({
+    const judge = (troubles: Evidence[]): OperatorStatus => ({
       operator,
       troubles,
-      running: operator.ready && !troubles.some((line) => /CrashLoopBackOff|: Error|OOMKilled/.test(line)),
+      running: operator.ready && !troubles.some(showsCrash),
     });
-    const server = this.servers.get(operator.uid) ?? podTroubles(this.client, operator).then(judge);
-    this.servers.set(operator.uid, server);
-    return server;
+    const status = this.statuses.get(operator.uid) ?? podTroubles(this.client, operator).then(judge);
+    this.statuses.set(operator.uid, status);
+    return status;
   }
 }
 

@@ -1,87 +1,60 @@
 import type { Assessment } from "../../drain/decide/assess.ts";
 import { inSteps } from "../../drain/decide/schedule.ts";
 import { deletedWith } from "../../drain/decide/snapshot.ts";
+import type { Judgement } from "../../drain/decide/verdict.ts";
 import { drain } from "../../drain/drain.ts";
 import type { Outcome } from "../../drain/outcome.ts";
-import type { Right } from "../../kube/access.ts";
+import { lacking } from "../../kube/access.ts";
 import type { Backup } from "../../kube/backup.ts";
 import type { Cluster } from "../../kube/cluster.ts";
-import type { KubeObject } from "../../model/kube-object.ts";
-import type { Plan } from "../../model/plan.ts";
-import { count } from "../../text.ts";
 import { requireRights, rightsToDrain } from "./permissions.ts";
-import type { Reporter } from "./reporter.ts";
-import { confineToVisible } from "./visible-namespaces.ts";
+import { collecting, type DrainPlan } from "./plan.ts";
+import type { DrainReporter } from "./reporter.ts";
 
-export interface DrainSteps {
-  reporter: Reporter;
+export interface ApplyOptions {
+  reporter: Pick<DrainReporter, "progress" | "confirm">;
   backup?: Backup;
-  /** What later steps need. It is checked before the first delete too. */
-  laterRights?: Right[];
-  /** What a later step deletes that the release does not own. It is asked together with the first deletes. */
-  laterQuestion?: string;
+  /** One that a later step deletes. It is asked about together with the first deletes. */
+  namespace?: string;
 }
 
-export interface Drained {
-  outcome: Outcome;
-  /** The first look, which still had everything in it. */
-  first: Assessment;
-}
-
-/** Drains from the client: shows the plan, checks the rights, asks, and saves the objects, all before the first delete. */
-export async function drainPlan(
+/** Drains. Each object is agreed to and saved before its delete, also one that appears after the plan was made. */
+export async function applyDrain(
   { client, signal }: Cluster,
-  wide: Plan,
-  { reporter, backup, laterRights = [], laterQuestion }: DrainSteps,
-): Promise<Drained> {
-  const { plan, blind } = await confineToVisible(client, wide);
-  if (blind.length > 0)
-    reporter.note(
-      `warning: without the right to list them, ${blind.join(", ")} are not checked for the operator's finalizers`,
-    );
-  const objects = new Map<string, KubeObject>();
+  { engine, preview, msLeft, objects }: DrainPlan,
+  { reporter, backup, namespace }: ApplyOptions,
+): Promise<Outcome> {
   const agreed = new Set<string>();
-  let first: Assessment | undefined;
-
-  const clear = async (assessment: Assessment): Promise<void> => {
-    const opening = !first;
-    first ??= assessment;
-    if (opening) reporter.showPlan(plan, assessment);
-    const doomed = assessment.judgements.filter(
-      ({ verdict, item }) => verdict === "leave" && deletedWith(assessment.snapshot, item, "goes"),
-    );
-    // Restoring runs the other way round.
-    const deleted = [
-      ...inSteps(assessment.going, assessment.schedule)
-        .flat()
-        .filter(({ verdict }) => verdict === "delete"),
-      ...doomed,
-    ].reverse();
-    const fresh = deleted.filter(({ item }) => !agreed.has(item.uid));
-    if (fresh.length === 0 && !opening) return;
-    await requireRights(client, [...rightsToDrain(assessment), ...(opening ? laterRights : [])]);
-    if (plan.policy.dryRun) return;
+  let first = true;
+  const approve = async (assessment: Assessment): Promise<void> => {
+    const fresh = lostIn(assessment).filter(({ item }) => !agreed.has(item.uid));
+    if (fresh.length === 0 && !first) return;
+    if (assessment !== preview.assessment) requireRights(await lacking(client, rightsToDrain(assessment)));
     const others = fresh.filter(({ own }) => !own).length;
-    const questions = [
-      ...(others > 0 ? [`${count(others, opening ? "object" : "new object")} that the release does not own`] : []),
-      ...(opening && laterQuestion ? [laterQuestion] : []),
-    ];
-    if (questions.length > 0) await reporter.confirm(`Delete ${questions.join(", and ")}?`);
-    backup?.add(fresh.flatMap(({ item }) => objects.get(item.uid) ?? []));
+    const question = { type: "drain", others, first, namespace: first ? namespace : undefined } as const;
+    if (others > 0 || question.namespace) await reporter.confirm(question);
+    backup?.add(fresh.flatMap(({ item }) => objects?.get(item.uid) ?? []));
     for (const { item } of fresh) agreed.add(item.uid);
+    first = false;
   };
-
-  const outcome = await drain(client, plan, {
-    deadline: Date.now() + plan.policy.timeoutSeconds * 1000,
+  const outcome = await drain(client, engine, {
+    deadline: Date.now() + msLeft,
     signal,
+    preview,
     onEvent: (event) => reporter.progress(event),
-    onObject:
-      backup &&
-      ((item, object) =>
-        objects.set(item.uid, { ...object, metadata: { ...object.metadata, managedFields: undefined } })),
-    beforeDeletes: clear,
+    onObject: collecting(objects),
+    beforeDeletes: approve,
   });
-  if (outcome.status === "drained" || outcome.status === "planned") await clear(outcome.assessment);
-  else if (!first) reporter.showPlan(plan, outcome.assessment);
-  return { outcome, first: first ?? outcome.assessment };
+  if (outcome.status === "drained") await approve(outcome.assessment);
+  return outcome;
+}
+
+/** What the drain deletes, and what it leaves to go with its CRD or namespace; in the order of a restore. */
+function lostIn({ judgements, going, schedule, snapshot }: Assessment): Judgement[] {
+  return [
+    ...inSteps(going, schedule)
+      .flat()
+      .filter(({ verdict }) => verdict === "delete"),
+    ...judgements.filter(({ verdict, item }) => verdict === "leave" && deletedWith(snapshot, item, "goes")),
+  ].reverse();
 }

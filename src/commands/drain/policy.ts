@@ -1,11 +1,10 @@
 import type { Inventory } from "../../detect/inventory.ts";
 import { defaultScope, narrowest } from "../../detect/planning.ts";
+import type { RenderedGuard } from "../../guard/rendered-guard.ts";
 import { listOf } from "../../model/manifest.ts";
-import type { Policy } from "../../model/plan.ts";
-import { defaultTimeoutSeconds } from "../../model/plan.ts";
-import type { Target } from "./target.ts";
+import { defaultTimeoutSeconds, type Policy } from "../../model/plan.ts";
 
-export function policyOf({ guards }: Target, inventory: Inventory, wishes: Partial<Policy>): Policy {
+export function policyOf(guards: RenderedGuard[], inventory: Inventory, wishes: Partial<Policy>): Policy {
   const stored = guards.map(({ plan }) => plan.policy);
   const allSay = (holds: (policy: Policy) => boolean): boolean => stored.length > 0 && stored.every(holds);
   const selectors = stored.map(({ selector }) => selector ?? {});

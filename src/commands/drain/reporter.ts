@@ -1,12 +1,20 @@
-import type { Assessment } from "../../drain/decide/assess.ts";
 import type { DrainEvent } from "../../drain/outcome.ts";
-import type { Plan } from "../../model/plan.ts";
+import type { DrainPlan } from "./plan.ts";
+import type { TargetName } from "./target.ts";
 
-/** Whoever watches a run. Features tell it what happens, and never print. */
-export interface Reporter {
-  showPlan(plan: Plan, assessment: Assessment): void;
-  /** Throws unless the user agrees, or need not be asked. */
-  confirm(question: string): Promise<void>;
+/** Objects that the release does not own, and the namespace if that goes too. `first` is false for later finds. */
+export interface DrainQuestion {
+  type: "drain";
+  others: number;
+  first: boolean;
+  namespace?: string;
+}
+
+/** Whoever watches a drain. Commands tell it what happens, and never print. */
+export interface DrainReporter {
+  started(target: TargetName): void;
+  planned(plan: DrainPlan): void;
   progress(event: DrainEvent): void;
-  note(text: string): void;
+  /** Throws unless the user agrees, or need not be asked. */
+  confirm(question: DrainQuestion): Promise<void>;
 }

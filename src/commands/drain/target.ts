@@ -1,25 +1,28 @@
 import { goesWithRelease } from "../../detect/kinds/crds.ts";
 import { releaseNamespaceOf } from "../../detect/release-namespace.ts";
-import { exitCodes, Failure } from "../../failure.ts";
+import { Failure } from "../../failure.ts";
 import { isGuardObject } from "../../guard/names.ts";
 import { guardsIn, type RenderedGuard } from "../../guard/rendered-guard.ts";
 import { parseManifests } from "../../helm/parse-manifests.ts";
 import type { StoredRelease } from "../../helm/releases.ts";
-import { hasStatus } from "../../kube/api-error.ts";
-import type { Cluster } from "../../kube/cluster.ts";
-import { pathOf, subscriptions } from "../../kube/paths.ts";
+import type { Client } from "../../kube/client.ts";
 import { hookEvents, type Manifest } from "../../model/manifest.ts";
 import { isInCrdsFolder } from "../../model/manifest-source.ts";
-import { markOf } from "../../model/owner.ts";
-import type { Plan } from "../../model/plan.ts";
-import type { Subscription } from "../../olm/installation.ts";
+import type { ReleaseName } from "../../model/plan.ts";
+import { readLoneSubscription } from "../../olm/lone-subscription.ts";
 import { shellWord } from "../../text.ts";
 
-/** What is drained: a Helm release, plain manifests, or an OLM Subscription. */
+/** What the user named. `namespace` is that of its objects which name none. */
+export type TargetName =
+  | { type: "release"; name: string; namespace: string; status: string }
+  | { type: "subscription"; name: string; namespace: string }
+  | { type: "manifests"; input: string; namespace: string };
+
+/** What a plan is made from. No later step needs it. */
 export interface Target {
-  title: string;
-  /** Without a release the name is empty, which no mark has. */
-  release: Plan["release"];
+  name: TargetName;
+  /** Without a release the name is empty, which no owner has. */
+  release: ReleaseName;
   stored?: StoredRelease;
   manifests: Manifest[];
   guards: RenderedGuard[];
@@ -29,7 +32,7 @@ export function releaseTarget(stored: StoredRelease): Target {
   const manifests = parseManifests(stored.text);
   const { name, namespace, status } = stored;
   return {
-    title: `release ${name} (${status})`,
+    name: { type: "release", name, namespace, status },
     release: { name, namespace },
     stored,
     manifests,
@@ -37,37 +40,26 @@ export function releaseTarget(stored: StoredRelease): Target {
   };
 }
 
-export function manifestTarget(text: string, name: string, { namespace }: Cluster): Target {
+export function manifestTarget(text: string, input: string, defaultNamespace: string): Target {
   const manifests = parseManifests(text);
   if (manifests.length === 0)
-    throw new Failure(`${name} holds no Kubernetes objects`, "Give --manifest the YAML that was applied.");
+    throw new Failure(`${input} holds no Kubernetes objects`, "Give --manifest the YAML that was applied.");
+  const namespace = releaseNamespaceOf(manifests, defaultNamespace);
   return {
-    title: `the manifests in ${name}`,
-    release: { name: "", namespace: releaseNamespaceOf(manifests, namespace) },
+    name: { type: "manifests", input, namespace },
+    release: { name: "", namespace },
     manifests,
     guards: guardsIn(manifests),
   };
 }
 
-export async function subscriptionTarget(name: string, { client, namespace }: Cluster): Promise<Target> {
-  const live = await client.find<Subscription>(pathOf(subscriptions, namespace, name)).catch((error: unknown) => {
-    throw hasStatus(error, 403) ? new Failure(error.message, "Use an identity that may read Subscriptions.") : error;
-  });
-  const mark = live && markOf("operators.coreos.com", "Subscription", live.metadata);
-  if (mark)
-    throw new Failure(
-      `Subscription ${namespace}/${name} belongs to ${mark}`,
-      "Remove it there. For Helm: helm finalizer-guard uninstall RELEASE",
-      exitCodes.refused,
-    );
-  // After a killed run it may be gone. A Subscription is nearly always named after its package.
-  const manifest = {
-    apiVersion: subscriptions.apiVersion,
-    kind: "Subscription",
-    metadata: { name, namespace },
-    spec: { name: live?.spec?.name ?? name },
+export async function subscriptionTarget(client: Client, name: string, namespace: string): Promise<Target> {
+  return {
+    name: { type: "subscription", name, namespace },
+    release: { name: "", namespace },
+    manifests: [await readLoneSubscription(client, name, namespace)],
+    guards: [],
   };
-  return { title: `Subscription ${name}`, release: { name: "", namespace }, manifests: [manifest], guards: [] };
 }
 
 /** What Helm deletes. */
@@ -75,14 +67,14 @@ export function goingObjects({ manifests, stored }: Target): Manifest[] {
   return stored ? manifests.filter(goesWithRelease) : [];
 }
 
-/** Objects that are the target's although they bear no mark. Helm marks all but its hooks. */
-export function unmarkedObjects({ manifests, stored }: Target): Manifest[] {
+/** Objects that are the target's although they have no ownership metadata. Helm gives that to all but its hooks. */
+export function unannotatedObjects({ manifests, stored }: Target): Manifest[] {
   return manifests.filter(
     (manifest) => !isGuardObject(manifest) && !isInCrdsFolder(manifest) && (!stored || hookEvents(manifest).length > 0),
   );
 }
 
-export function noSuchRelease(name: string, { context, namespace }: Cluster): Failure {
+export function noSuchRelease({ name, namespace }: ReleaseName, context: string): Failure {
   return new Failure(
     `there is no release ${name} in namespace ${namespace} of context ${context}`,
     `Check -n and --kube-context. For what an earlier uninstall left stuck: helm finalizer-guard doctor -n ${shellWord(namespace)}`,

@@ -3,10 +3,13 @@ import { lacking, type Right } from "../../kube/access.ts";
 import type { Client } from "../../kube/client.ts";
 import { Discovery } from "../../kube/discovery.ts";
 import type { Plan } from "../../model/plan.ts";
-import { missingRights } from "./permissions.ts";
+import { forLackOf } from "./permissions.ts";
 
 /** Confines the plan to what this identity may read, if that is enough to see all that the uninstall could harm. */
-export async function confineToVisible(client: Client, plan: Plan): Promise<{ plan: Plan; blind: string[] }> {
+export async function confineToVisible(
+  client: Client,
+  plan: Plan,
+): Promise<{ plan: Plan; uncheckedCarriers: string[] }> {
   const listing = (resources: string[], places: (string | undefined)[]): Right[] =>
     resources.flatMap((resource) => places.map((namespace) => ({ verb: "list", resource, namespace })));
   const carriers = plan.carriers.map(({ resource }) => resource);
@@ -14,15 +17,15 @@ export async function confineToVisible(client: Client, plan: Plan): Promise<{ pl
     client,
     listing([...plan.kinds.map(({ resource }) => resource), ...carriers], [undefined]),
   );
-  const discovery = new Discovery(client);
+  const discovery = new Discovery();
   // A kind that does not exist is refused like any other.
-  const existing = await Promise.all(denied.map(({ resource }) => discovery.resolve(resource)));
+  const existing = await Promise.all(denied.map(({ resource }) => discovery.resolve(client, resource)));
   const hidden = plan.kinds.filter(({ resource }) => existing.some((kind) => kind?.resource === resource));
   const everywhere = ({ operators }: Plan["kinds"][number]): boolean =>
     plan.operators.some(({ id, namespaces }) => operators.includes(id) && !namespaces);
   const essential = hidden.filter((kind) => kind.crd !== "stays" || (kind.role === "managed" && everywhere(kind)));
   if (essential.length > 0)
-    throw missingRights(
+    throw forLackOf(
       listing(
         essential.map(({ resource }) => resource),
         [undefined],
@@ -39,10 +42,12 @@ export async function confineToVisible(client: Client, plan: Plan): Promise<{ pl
   const namespaced = existing.flatMap((kind) => (kind?.namespaced ? [kind.resource] : []));
   const deniedHere = visible ? await lacking(client, listing(namespaced, visible)) : denied;
   const needed = deniedHere.filter(({ resource }) => hidden.some((kind) => kind.resource === resource));
-  if (needed.length > 0) throw missingRights(needed);
-  const blind = unique(deniedHere.map(({ resource }) => resource)).filter((resource) => carriers.includes(resource));
+  if (needed.length > 0) throw forLackOf(needed);
+  const uncheckedCarriers = unique(deniedHere.map(({ resource }) => resource)).filter((resource) =>
+    carriers.includes(resource),
+  );
   return {
-    plan: { ...plan, visible, carriers: plan.carriers.filter(({ resource }) => !blind.includes(resource)) },
-    blind,
+    plan: { ...plan, visible, carriers: plan.carriers.filter(({ resource }) => !uncheckedCarriers.includes(resource)) },
+    uncheckedCarriers,
   };
 }

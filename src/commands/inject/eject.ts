@@ -1,19 +1,23 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { configFile } from "../../chart/config.ts";
 import { readText } from "../../chart/files.ts";
+import { Failure } from "../../failure.ts";
 import { authorshipOf } from "./edits/checksum.ts";
 import { changing } from "./edits/edits.ts";
-import type { Proposal } from "./edits/proposal.ts";
+import { type Conflict, type EditedPart, type Proposal, requireNoConflict } from "./edits/proposal.ts";
 import { injectedFiles } from "./templates/injected-files.ts";
 import { editNotes } from "./templates/notes-line.ts";
 import { findEntry, schemaFile } from "./values/schema-entry.ts";
 import { findBlock, valuesFile, withoutBlock } from "./values/values-block.ts";
 
 /** The edits that undo inject. It renders nothing, so it works on a broken chart too. */
-export function prepareEjection(folder: string, force: boolean): Proposal[] {
-  const edited = (yes: boolean, what: string): string | undefined => (yes ? `${what} was edited` : undefined);
+export function planEjection(folder: string, force: boolean): Proposal[] {
+  if (!existsSync(join(folder, "Chart.yaml")))
+    throw new Failure(`there is no chart folder at ${folder}`, "Give the folder that holds Chart.yaml.");
+  const edited = (yes: boolean, part: EditedPart): Conflict | undefined => (yes ? { type: "edited", part } : undefined);
   const proposals = [...injectedFiles(folder)].map(
-    ([file, before]): Proposal => ({ file, before, conflict: edited(authorshipOf(before, file) === "edited", "it") }),
+    ([file, before]): Proposal => ({ file, before, conflict: edited(authorshipOf(before, file) === "edited", "file") }),
   );
 
   const values = readText(join(folder, valuesFile));
@@ -23,7 +27,7 @@ export function prepareEjection(folder: string, force: boolean): Proposal[] {
       file: valuesFile,
       before: values,
       after: withoutBlock(values, block),
-      conflict: edited(block.edited, "its finalizerGuard block"),
+      conflict: edited(block.edited, "block"),
     });
   }
 
@@ -34,7 +38,7 @@ export function prepareEjection(folder: string, force: boolean): Proposal[] {
       file: schemaFile,
       before: schema,
       after: entry.removed,
-      conflict: edited(entry.authorship === "edited", "its finalizerGuard entry"),
+      conflict: edited(entry.authorship === "edited", "entry"),
     });
   }
 
@@ -42,5 +46,6 @@ export function prepareEjection(folder: string, force: boolean): Proposal[] {
   const config = readText(join(folder, configFile));
   const authorship = authorshipOf(config ?? "", configFile);
   if (authorship === "ours" || (authorship === "edited" && force)) proposals.push({ file: configFile, before: config });
+  if (!force) requireNoConflict(proposals);
   return [...proposals, ...changing([editNotes(folder, false)])];
 }

@@ -1,87 +1,37 @@
-import { rmSync } from "node:fs";
-import { join } from "node:path";
-import type { Chart } from "../../chart/chart.ts";
-import { renderOptions } from "../../chart/render.ts";
-import { copyChart, withScratch } from "../../chart/scratch.ts";
-import type { Inventory } from "../../detect/inventory.ts";
-import { defaultScope, narrowest } from "../../detect/planning.ts";
-import { engineScript } from "../../guard/engine-script.ts";
-import type { GuardValues } from "../../guard/values.ts";
-import type { RenderOptions } from "../../helm/template.ts";
-import { inspectChart } from "../inspect/inspect-chart.ts";
-import { requireGuardRenders, requireNoRival, requireOperator } from "./checks.ts";
+import { type Chart, isFolder } from "../../chart/chart.ts";
+import { type ChartOptions, withChart } from "../../chart/locate.ts";
+import { Failure } from "../../failure.ts";
 import { applyEdits } from "./edits/apply-edits.ts";
-import { changing } from "./edits/edits.ts";
-import { type Proposal, proposeFile } from "./edits/proposal.ts";
-import { shareOfRecordLimit } from "./record-size.ts";
-import { proposeConfig, withKinds } from "./saved-config.ts";
-import { coveredSubcharts, factsOf } from "./templates/facts.ts";
-import { hookFiles } from "./templates/hook-files.ts";
-import { injectedFiles, kindDrift } from "./templates/injected-files.ts";
-import { editNotes } from "./templates/notes-line.ts";
-import { valueSettersOf } from "./templates/value-setters.ts";
-import { proposeSchema, proposeValues, type Wishes } from "./values/values-edits.ts";
+import { intoDestination } from "./edits/destination.ts";
+import { requireNoConflict } from "./edits/proposal.ts";
+import { type Injection, type InjectOptions, planInjection } from "./plan.ts";
 
-export interface InjectOptions extends Wishes {
-  render: RenderOptions;
-  force?: boolean;
-  /** Added to `kinds.add` of the configuration. */
-  kind?: string[];
+export interface InjectRequest extends InjectOptions, ChartOptions {
+  /** A folder for a guarded copy. */
+  destination?: string;
 }
 
-export interface Injection {
-  /** About how much of the 1 MiB that a release record may take this chart needs. */
-  recordShare: number;
-  /** How the guard that is there differs in its kinds. */
-  drift: { added: string[]; removed: string[] };
-  inventory: Inventory;
-  values: GuardValues;
-  /** Only those that change something. */
-  proposals: Proposal[];
+/** The plan alone, for any chart reference. */
+export function previewInjection(reference: string, request: InjectRequest): Promise<Injection> {
+  return withChart(reference, request.pull, (chart) => planInjection(chart, request));
 }
 
-/** Works out every edit, and tries them on a copy. The chart itself is not touched. */
-export function prepareInjection(opened: Chart, options: InjectOptions): Promise<Injection> {
-  const chart = withKinds(opened, options.kind ?? []);
-  return withScratch(async (scratch) => {
-    const copy = join(scratch, "chart");
-    const injected = injectedFiles(chart.folder);
-    copyChart(chart.folder, copy);
-    // An old guard may read templates that have moved since.
-    for (const file of injected.keys()) rmSync(join(copy, file));
-    applyEdits(copy, changing([editNotes(copy, false)]));
-    const rendering = { ...renderOptions(chart, options.render), namespace: "default" };
-    const { inventory, guards: inner } = await inspectChart(chart, rendering, { folder: copy });
-    requireOperator(chart, inventory);
-    if (!options.force && injected.size === 0) requireNoRival(inventory);
-
-    const { proposal: config, wishes } = proposeConfig(chart, options, rendering);
-    const fallbackScope =
-      narrowest([defaultScope(inventory), ...inner.map(({ plan }) => plan.policy.scope)]) ?? "release";
-    const { proposal: valuesProposal, values } = proposeValues(chart, wishes, fallbackScope);
-    const facts = factsOf(inventory);
-    const files = hookFiles(
-      { ...facts, preludes: valueSettersOf(copy, facts.files) },
-      values,
-      coveredSubcharts(chart.name, inventory),
-      engineScript(inventory.operators),
+/** Guards a folder, or a copy of any chart. Returns the plan that was applied. */
+export function inject(reference: string, request: InjectRequest): Promise<Injection> {
+  const { destination, force = false } = request;
+  return withChart(reference, request.pull, (chart) => {
+    if (destination) return intoDestination(chart, destination, force, (copy) => guardInPlace(copy, request));
+    if (isFolder(reference)) return guardInPlace(chart, request);
+    throw new Failure(
+      `${reference} is no folder, so it cannot be changed in place`,
+      "Write a guarded copy with --destination DIR.",
     );
-    const hook = [...new Set([...files.keys(), ...injected.keys()])].map((file) =>
-      proposeFile(chart, file, files.get(file)),
-    );
-    const all = [
-      ...hook,
-      valuesProposal,
-      proposeSchema(chart),
-      editNotes(chart.folder, values.namespaceGuard === true),
-      config,
-    ];
-
-    applyEdits(
-      copy,
-      all.filter(({ after }) => after !== undefined).map((edit) => ({ ...edit, before: undefined })),
-    );
-    const recordShare = shareOfRecordLimit(copy, await requireGuardRenders(chart, copy, rendering, inventory));
-    return { inventory, values, recordShare, proposals: changing(all), drift: kindDrift(injected, inventory) };
   });
+}
+
+export async function guardInPlace(chart: Chart, options: InjectOptions): Promise<Injection> {
+  const injection = await planInjection(chart, options);
+  if (!options.force) requireNoConflict(injection.proposals);
+  applyEdits(chart.folder, injection.proposals);
+  return injection;
 }

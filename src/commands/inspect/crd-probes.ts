@@ -1,4 +1,4 @@
-import { describeSwitch, type Switch } from "../../chart/crd-switches.ts";
+import type { Switch } from "../../chart/crd-switches.ts";
 import { type Crd, crdsIn } from "../../detect/kinds/crds.ts";
 import type { RenderOptions } from "../../helm/template.ts";
 import type { Manifest } from "../../model/manifest.ts";
@@ -18,25 +18,28 @@ export class CrdProbes {
 
   /** Renders once for each switch. It is only a guess that something is a switch, and the chart may refuse it. */
   start(extra: Switch): Promise<Crd[]> {
-    const switchedOnBy = describeSwitch(extra);
     const { set = [], apiVersions = [] } = this.options;
     const crds =
-      this.renders.get(switchedOnBy) ??
+      this.renders.get(keyOf(extra)) ??
       this.render({
         ...this.options,
         set: [...set, ...extra.set],
         apiVersions: [...apiVersions, ...extra.apiVersions],
       }).then(
-        (manifests) => crdsIn(manifests).map((crd) => ({ ...crd, switchedOnBy })),
+        (manifests) => crdsIn(manifests).map((crd) => ({ ...crd, switchedOnBy: extra })),
         () => [],
       );
-    this.renders.set(switchedOnBy, crds);
+    this.renders.set(keyOf(extra), crds);
     return crds;
   }
 
   /** Adds to `found` what this switch brings that is not known yet. */
   async attempt(extra: Switch, isKnown: (resource: string) => boolean): Promise<void> {
-    if (this.tried.add(describeSwitch(extra)).size > mostProbes) return;
+    if (this.tried.add(keyOf(extra)).size > mostProbes) return;
     this.found.push(...(await this.start(extra)).filter(({ resource }) => !isKnown(resource)));
   }
+}
+
+function keyOf({ set, apiVersions }: Switch): string {
+  return JSON.stringify([set, apiVersions]);
 }

@@ -1,13 +1,12 @@
 import type { Chart } from "../../chart/chart.ts";
-import type { Gate } from "../../chart/crd-switches.ts";
-import { gatesOf, switchesByName } from "../../chart/crd-switches.ts";
+import { type Gate, gatesOf, switchesByName } from "../../chart/crd-switches.ts";
 import { render } from "../../chart/render.ts";
-import type { ChartSource } from "../../chart/sources.ts";
-import { sourcesOf } from "../../chart/sources.ts";
-import { type AnalysisOptions, analyse } from "../../detect/analyse.ts";
+import { type ChartSource, sourcesOf } from "../../chart/sources.ts";
+import type { AnalysisOptions } from "../../detect/analyse.ts";
 import type { Inventory } from "../../detect/inventory.ts";
 import { crdsIn } from "../../detect/kinds/crds.ts";
 import { inheritChoices } from "../../guard/inherited-choices.ts";
+import { takeInventory } from "../../guard/inventory.ts";
 import { guardsIn, type RenderedGuard } from "../../guard/rendered-guard.ts";
 import type { RenderOptions } from "../../helm/template.ts";
 import type { Manifest } from "../../model/manifest.ts";
@@ -77,7 +76,10 @@ function withoutProbes(
     .filter(({ role }) => role === "managed")
     .map(({ resource }) => resource);
   const add = [...(choices.kinds?.add ?? []), ...unrendered.filter((name) => drained.includes(name))];
-  const inventory = analyse(manifests, { ...analysis, choices: { ...choices, kinds: { ...choices.kinds, add } } });
+  const inventory = takeInventory(manifests, {
+    ...analysis,
+    choices: { ...choices, kinds: { ...choices.kinds, add } },
+  });
   const covered =
     guards.length === 0 ||
     (drained.every((name) => shipped.includes(name) || add.includes(name)) &&
@@ -99,12 +101,12 @@ async function withProbes(
   const isKnown = (name: string): boolean => [...shipped, ...found].some(({ resource }) => resource === name);
   for (const gate of gates) if (!gate.crds.every(isKnown)) await probes.attempt(gate, isKnown);
   // The order may name a kind that only a further render brings.
-  const soFar = analyse(manifests, { ...analysis, choices: { ...choices, order: [] }, switchedOff: found });
+  const soFar = takeInventory(manifests, { ...analysis, choices: { ...choices, order: [] }, switchedOff: found });
   const behindGates = found.length;
   const lacksSome = soFar.kinds.some(({ crd, role, unsure }) => !crd && (role === "managed" || unsure));
   if (behindGates === 0 && (shipped.length === 0 || lacksSome))
     for (const extra of switchesByName(sources)) await probes.attempt(extra, isKnown);
   return found.length === behindGates && !choices.order?.length
     ? soFar
-    : analyse(manifests, { ...analysis, switchedOff: found });
+    : takeInventory(manifests, { ...analysis, switchedOff: found });
 }

@@ -1,7 +1,7 @@
 import type { Config } from "../../chart/config.ts";
-import { analyse } from "../../detect/analyse.ts";
 import { releaseNamespaceOf } from "../../detect/release-namespace.ts";
 import { Failure } from "../../failure.ts";
+import { takeInventory } from "../../guard/inventory.ts";
 import { guardsIn } from "../../guard/rendered-guard.ts";
 import { parseManifests } from "../../helm/parse-manifests.ts";
 import type { Inspection, InspectOptions } from "./inspect-chart.ts";
@@ -22,7 +22,7 @@ export function inspectRendered(
   return {
     manifests,
     guards: guardsIn(manifests),
-    inventory: analyse(manifests, {
+    inventory: takeInventory(manifests, {
       releaseNamespace: releaseNamespaceOf(manifests, process.env.HELM_NAMESPACE || "default"),
       choices: config,
       catalog,

@@ -1,27 +1,33 @@
 import { existsSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { type Chart, isFolder, openFolder } from "../../chart/chart.ts";
-import { withChart } from "../../chart/locate.ts";
+import { type ChartOptions, withChart } from "../../chart/locate.ts";
 import { renderOptions } from "../../chart/render.ts";
 import { configAt, isRenderedInput, nameOfInput, readRendered } from "../../chart/rendered-input.ts";
+import { mapParallel, unique } from "../../collections.ts";
 import { Failure, messageOf } from "../../failure.ts";
-import { hookFolder } from "../../guard/engine-script.ts";
-import type { PullOptions } from "../../helm/pull.ts";
-import type { RenderOptions } from "../../helm/template.ts";
+import { hookFolder } from "../../guard/names.ts";
 import { inspectChart } from "../inspect/inspect-chart.ts";
 import { inspectRendered } from "../inspect/inspect-rendered.ts";
 import { type ChartResult, findingsIn, type LintFinding } from "./lint.ts";
 import { lintRules } from "./rules.ts";
+import { targetsOf } from "./targets.ts";
 
-export interface LintOptions {
-  render: RenderOptions;
-  pull: PullOptions;
+export interface LintOptions extends ChartOptions {
   config?: string;
   fix?: boolean;
 }
 
+export function lintAll(references: string[], options: LintOptions): Promise<ChartResult[]> {
+  // One more than there are cores, so that Helm renders the next chart while this process reads the last.
+  return mapParallel(unique(references.flatMap(targetsOf)), availableParallelism() + 1, (target) =>
+    lintTarget(target, options),
+  );
+}
+
 /** Never throws, so that one broken chart does not hide the others. */
-export async function lintTarget(reference: string, options: LintOptions): Promise<ChartResult> {
+async function lintTarget(reference: string, options: LintOptions): Promise<ChartResult> {
   const result: ChartResult = { chart: nameOfInput(reference), findings: [] };
   try {
     if (isRenderedInput(reference)) {
@@ -65,13 +71,6 @@ function isFixable({ rule, suppressed }: LintFinding): boolean {
 }
 
 async function fix(chart: Chart, { render }: LintOptions): Promise<boolean> {
-  const [{ prepareInjection }, { requireNoConflict }, { applyEdits }] = await Promise.all([
-    import("../inject/inject.ts"),
-    import("../inject/edits/proposal.ts"),
-    import("../inject/edits/apply-edits.ts"),
-  ]);
-  const { proposals } = await prepareInjection(chart, { render });
-  requireNoConflict(proposals);
-  applyEdits(chart.folder, proposals);
-  return proposals.length > 0;
+  const { guardInPlace } = await import("../inject/inject.ts");
+  return (await guardInPlace(chart, { render })).proposals.length > 0;
 }

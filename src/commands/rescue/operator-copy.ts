@@ -1,43 +1,46 @@
-import { unique, uniqueBy } from "../../collections.ts";
+import { uniqueBy } from "../../collections.ts";
 import type { FoundOperator, Inventory } from "../../detect/inventory.ts";
 import { accountOf } from "../../detect/operators/rbac.ts";
+import { distinct } from "../../diagnose/evidence.ts";
 import type { Workload } from "../../model/kube-object.ts";
 import { isKind, type Manifest } from "../../model/manifest.ts";
+import { isSubscribed } from "../../olm/resources.ts";
 import { cannotRescue } from "./cannot-rescue.ts";
 import { mountsOf } from "./mounts.ts";
-import { rbacFor, type StuckNamespaces } from "./rbac.ts";
+import { type RescueWarning, rbacFor, type StuckNamespaces } from "./rbac.ts";
 import { redirect } from "./watch-redirect.ts";
 
 export interface OperatorCopy {
   objects: Manifest[];
-  notes: string[];
+  warnings: RescueWarning[];
 }
 
 /** The operators' workloads and what they need, and no more, under fresh names. The inventory was rendered for the scratch namespace. */
-export function copyOfOperators(inventory: Inventory, operators: FoundOperator[], site: StuckNamespaces): OperatorCopy {
+export function copyOfOperators(
+  inventory: Inventory,
+  operators: FoundOperator[],
+  stuckIn: StuckNamespaces,
+): OperatorCopy {
   const scratch = inventory.releaseNamespace;
-  const notes: string[] = [];
+  const warnings: RescueWarning[] = [];
   const inScratch = (manifest: Manifest): Manifest => ({
     ...manifest,
     source: undefined,
     metadata: { name: manifest.metadata.name, namespace: scratch, labels: manifest.metadata.labels },
   });
   const objects = operators.flatMap((operator) => {
-    if (operator.package) throw cannotRescue(`OLM runs the operator of Subscription ${operator.name}`);
+    if (isSubscribed(operator)) throw cannotRescue(`OLM runs the operator of Subscription ${operator.name}`);
     const workload = structuredClone(operator.manifest) as Workload;
     if (workload.spec && workload.kind !== "DaemonSet") workload.spec.replicas = 1;
     const confined = operator.watch === "namespace";
     const redirected =
-      (confined || (site.hasBystanders && site.namespaces.length === 1)) &&
-      redirect(workload, site.namespaces, confined);
+      (confined || (stuckIn.hasBystanders && stuckIn.namespaces.length === 1)) &&
+      redirect(workload, stuckIn.namespaces, confined);
     if (confined && !redirected)
       throw cannotRescue(
         `${operator.name} watches only the namespace that it runs in, and has no setting that points it at another`,
       );
-    if (!redirected && site.hasBystanders)
-      notes.push(
-        `${operator.name} watches the whole cluster, and will also reconcile objects that are not being deleted`,
-      );
+    if (!redirected && stuckIn.hasBystanders) warnings.push({ type: "meets-living-objects", operator: operator.name });
     const account = accountOf(workload);
     const accounts = inventory.manifests.filter(
       (manifest) => isKind(manifest, "", "ServiceAccount") && manifest.metadata.name === account,
@@ -52,12 +55,12 @@ export function copyOfOperators(inventory: Inventory, operators: FoundOperator[]
     };
     return [
       ...(account === "default" ? [] : [identity]),
-      ...rbacFor(inventory, operator, site, notes),
+      ...rbacFor(inventory, operator, stuckIn, warnings),
       ...[...mountsOf(workload, inventory.manifests), workload].map(inScratch),
     ];
   });
   return {
     objects: uniqueBy(objects, ({ kind, metadata }) => `${kind} ${metadata.namespace} ${metadata.name}`),
-    notes: unique(notes),
+    warnings: distinct(warnings),
   };
 }

@@ -4,6 +4,11 @@ import { accountOf, bindingsOf, type Grant, rbacGroup, roleOf } from "../../dete
 import type { Manifest } from "../../model/manifest.ts";
 import { rescueLabels } from "./scratch-namespace.ts";
 
+export interface RescueWarning {
+  type: "meets-living-objects" | "rules-widened";
+  operator: string;
+}
+
 /** Where the stuck objects are. */
 export interface StuckNamespaces {
   namespaces: string[];
@@ -15,26 +20,24 @@ export interface StuckNamespaces {
 export function rbacFor(
   { manifests, releaseNamespace: scratch }: Inventory,
   operator: FoundOperator,
-  site: StuckNamespaces,
-  notes: string[],
+  stuckIn: StuckNamespaces,
+  warnings: RescueWarning[],
 ): Manifest[] {
   const placesOf = (namespace: string | undefined): string[] => {
     if (namespace && namespace !== scratch && namespace !== operator.namespace)
-      return site.terminating.includes(namespace) ? [""] : [namespace];
+      return stuckIn.terminating.includes(namespace) ? [""] : [namespace];
     if (!namespace) return [""];
     // Nothing can be created in a terminating namespace, so only a ClusterRole reaches into it.
     return [
       scratch,
-      ...(operator.boundIn ? site.namespaces.map((name) => (site.terminating.includes(name) ? "" : name)) : []),
+      ...(operator.boundIn ? stuckIn.namespaces.map((name) => (stuckIn.terminating.includes(name) ? "" : name)) : []),
     ];
   };
   const placed = operator.grants
     .filter(({ resources }) => resources.length > 0)
     .flatMap((grant) => unique(placesOf(grant.namespace)).map((place) => ({ place, grant })));
   if (placed.some(({ place, grant }) => !place && grant.namespace))
-    notes.push(
-      `${operator.name} gets its Role's rules in the whole cluster, because no Role can be made in a terminating namespace`,
-    );
+    warnings.push({ type: "rules-widened", operator: operator.name });
   const subjects = [{ kind: "ServiceAccount", name: accountOf(operator.manifest), namespace: scratch }];
   const rbac = (kind: string, place: string, name: string, body: object): Manifest => ({
     apiVersion: `${rbacGroup}/v1`,

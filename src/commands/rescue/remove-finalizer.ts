@@ -1,17 +1,16 @@
 import { mapParallel, uniqueBy } from "../../collections.ts";
-import { kubectlOn } from "../../drain/remedies.ts";
+import { stopCommand } from "../../diagnose/kubectl.ts";
+import { describeReadFailures } from "../../diagnose/messages.ts";
 import { exitCodes, Failure } from "../../failure.ts";
 import { hasStatus } from "../../kube/api-error.ts";
 import type { Backup } from "../../kube/backup.ts";
 import type { Client } from "../../kube/client.ts";
 import { pathOf } from "../../kube/paths.ts";
-import { describeReadFailures, type ReadFailure } from "../../kube/read-failure.ts";
+import type { ReadFailure } from "../../kube/read-failure.ts";
 import { type ListedObject, scan } from "../../kube/scan.ts";
 import { allKinds } from "../../kube/served-kinds.ts";
 import { isBuiltInFinalizer } from "../../model/finalizer.ts";
-import type { ObjectName } from "../../model/kube-object.ts";
 import { displayName, type KubeObject, nameOf } from "../../model/kube-object.ts";
-import { shellWord } from "../../text.ts";
 import { OperatorSearch } from "../doctor/operator-search.ts";
 
 export interface Removal {
@@ -48,12 +47,17 @@ export async function planRemoval(client: Client, finalizer: string, namespace: 
   };
 }
 
+/** Finding nothing means nothing unless every kind was seen. */
+export function requireConclusive({ finalizer, objects, readFailures }: Removal): void {
+  if (objects.length > 0 || readFailures.length === 0) return;
+  throw new Failure(
+    `nothing that could be seen is being deleted with the finalizer ${finalizer}, but not all could be seen`,
+    "Find out why with: helm finalizer-guard doctor -A",
+  );
+}
+
 /** Saves the objects, and takes that one finalizer off each. Returns how many it came off. */
-export async function removeFinalizer(
-  client: Client,
-  { finalizer, objects }: Removal,
-  backup: Backup,
-): Promise<number> {
+export async function applyRemoval(client: Client, { finalizer, objects }: Removal, backup: Backup): Promise<number> {
   // The user may have taken their time to confirm.
   await requireUnserved(client, finalizer, objects);
   const current = async ({ kind, object: { metadata } }: ListedObject): Promise<KubeObject | undefined> => {
@@ -84,7 +88,7 @@ export async function removeFinalizer(
         return true;
       } catch (error) {
         // A failed test means that the list has changed since it was read.
-        if (!hasStatus(error, 404, 409, 422) || error.fromWebhook || attempt >= 4) throw error;
+        if (!hasStatus(error, 404, 409, 422) || error.refusedBy || attempt >= 4) throw error;
       }
     }
   });
@@ -102,22 +106,15 @@ async function requireUnserved(client: Client, finalizer: string, objects: Liste
     );
   }
   for (const { kind, object } of uniqueBy(objects, (one) => `${one.kind.resource} ${one.object.metadata.namespace}`)) {
-    const server = (
+    const serving = (
       await search.serving({ resource: kind.resource, namespace: object.metadata.namespace, finalizer })
     ).find(({ running }) => running);
-    if (!server) continue;
-    const { operator } = server;
+    if (!serving) continue;
+    const { operator } = serving;
     throw new Failure(
       `${displayName(operator)} is running, and could finalize ${displayName(nameOf(object))}`,
       `See why it does not with helm finalizer-guard doctor. If it never can, stop it first: ${stopCommand(operator)}`,
       exitCodes.refused,
     );
   }
-}
-
-/** A DaemonSet cannot be scaled, but it runs nowhere once it selects no node. */
-export function stopCommand(operator: ObjectName): string {
-  if (operator.kind !== "DaemonSet") return kubectlOn("scale --replicas=0", operator.kind.toLowerCase(), operator);
-  const patch = { spec: { template: { spec: { nodeSelector: { "finalizer-guard-stopped": "true" } } } } };
-  return `${kubectlOn("patch", "daemonset", operator)} -p ${shellWord(JSON.stringify(patch))}`;
 }

@@ -1,8 +1,8 @@
 import { rbacGroup } from "../../detect/operators/rbac.ts";
-import { awaitNamespace } from "../../diagnose/namespace-wait.ts";
+import { awaitNamespace, type TerminatingNamespace } from "../../diagnose/namespace-wait.ts";
 import { type WebhookConfiguration, webhookKinds } from "../../diagnose/webhooks.ts";
 import { Failure } from "../../failure.ts";
-import { componentLabel, guardLabels, instanceLabel } from "../../guard/names.ts";
+import { componentLabels, instanceLabel } from "../../guard/names.ts";
 import type { Client } from "../../kube/client.ts";
 import { endpoint, namespaces, pathOf } from "../../kube/paths.ts";
 import { remove } from "../../kube/removal.ts";
@@ -33,8 +33,8 @@ export async function setUp(client: Client, scratch: string, objects: Manifest[]
   }
 }
 
-/** Removes all that a rescue made. Returns why the namespace is still there, or nothing once it is gone. */
-export async function tearDown(client: Client, scratch: string): Promise<string[]> {
+/** Removes all that a rescue made. Returns the namespace if it is still there, or nothing once it is gone. */
+export async function tearDown(client: Client, scratch: string): Promise<TerminatingNamespace | undefined> {
   const path = pathOf(namespaces, undefined, scratch);
   const namespace = await client.find(path);
   if (namespace && namespace.metadata.labels?.[instanceLabel] !== scratch) {
@@ -49,7 +49,7 @@ export async function tearDown(client: Client, scratch: string): Promise<string[
     });
     for (const { name, namespace: place, uid } of made) await remove(client, pathOf(kind, place, name), uid);
   }
-  if (!namespace) return [];
+  if (!namespace) return undefined;
   // Some operators register webhooks as they start, which would now call nothing.
   for (const kind of webhookKinds) {
     for (const { metadata, webhooks } of await client.list(pathOf(kind), (object: WebhookConfiguration) => object)) {
@@ -63,5 +63,5 @@ export async function tearDown(client: Client, scratch: string): Promise<string[
 }
 
 export function rescueLabels(scratch: string): Labels {
-  return { ...guardLabels, [componentLabel]: "rescue", [instanceLabel]: scratch };
+  return { ...componentLabels("rescue"), [instanceLabel]: scratch };
 }

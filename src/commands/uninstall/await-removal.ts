@@ -1,40 +1,43 @@
 import { groupBy, mapParallel } from "../../collections.ts";
-import { failingConditions } from "../../diagnose/evidence.ts";
+import { type Evidence, failingConditions } from "../../diagnose/evidence.ts";
 import { mostReported } from "../../diagnose/stuck-report.ts";
-import { describeItem, firstLines } from "../../drain/messages.ts";
-import type { Operator } from "../../drain/observe/operators.ts";
 import { tolerate } from "../../kube/api-error.ts";
 import { type Client, metadataAccept } from "../../kube/client.ts";
 import type { Cluster } from "../../kube/cluster.ts";
 import { pathOf, pods } from "../../kube/paths.ts";
 import { untilNone } from "../../kube/removal.ts";
-import { type KubeObject, nameOf } from "../../model/kube-object.ts";
-import { markOf, releaseMark } from "../../model/owner.ts";
+import { withServedKinds } from "../../kube/served-kinds.ts";
+import { type KubeObject, nameOf, type ObjectName } from "../../model/kube-object.ts";
+import type { Manifest } from "../../model/manifest.ts";
+import type { Operator } from "../../model/operator.ts";
+import { helmRelease, ownerOf, sameOwner } from "../../model/owner.ts";
+import type { ReleaseName } from "../../model/plan.ts";
 import { labelQuery } from "../../model/selector.ts";
-import { withServedKinds } from "../drain/live-crds.ts";
-import { goingObjects, type Target } from "../drain/target.ts";
+
+export interface RemainingObject {
+  object: ObjectName & { finalizers?: string[] };
+  conditions: Evidence[];
+}
 
 /**
  * Waits until the release's objects and its operators' pods are really gone, and returns what is left at the deadline.
  * An install over a CRD that is still terminating says "deployed", and then loses it.
  */
-export async function awaitRemains(
+export async function awaitRemoval(
   { client, signal }: Cluster,
-  target: Target,
-  operators: Operator[],
+  { release, objects, operators }: { release: ReleaseName; objects: Manifest[]; operators: Operator[] },
   deadline: number,
-): Promise<string[]> {
-  const releaseNamespace = target.release.namespace;
-  let paths = (await withServedKinds(client, goingObjects(target))).map(({ kind, manifest: { metadata } }) => ({
+): Promise<RemainingObject[]> {
+  let paths = (await withServedKinds(client, objects)).map(({ kind, manifest: { metadata } }) => ({
     kind: kind.kind,
-    path: pathOf(kind, kind.namespaced ? (metadata.namespace ?? releaseNamespace) : undefined, metadata.name),
+    path: pathOf(kind, kind.namespaced ? (metadata.namespace ?? release.namespace) : undefined, metadata.name),
   }));
   const look = async (): Promise<{ object: KubeObject; path?: string }[]> => {
     const found = await mapParallel(paths, 16, async ({ kind, path }) => {
       const metadata = (await client.find(path, { accept: metadataAccept() }))?.metadata;
       // One that another release has taken over, or made anew, is not ours to wait for.
       const ours =
-        metadata && (metadata.deletionTimestamp || markOf("", kind, metadata) === releaseMark(target.release));
+        metadata && (metadata.deletionTimestamp || sameOwner(ownerOf("", kind, metadata), helmRelease(release)));
       return ours ? [{ object: { apiVersion: "", kind, metadata }, path }] : [];
     });
     const present = groupBy(found.flat(), ({ path }) => path);
@@ -47,14 +50,10 @@ export async function awaitRemains(
     ];
   };
   const left = await untilNone(look, deadline, signal);
-  const described = await mapParallel(left, 4, async ({ object, path }, index) => {
-    const conditions = path && index < mostReported ? failingConditions(await client.find(path)) : [];
-    return [
-      `${describeItem({ ...nameOf(object), finalizers: object.metadata.finalizers })} is still there`,
-      ...conditions,
-    ].join("\n  ");
-  });
-  return firstLines(described, (text) => text);
+  return mapParallel(left, 4, async ({ object, path }, index) => ({
+    object: { ...nameOf(object), finalizers: object.metadata.finalizers },
+    conditions: path && index < mostReported ? failingConditions(await client.find(path)) : [],
+  }));
 }
 
 async function podsOf(client: Client, { name, namespace, podLabels }: Operator): Promise<KubeObject[]> {

@@ -1,14 +1,13 @@
-import { componentLabel, guardLabels, isGuardObject } from "../../guard/names.ts";
+import { componentLabels, isGuardObject } from "../../guard/names.ts";
 import { uninstallRelease } from "../../helm/releases.ts";
 import { tolerate } from "../../kube/api-error.ts";
 import type { Client } from "../../kube/client.ts";
 import { configMaps, pathOf } from "../../kube/paths.ts";
 import { remove } from "../../kube/removal.ts";
+import { withServedKinds } from "../../kube/served-kinds.ts";
 import { limits } from "../../limits.ts";
-import { hookEvents, type Manifest } from "../../model/manifest.ts";
-import { withServedKinds } from "../drain/live-crds.ts";
-import type { Reporter } from "../drain/reporter.ts";
-import type { Target } from "../drain/target.ts";
+import type { Manifest } from "../../model/manifest.ts";
+import type { ReleaseName } from "../../model/plan.ts";
 import { isTerminating } from "./namespace.ts";
 
 export interface HelmFlags {
@@ -19,27 +18,30 @@ export interface HelmFlags {
   description?: string;
 }
 
+export interface HelmUninstall {
+  type: "helm-uninstall";
+  release: ReleaseName;
+  flags: HelmFlags;
+  timeoutSeconds: number;
+  /** The guard's and the chart's own. */
+  deleteHooks: Manifest[];
+  /** The names of the ConfigMaps that make the guard's Jobs delete nothing. */
+  standDowns: string[];
+}
+
 /**
  * Runs `helm uninstall` without the guard's hook, whose work is done. The record is kept, so that a run which is killed
  * after this still finds what the release held.
  */
 export async function runHelm(
   client: Client,
-  target: Target,
-  flags: HelmFlags,
-  timeoutSeconds: number,
-  reporter: Reporter,
+  { release, flags, timeoutSeconds, deleteHooks, standDowns }: HelmUninstall,
+  onEvent: (event: { type: "hooks-skipped" } | { type: "helm-log"; text: string }) => void,
 ): Promise<void> {
-  const { release, manifests, guards } = target;
-  const deleteHooks = manifests.filter((manifest) => hookEvents(manifest).some((event) => event.endsWith("-delete")));
   const othersRun = flags.hooks !== false && deleteHooks.some((hook) => !isGuardObject(hook));
   const cannotRun = othersRun && (await isTerminating(client, release.namespace));
-  if (cannotRun)
-    reporter.note(
-      "warning: the chart's delete hooks are skipped, because nothing can be created in a terminating namespace",
-    );
+  if (cannotRun) onEvent({ type: "hooks-skipped" });
   const withHooks = othersRun && !cannotRun;
-  const standDowns = guards.map(({ plan }) => plan.hook.standDown);
   // Helm's timeout counts anew for each wait: before, for and after every hook, and for --wait.
   const mostSeconds = (3 * deleteHooks.length + 1) * timeoutSeconds + limits.helmSeconds;
   // Helm cannot skip one hook.
@@ -61,7 +63,7 @@ export async function runHelm(
     await uninstallRelease(
       release,
       passed.filter((flag) => typeof flag === "string"),
-      { onLog: (log) => reporter.note(log), timeoutSeconds: mostSeconds },
+      { onLog: (text) => onEvent({ type: "helm-log", text }), timeoutSeconds: mostSeconds },
     );
   } finally {
     if (withHooks)
@@ -71,7 +73,7 @@ export async function runHelm(
 }
 
 async function writeStandDown(client: Client, namespace: string, name: string, expires: string): Promise<void> {
-  const labels = { ...guardLabels, [componentLabel]: "stand-down" };
+  const labels = componentLabels("stand-down");
   await remove(client, pathOf(configMaps, namespace, name), undefined);
   await client.request("POST", pathOf(configMaps, namespace), {
     body: { metadata: { name, labels }, data: { expires } },

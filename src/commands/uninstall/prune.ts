@@ -1,23 +1,27 @@
 import { mapParallel } from "../../collections.ts";
-import type { Leftover } from "../../diagnose/leftovers.ts";
 import type { Backup } from "../../kube/backup.ts";
 import type { Client } from "../../kube/client.ts";
-import type { ServedKind } from "../../kube/discovery.ts";
 import { pathOf } from "../../kube/paths.ts";
 import { remove } from "../../kube/removal.ts";
-import type { KubeObject } from "../../model/kube-object.ts";
+import type { ListedObject } from "../../kube/scan.ts";
+import { goesWithCsv } from "../../olm/leftovers.ts";
+import type { AnyLeftover } from "./leftover-search.ts";
 
-/** Saves and deletes these leftovers, and marks them as pruned. */
-export async function prune(client: Client, leftovers: Leftover[], backup: Backup | undefined): Promise<void> {
-  const pathTo = (kind: ServedKind, { metadata }: KubeObject): string =>
+/** What is provably the operator's own: that which OLM itself would remove, and with `--prune` the rest. */
+export function toPrune(leftovers: AnyLeftover[], wanted: boolean): { unasked: AnyLeftover[]; asked: AnyLeftover[] } {
+  const provable = leftovers.filter(({ doubt }) => !doubt);
+  return {
+    unasked: provable.filter(goesWithCsv),
+    asked: wanted ? provable.filter((leftover) => !goesWithCsv(leftover)) : [],
+  };
+}
+
+/** Saves and deletes these leftovers. */
+export async function prune(client: Client, leftovers: ListedObject[], backup: Backup | undefined): Promise<void> {
+  const pathTo = ({ kind, object: { metadata } }: ListedObject): string =>
     pathOf(kind, metadata.namespace, metadata.name);
   backup?.add(
-    (await mapParallel(leftovers, 8, ({ kind, object }) => client.find(pathTo(kind, object)))).flatMap(
-      (object) => object ?? [],
-    ),
+    (await mapParallel(leftovers, 8, (leftover) => client.find(pathTo(leftover)))).flatMap((object) => object ?? []),
   );
-  for (const leftover of leftovers) {
-    await remove(client, pathTo(leftover.kind, leftover.object), leftover.object.metadata.uid);
-    leftover.pruned = true;
-  }
+  for (const leftover of leftovers) await remove(client, pathTo(leftover), leftover.object.metadata.uid);
 }

@@ -1,3 +1,5 @@
+import { groupOf, type Manifest } from "../../model/manifest.ts";
+
 const builtIn = new Set(
   [
     "admissionregistration apiextensions apiregistration auditregistration authentication authorization certificates",
@@ -30,4 +32,8 @@ const shared: [RegExp, string[]][] = [
 /** Whether `group` is a shared API that is not this workload's own. `identity` is its names and images. */
 export function isSomeoneElses(group: string, identity: string): boolean {
   return shared.some(([pattern, owners]) => pattern.test(group) && !owners.some((owner) => identity.includes(owner)));
+}
+
+export function isCustomResource(manifest: Manifest): boolean {
+  return !isBuiltInGroup(groupOf(manifest));
 }

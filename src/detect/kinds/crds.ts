@@ -1,4 +1,5 @@
-import type { ServiceName } from "../../diagnose/webhooks.ts";
+import type { Switch } from "../../chart/crd-switches.ts";
+import type { ServiceName } from "../../model/kube-object.ts";
 import { hookEvents, isKind, listOf, type Manifest } from "../../model/manifest.ts";
 import { isInCrdsFolder } from "../../model/manifest-source.ts";
 import { resourcePolicy } from "../../model/owner.ts";
@@ -34,7 +35,7 @@ export interface Crd {
   /** Helm deletes it with the release. */
   goes: boolean;
   /** The values that make the chart render it, if it does not with those given. */
-  switchedOnBy?: string;
+  switchedOnBy?: Switch;
   manifest: Manifest;
 }
 

@@ -1,3 +1,4 @@
+import type { Switch } from "../../chart/crd-switches.ts";
 import { unique } from "../../collections.ts";
 import { splitResource } from "../../model/kube-object.ts";
 import type { FoundKind } from "../inventory.ts";
@@ -6,7 +7,26 @@ import { allows, type Grant, named } from "../operators/rbac.ts";
 import { isBuiltInGroup, isSomeoneElses } from "./api-groups.ts";
 import type { Crd } from "./crds.ts";
 
-export type KindRuling = Pick<FoundKind, "role" | "unsure" | "excluded"> & { reason: string };
+/** What the workloads' rights show about a kind whose CRD the chart ships. */
+export type ShippedSign = "watched" | "read" | "unwatched" | "group-watched" | "shared-api" | "wildcard-only";
+
+/** The same for a kind whose CRD it does not ship. A namesake's group is named after the project. */
+export type UnshippedSign =
+  | "unwatched"
+  | "unclaimed"
+  | "group-shipped"
+  | "group-shipped-writes-status"
+  | "namesake"
+  | "writes-status"
+  | "writes-finalizers";
+
+export type KindReason =
+  | { type: "shipped"; sign: ShippedSign; switchedOnBy?: Switch }
+  | { type: "unshipped"; sign: UnshippedSign }
+  | { type: "catalog"; project: string }
+  | { type: "installs-crd" | "writes-status" | "live-crd" | "added" | "excluded" };
+
+export type KindRuling = Pick<FoundKind, "role" | "unsure" | "excluded" | "reason">;
 
 const crdResource = "customresourcedefinitions.apiextensions.k8s.io";
 
@@ -27,32 +47,29 @@ export function ruleOnKind(resource: string, crds: Crd[], candidates: Candidate[
 }
 
 function ruleOnShipped({ resource, group, switchedOnBy }: Crd, crds: Crd[], candidates: Candidate[]): KindRuling {
-  const ships = switchedOnBy ? `the chart ships its CRD with ${switchedOnBy}` : "the chart ships its CRD";
+  const shipped = (sign: ShippedSign): KindReason => ({ type: "shipped", sign, switchedOnBy });
   const watchersOf = (kind: string): Candidate[] =>
     candidates.filter(({ grants }) => holdOn(grants, kind) > holds.none);
   const watchers = watchersOf(resource);
   const ofGroup = unique(crds.filter((crd) => crd.group === group).flatMap((crd) => watchersOf(crd.resource)));
-  const guess = (role: KindRuling["role"], but: string): KindRuling => ({
+  const guess = (role: KindRuling["role"], sign: ShippedSign): KindRuling => ({
     role,
     unsure: true,
-    reason: `${ships}, but ${but}`,
+    reason: shipped(sign),
   });
-  if (ofGroup.length === 0) return guess("foreign", "no workload may watch it");
-  if (ofGroup.every(({ identity }) => isSomeoneElses(group, identity)))
-    return guess("foreign", "other projects serve this API too");
+  if (ofGroup.length === 0) return guess("foreign", "unwatched");
+  if (ofGroup.every(({ identity }) => isSomeoneElses(group, identity))) return guess("foreign", "shared-api");
   if (watchers.length === 0) {
     const read = ofGroup.some(({ grants }) => allows(grants, resource, "get"));
-    return read
-      ? { role: "managed", reason: `${ships}, and a workload reads it and watches its group` }
-      : guess("managed", "only others of its group are watched");
+    return read ? { role: "managed", reason: shipped("read") } : guess("managed", "group-watched");
   }
   // A workload that may do anything would otherwise claim every CRD that the chart bundles.
   const claims = (candidate: Candidate, wanted: string): boolean =>
     isNamesake(candidate, wanted) || candidate.grants.some(({ apiGroups }) => apiGroups.includes(wanted));
   if (watchers.every((watcher) => !claims(watcher, group) && crds.some((other) => claims(watcher, other.group)))) {
-    return guess("foreign", "only a wildcard reaches it");
+    return guess("foreign", "wildcard-only");
   }
-  return { role: "managed", reason: `${ships}, and a workload may watch it` };
+  return { role: "managed", reason: shipped("watched") };
 }
 
 /** Its CRD is installed at run time, or by another chart: a sibling of this one, or another project's. */
@@ -68,20 +85,17 @@ function ruleOnUnshipped(resource: string, crds: Crd[], candidates: Candidate[])
     .filter(({ identity }) => !isSomeoneElses(group, identity))
     .flatMap((watcher) => claimOf(watcher, resource, crds) ?? []);
   const firmness = ({ role, unsure }: KindRuling): number => (role === "managed" ? 2 : 0) + (unsure ? 0 : 1);
-  const reason =
-    watchers.length > 0
-      ? "the chart does not ship its CRD, and nothing shows that it is this project's"
-      : "the chart does not ship its CRD, and no operator may watch it";
+  const reason: KindReason = { type: "unshipped", sign: watchers.length > 0 ? "unclaimed" : "unwatched" };
   return rulings.sort((a, b) => firmness(b) - firmness(a))[0] ?? { role: "foreign", reason };
 }
 
 function claimOf(watcher: Candidate, resource: string, crds: Crd[]): KindRuling | undefined {
   const { grants } = watcher;
   const { plural, group } = splitResource(resource);
-  const guess = (role: KindRuling["role"], evidence: string): KindRuling => ({
+  const guess = (role: KindRuling["role"], sign: UnshippedSign): KindRuling => ({
     role,
     unsure: true,
-    reason: `the chart does not ship its CRD, but ${evidence}`,
+    reason: { type: "unshipped", sign },
   });
   const writes = (kind: string, part: string): boolean => allows(named(grants), `${kind}/${part}`, "update", "patch");
   const reports = writes(resource, "status");
@@ -92,19 +106,12 @@ function claimOf(watcher: Candidate, resource: string, crds: Crd[]): KindRuling 
 
   // An operator whose CRDs are in the chart has little reason to leave one out, so such a kind is more often a sibling's.
   if (shipped.some((crd) => crd.group === group))
-    return reports
-      ? guess("managed", "the operator writes its status, and the chart ships others of its group")
-      : guess("foreign", "it ships others of its group");
-  if (shipped.length > 0)
-    return namesake && (reports || plural === "*")
-      ? guess("foreign", "its group is named after this project")
-      : undefined;
+    return reports ? guess("managed", "group-shipped-writes-status") : guess("foreign", "group-shipped");
+  if (shipped.length > 0) return namesake && (reports || plural === "*") ? guess("foreign", "namesake") : undefined;
 
   if (!namesake) {
     if (!reports || holdOn(grants, resource) < holds.reconciles) return undefined;
-    return writes(resource, "finalizers")
-      ? guess("managed", "a workload writes its status and finalizers")
-      : guess("foreign", "a workload writes its status");
+    return writes(resource, "finalizers") ? guess("managed", "writes-finalizers") : guess("foreign", "writes-status");
   }
   if (
     grants.some(
@@ -112,15 +119,14 @@ function claimOf(watcher: Candidate, resource: string, crds: Crd[]): KindRuling 
         resources.includes("customresourcedefinitions") && resourceNames.includes(resource),
     )
   ) {
-    return { role: "managed", reason: "its group is named after this project, and the operator installs its CRD" };
+    return { role: "managed", reason: { type: "installs-crd" } };
   }
-  if (reports)
-    return { role: "managed", reason: "its group is named after this project, and the operator writes its status" };
+  if (reports) return { role: "managed", reason: { type: "writes-status" } };
   const runsGroup = kindsNamedIn(grants).some(
     (kind) => splitResource(kind).group === group && (writes(kind, "status") || writes(kind, "finalizers")),
   );
   const writesAll = plural === "*" && allows(grants, resource, "update", "patch");
   const ownsGroup =
     runsGroup || (writesAll && (watcher.calling === "controller" || allows(grants, crdResource, "create")));
-  return guess(ownsGroup ? "managed" : "foreign", "its group is named after this project");
+  return guess(ownsGroup ? "managed" : "foreign", "namesake");
 }

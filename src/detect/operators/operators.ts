@@ -3,8 +3,7 @@ import { groupBy, unique } from "../../collections.ts";
 import { splitResource, type Workload } from "../../model/kube-object.ts";
 import { fileOf } from "../../model/manifest-source.ts";
 import { watchedNamespaces } from "../../model/watched-namespaces.ts";
-import { count } from "../../text.ts";
-import type { FoundOperator } from "../inventory.ts";
+import type { FoundOperator, Reach } from "../inventory.ts";
 import { type Candidate, holdOn, holds } from "./candidates.ts";
 import { accountOf, allowing } from "./rbac.ts";
 
@@ -46,7 +45,7 @@ function reconcilersOf(resource: string, candidates: Candidate[]): Candidate[] {
   );
 }
 
-export function describeOperator(
+export function toFoundOperator(
   { manifest, grants }: Candidate,
   index: number,
   resources: string[],
@@ -60,22 +59,28 @@ export function describeOperator(
     .map((grant) => grant.namespace);
   const boundIn = places.includes(undefined) || places.length === 0 ? undefined : (unique(places) as string[]);
   const confinedTo = watchedNamespaces((manifest as Workload).spec?.template, namespace);
-  const reach = confinedTo
-    ? `its settings confine it to ${confinedTo.join(", ")}`
-    : boundIn && `its roles are bound in ${boundIn.join(", ")}`;
+  const reach: Reach = confinedTo
+    ? { type: "watch-setting", namespaces: confinedTo }
+    : boundIn
+      ? { type: "role-bindings", namespaces: boundIn }
+      : { type: "cluster-role-binding" };
   return {
     id: `operator-${index + 1}`,
     kind: manifest.kind,
     name: manifest.metadata.name,
     namespace,
-    watch: reach ? "namespace" : "cluster",
+    watch: confinedTo || boundIn ? "namespace" : "cluster",
     boundIn,
-    reasons: [
+    basis:
       watchedKinds.length === 0
-        ? "the configuration names it"
-        : `its account ${accountOf(manifest)} may watch ${count(watchedKinds.length, "kind")} of this chart and write the status or finalizers of ${reconciled.length}`,
-      reach ?? "its roles are bound in the whole cluster",
-    ],
+        ? { type: "configuration" }
+        : {
+            type: "rights",
+            account: accountOf(manifest),
+            watchedKinds: watchedKinds.length,
+            reconciledKinds: reconciled.length,
+          },
+    reach,
     manifest,
     grants,
   };

@@ -1,4 +1,4 @@
-import { type LabelSelector, splitResource } from "../../model/kube-object.ts";
+import { type LabelSelector, type RoleBinding, type Subject, splitResource } from "../../model/kube-object.ts";
 import { isKind, listOf, type Manifest, podSpecOf } from "../../model/manifest.ts";
 import { selects } from "../../model/selector.ts";
 
@@ -14,17 +14,6 @@ export interface Role extends Manifest {
   aggregationRule?: { clusterRoleSelectors?: LabelSelector[] };
 }
 
-export interface Subject {
-  kind?: string;
-  name?: string;
-  namespace?: string;
-}
-
-export interface Binding extends Manifest {
-  roleRef?: { kind?: string; name?: string };
-  subjects?: Subject[];
-}
-
 /** One rule that reaches an account. */
 export interface Grant extends Required<PolicyRule> {
   /** Absent means everywhere. */
@@ -37,7 +26,7 @@ function isRole(manifest: Manifest): manifest is Role {
   return isKind(manifest, rbacGroup, "Role", "ClusterRole");
 }
 
-export function isBinding(manifest: Manifest): manifest is Binding {
+export function isBinding(manifest: Manifest): manifest is RoleBinding {
   return isKind(manifest, rbacGroup, "RoleBinding", "ClusterRoleBinding");
 }
 
@@ -46,16 +35,16 @@ export function accountOf(workload: Manifest): string {
   return String(spec.serviceAccountName || spec.serviceAccount || "default");
 }
 
-export function bindingsOf(workload: Manifest, manifests: Manifest[], releaseNamespace: string): Binding[] {
+export function bindingsOf(workload: Manifest, manifests: Manifest[], releaseNamespace: string): RoleBinding[] {
   const account = accountOf(workload);
   const namespace = workload.metadata.namespace ?? releaseNamespace;
-  const meansIt = ({ kind, name, namespace: where }: Subject, binding: Binding): boolean => {
+  const meansIt = ({ kind, name, namespace: where }: Subject, binding: RoleBinding): boolean => {
     if (kind === "Group") return name === `system:serviceaccounts:${namespace}`;
     if (kind === "User") return name === `system:serviceaccount:${namespace}:${account}`;
     return String(name) === account && String(where ?? binding.metadata.namespace ?? releaseNamespace) === namespace;
   };
 
-  const bindingsWith = (wanted: (subject: Subject, binding: Binding) => boolean): Binding[] =>
+  const bindingsWith = (wanted: (subject: Subject, binding: RoleBinding) => boolean): RoleBinding[] =>
     manifests
       .filter(isBinding)
       .filter((binding) => listOf(binding.subjects).some((subject) => wanted(subject, binding)));
@@ -66,7 +55,7 @@ export function bindingsOf(workload: Manifest, manifests: Manifest[], releaseNam
     : bindingsWith(({ name }) => String(name) === account);
 }
 
-export function roleOf(binding: Binding, manifests: Manifest[], releaseNamespace: string): Role | undefined {
+export function roleOf(binding: RoleBinding, manifests: Manifest[], releaseNamespace: string): Role | undefined {
   const { kind, name } = binding.roleRef ?? {};
   const together = (role: Role): boolean =>
     (role.metadata.namespace ?? releaseNamespace) === (binding.metadata.namespace ?? releaseNamespace);
@@ -110,7 +99,7 @@ export function normalRule({ apiGroups, resources, resourceNames, verbs }: Polic
   };
 }
 
-function builtInRole({ roleRef }: Binding): Partial<Role> {
+function builtInRole({ roleRef }: RoleBinding): Partial<Role> {
   if (roleRef?.kind !== "ClusterRole") return {};
   if (roleRef.name === "cluster-admin") return { rules: [{ apiGroups: ["*"], resources: ["*"], verbs: ["*"] }] };
   const ladder = ["admin", "edit", "view"];

@@ -1,12 +1,15 @@
 import { Failure } from "../../failure.ts";
 import { cycleIn, type Edge, orderOf, ranks } from "../../model/order.ts";
 import type { CatalogEntry } from "../catalog.ts";
+import type { Inventory } from "../inventory.ts";
 import type { Crd } from "../kinds/crds.ts";
 import { namesakeOf, referencesInSchema } from "./schema-order.ts";
 
+export type EdgeReason =
+  { type: "configuration" | "name" } | { type: "catalog"; source: string } | { type: "schema"; field: string };
+
 export interface ExplainedEdge extends Edge {
-  basis: "declared" | "schema" | "name";
-  reason: string;
+  reason: EdgeReason;
 }
 
 /** In each chain a kind must be gone before the next is deleted. */
@@ -21,13 +24,12 @@ export function edgesAmong(
   configured: string[][],
   entries: CatalogEntry[],
 ): ExplainedEdge[] {
-  const declared = (edges: Edge[], reason: string): ExplainedEdge[] =>
-    edges.map((edge) => ({ ...edge, basis: "declared", reason }));
+  const declared = (edges: Edge[], reason: EdgeReason): ExplainedEdge[] => edges.map((edge) => ({ ...edge, reason }));
   const present = (chain: string[]): string[] => chain.filter((resource) => known.includes(resource));
   const edges = [
-    ...declared(checked(configured, known), "the configuration says so"),
+    ...declared(checked(configured, known), { type: "configuration" }),
     ...entries.flatMap(({ order = [], source }) =>
-      declared(edgesOfChains(order.map(present), ranks.certain), `the catalog says so (${source})`),
+      declared(edgesOfChains(order.map(present), ranks.certain), { type: "catalog", source }),
     ),
     ...crds.flatMap((crd): ExplainedEdge[] => {
       const from = crd.resource;
@@ -38,13 +40,10 @@ export function edgesAmong(
             from,
             to,
             rank: main ? ranks.schema : ranks.likely,
-            basis: "schema",
-            reason: `${field} refers to it`,
+            reason: { type: "schema", field },
           }),
         ),
-        ...(namesake
-          ? [{ from, to: namesake.resource, rank: ranks.faint, basis: "name", reason: "it is named after it" } as const]
-          : []),
+        ...(namesake ? [{ from, to: namesake.resource, rank: ranks.faint, reason: { type: "name" } } as const] : []),
       ];
     }),
   ];
@@ -73,4 +72,11 @@ function checked(chains: string[][], known: string[]): Edge[] {
     );
   }
   return edges;
+}
+
+/** For each kind, all kinds that must wait for it. */
+export function laterKinds({ kinds }: Inventory): Map<string, string[]> {
+  const order = orderOf(kinds.flatMap(({ edges }) => edges));
+  const resources = kinds.map(({ resource }) => resource);
+  return new Map(resources.map((resource) => [resource, resources.filter((later) => order.get(later)?.has(resource))]));
 }

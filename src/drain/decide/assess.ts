@@ -1,10 +1,11 @@
 import type { Edge } from "../../model/order.ts";
 import type { Plan } from "../../model/plan.ts";
 import { type Harm, harmsOf } from "./blockers.ts";
+import { type Departed, judge } from "./judge.ts";
 import { linksOf } from "./links.ts";
 import { liveEdges, plannedEdges, type Schedule, scheduleOf } from "./schedule.ts";
 import type { Snapshot } from "./snapshot.ts";
-import { type Departed, goes, type Judgement, judge } from "./verdict.ts";
+import { goes, type Judgement } from "./verdict.ts";
 
 export interface Assessment {
   snapshot: Snapshot;

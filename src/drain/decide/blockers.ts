@@ -1,16 +1,25 @@
 import { groupBy } from "../../collections.ts";
 import type { Item } from "../../model/item.ts";
-import { displayName } from "../../model/kube-object.ts";
+import type { ObjectName } from "../../model/kube-object.ts";
+import { sameOwner } from "../../model/owner.ts";
 import type { Plan } from "../../model/plan.ts";
 import type { Link } from "./links.ts";
-import { deletedWith, kindOf, type Snapshot, serving } from "./snapshot.ts";
-import { goes, type Judgement } from "./verdict.ts";
+import { deletedWith, type Holder, kindOf, type Snapshot, serving } from "./snapshot.ts";
+import { goes, type Judgement, type Reason } from "./verdict.ts";
+
+export type HarmCause =
+  | { type: "holder-goes"; holder: Holder }
+  | { type: "referent-goes"; referent: ObjectName }
+  | { type: "keep-not-deployed" | "owners-go" | "operator-goes" };
 
 /** What the uninstall would do to an object that is kept or not ours. */
 export interface Harm {
   item: Item;
   type: "destroyed" | "stranded";
-  reason: string;
+  /** Why the drain spares it. */
+  reason: Reason;
+  /** Why that does not save it. */
+  cause: HarmCause;
   /** Whether it stops the run, or only warns. */
   blocks: boolean;
 }
@@ -22,25 +31,24 @@ export function harmsOf(plan: Plan, snapshot: Snapshot, judgements: Judgement[],
     if (goes(judgement) || (verdict === "leave" && (own || deletedWith(snapshot, item, "goes")))) going.add(item.uid);
   }
   const linksFrom = groupBy(
-    links.filter(({ evidence }) => evidence !== "faint"),
+    links.filter(({ certainty }) => certainty !== "faint"),
     ({ from }) => from.uid,
   );
 
-  const destruction = ({ item, older }: Judgement): string | undefined => {
+  const destruction = ({ item, older }: Judgement): HarmCause | undefined => {
     const kind = kindOf(plan, item);
     // Helm deletes the release's objects of a kind that the drain skips, as it always did.
-    if (item.mark === snapshot.ourMark && !item.keep && !item.controller && kind) return undefined;
-    const container = deletedWith(snapshot, item, "goes", "maybe");
-    if (container) return `its ${container} goes with the release`;
-    if (item.keepIsVoid && !item.controller)
-      return "Helm will delete it, because it was not deployed with helm.sh/resource-policy";
+    if (sameOwner(item.deployedBy, snapshot.ours) && !item.keep && !item.controller && kind) return undefined;
+    const holder = deletedWith(snapshot, item, "goes", "maybe");
+    if (holder) return { type: "holder-goes", holder };
+    if (item.keepIsVoid && !item.controller) return { type: "keep-not-deployed" };
     if (item.ownerReferences.length > 0 && item.ownerReferences.every((uid) => going.has(uid)))
-      return "its owner goes with the release";
+      return { type: "owners-go" };
     if (item.finalizers.length === 0) return undefined;
     for (const link of linksFrom.get(item.uid) ?? []) {
-      // An older object did without this target before the release came.
-      const target = link.to.find(({ uid, created }) => going.has(uid) && !(older && item.created < created));
-      if (target) return `it refers to ${displayName(target)}, which goes with the release`;
+      // An older object did without this one before the release came.
+      const referent = link.to.find(({ uid, created }) => going.has(uid) && !(older && item.created < created));
+      if (referent) return { type: "referent-goes", referent };
     }
     return undefined;
   };
@@ -48,13 +56,13 @@ export function harmsOf(plan: Plan, snapshot: Snapshot, judgements: Judgement[],
   return judgements.flatMap((judgement): Harm[] => {
     const { item, verdict, reason, older } = judgement;
     if (verdict !== "keep" && verdict !== "not-ours") return [];
-    const destroyed = destruction(judgement);
-    if (destroyed) return [{ item, type: "destroyed", reason: `${reason}, and ${destroyed}`, blocks: true }];
+    const cause = destruction(judgement);
+    if (cause) return [{ item, type: "destroyed", reason, cause, blocks: true }];
     const alone =
       serving(plan, snapshot.operators, item).length > 0 && serving(plan, snapshot.peers, item).length === 0;
     if (verdict === "keep" || item.finalizers.length === 0 || !alone) return [];
     const { onStrand, olderOnlyWarns } = plan.policy;
     const blocks = onStrand === "abort" && !(older && olderOnlyWarns) && kindOf(plan, item)?.role !== "own";
-    return [{ item, type: "stranded", reason: `${reason}, and nothing would be left to run its finalizer`, blocks }];
+    return [{ item, type: "stranded", reason, cause: { type: "operator-goes" }, blocks }];
   });
 }

@@ -5,12 +5,12 @@ import { meansBuiltIn, meansKind, type Reference } from "../../model/references.
 import { selects } from "../../model/selector.ts";
 
 /** `certain` names the target's kind, `likely` is shaped like a reference, `faint` is a string that fits. */
-export type Evidence = "certain" | "likely" | "faint";
+export type Certainty = "certain" | "likely" | "faint";
 
 export interface Link {
   from: Item;
   to: Item[];
-  evidence: Evidence;
+  certainty: Certainty;
 }
 
 /** Resolves what live objects name or select. Each link's targets are of one kind. */
@@ -37,20 +37,20 @@ function resolve(from: Item, reference: Reference, candidates: Item[]): Omit<Lin
       (!selector || selects(selector, item.labels)) && (!namespace || !item.namespace || item.namespace === namespace),
   );
   const found = [...groupBy(matching, ({ resource }) => resource)].flatMap(([resource, ofKind]) => {
-    const evidence = weigh(reference, ofKind[0]?.kind ?? "");
+    const certainty = weigh(reference, ofKind[0]?.kind ?? "");
     // A guess needs more to stand on: two different kinds of one project.
     const kindred = resource !== from.resource && domainOf(resource) === domainOf(from.resource);
-    if (!evidence || (evidence !== "certain" && !kindred)) return [];
+    if (!certainty || (certainty !== "certain" && !kindred)) return [];
     // A name means the neighbour of that name. Only without one can it mean an object further away.
     const near = ofKind.filter((item) => !item.namespace || !from.namespace || item.namespace === from.namespace);
-    const to = near.length > 0 || evidence === "faint" ? near : ofKind;
-    return to.length > 0 ? [{ to, evidence }] : [];
+    const to = near.length > 0 || certainty === "faint" ? near : ofKind;
+    return to.length > 0 ? [{ to, certainty }] : [];
   });
-  const certain = found.filter(({ evidence }) => evidence === "certain");
+  const certain = found.filter(({ certainty }) => certainty === "certain");
   return certain.length > 0 ? certain : found;
 }
 
-function weigh({ noun, kind, explicit }: Reference, targetKind: string): Evidence | undefined {
+function weigh({ noun, kind, explicit }: Reference, targetKind: string): Certainty | undefined {
   if (kind) return kind === targetKind ? "certain" : undefined;
   if (meansKind(noun, targetKind)) return "certain";
   if (meansBuiltIn(noun)) return undefined;

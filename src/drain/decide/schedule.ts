@@ -18,21 +18,21 @@ export function plannedEdges({ kinds }: Pick<Plan, "kinds">): Edge[] {
 }
 
 /** Edges that the objects to drain show. What an owner owns counts as part of that owner. */
-export function liveEdges(plan: Plan, targets: Judgement[], links: Link[]): Edge[] {
-  const byUid = new Map(targets.map((target) => [target.item.uid, target]));
+export function liveEdges(plan: Plan, going: Judgement[], links: Link[]): Edge[] {
+  const byUid = new Map(going.map((target) => [target.item.uid, target]));
   const edges = new Map<string, Edge>();
   const add = (from: string, to: string, rank: number): void => {
     if (from !== to) edges.set(`${from} ${to} ${rank}`, { from, to, rank });
   };
-  for (const { from, to, evidence } of links) {
+  for (const { from, to, certainty } of links) {
     const source = byUid.get(from.uid);
     // An object without a finalizer needs nothing as it goes, so a guess must not put it first.
-    if (!source || (!source.hangs && evidence !== "certain")) continue;
+    if (!source || (!source.hangs && certainty !== "certain")) continue;
     const target = byUid.get(to.find(({ uid }) => byUid.has(uid))?.uid ?? "");
-    if (target) add(source.goesWith, target.goesWith, ranks[evidence]);
+    if (target) add(source.goesWith, target.goesWith, ranks[certainty]);
   }
   const owned = new Map(
-    targets
+    going
       .filter(({ item, goesWith }) => item.resource !== goesWith)
       .map((target) => [`${target.item.resource} ${target.goesWith}`, target]),
   );
@@ -42,7 +42,7 @@ export function liveEdges(plan: Plan, targets: Judgement[], links: Link[]): Edge
       if (to === item.resource) add(from, goesWith, Math.max(rank, ranks.certain));
     }
   }
-  const hanging = new Set(targets.filter(({ hangs }) => hangs).map(({ goesWith }) => goesWith));
+  const hanging = new Set(going.filter(({ hangs }) => hangs).map(({ goesWith }) => goesWith));
   for (const { resource, namedAfter = [] } of plan.kinds)
     if (hanging.has(resource)) for (const to of namedAfter) add(resource, to, ranks.faint);
   // Of two kinds that refer to one thing, that with no finalizer may be a part of it which the other needs.
@@ -81,9 +81,9 @@ export function dueOf(remaining: Judgement[], schedule: Schedule): Judgement[] {
 }
 
 /** All objects in the order in which they would go. */
-export function inSteps(targets: Judgement[], schedule: Schedule): Judgement[][] {
+export function inSteps(going: Judgement[], schedule: Schedule): Judgement[][] {
   const steps: Judgement[][] = [];
-  for (let rest = targets; rest.length > 0; ) {
+  for (let rest = going; rest.length > 0; ) {
     const step = new Set(dueOf(rest, schedule));
     steps.push([...step]);
     rest = rest.filter((target) => !step.has(target));

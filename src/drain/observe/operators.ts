@@ -1,25 +1,11 @@
 import { tolerate } from "../../kube/api-error.ts";
 import type { Client } from "../../kube/client.ts";
 import { pathOf, workloads } from "../../kube/paths.ts";
-import type { Labels, ObjectName, Workload } from "../../model/kube-object.ts";
-import { markOf, releaseMark } from "../../model/owner.ts";
+import type { Workload } from "../../model/kube-object.ts";
+import type { Operator } from "../../model/operator.ts";
+import { helmRelease, ownerOf, sameOwner } from "../../model/owner.ts";
 import type { Plan, PlannedOperator } from "../../model/plan.ts";
 import { watchedNamespaces } from "../../model/watched-namespaces.ts";
-
-export interface Operator extends ObjectName {
-  id: string;
-  namespace: string;
-  uid: string;
-  created: number;
-  mark?: string;
-  ready: boolean;
-  /** The namespaces that it watches. Absent means all. */
-  reach?: string[];
-  podLabels: Labels;
-  app?: string;
-  /** Equal for two installs of one operator, whatever their names and versions. */
-  program: string;
-}
 
 export function toOperator(planned: PlannedOperator, { metadata, spec, status }: Workload): Operator {
   const namespace = metadata.namespace ?? planned.namespace;
@@ -35,7 +21,7 @@ export function toOperator(planned: PlannedOperator, { metadata, spec, status }:
     namespace,
     uid: metadata.uid ?? "",
     created: Date.parse(metadata.creationTimestamp ?? ""),
-    mark: markOf("apps", planned.kind, metadata),
+    deployedBy: ownerOf("apps", planned.kind, metadata),
     ready: !metadata.deletionTimestamp && (status?.readyReplicas ?? status?.numberReady ?? 0) > 0,
     reach: watched && bound ? watched.filter((name) => bound.includes(name)) : (watched ?? bound),
     app: metadata.labels?.["app.kubernetes.io/name"],
@@ -52,7 +38,9 @@ export async function findOperators(client: Client, plan: Pick<Plan, "operators"
       return workload ? [toOperator(planned, workload)] : [];
     }),
   );
-  return found.flat().filter(({ mark }) => !mark?.startsWith("Helm") || mark === releaseMark(plan.release));
+  return found
+    .flat()
+    .filter(({ deployedBy }) => deployedBy?.deployer !== "helm" || sameOwner(deployedBy, helmRelease(plan.release)));
 }
 
 /** Ready installs of the same operator that outlive this release. */
@@ -71,13 +59,9 @@ export async function findPeers(client: Client, plan: Plan, ours: Operator[]): P
       const found =
         (await tolerate(client.list(pathOf(workloads(operator.kind), namespace), read, { query }), 403)) ?? [];
       const outlives = (peer: Operator): boolean =>
-        !ours.some(({ uid, mark }) => uid === peer.uid || (mark && mark === peer.mark));
+        !ours.some(({ uid, deployedBy }) => uid === peer.uid || sameOwner(deployedBy, peer.deployedBy));
       peers.push(...found.filter((peer) => peer.ready && peer.program === operator.program && outlives(peer)));
     }
   }
   return peers;
-}
-
-export function reaches({ reach }: Operator, namespace: string | undefined): boolean {
-  return !reach || !namespace || reach.includes(namespace);
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { crds, create, createCrd, get, kubectl, patch, remove, until } from "../../support/cluster.ts";
+import { client, crds, create, createCrd, get, kubectl, patch, remove, until } from "../../support/cluster.ts";
 import { scenario } from "../../support/scenario.ts";
 import { diagnosed } from "../../support/stuck.ts";
 import { ok, run } from "../../support/tools.ts";
@@ -49,6 +49,9 @@ test("doctor names a dead conversion webhook, and its command makes the objects 
 
   const { level, repair } = await diagnosed(s, "dead-conversion-webhook");
   expect(level).toBe("stuck");
+  await expect(client.find(`/apis/${s.group}/v2/namespaces/${s.ns}/things/old`, { once: true })).rejects.toMatchObject({
+    refusedBy: "conversion-webhook",
+  });
   await ok(
     run("sh", ["-c", repair[1].replace(/^.*?: /, "")], {
       env: { KUBECONFIG: process.env.FINALIZER_GUARD_TEST_KUBECONFIG },

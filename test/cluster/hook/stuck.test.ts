@@ -28,7 +28,7 @@ describe.concurrent.each(helms)("Helm %i", (major) => {
     await s.noHookObjects();
   });
 
-  test("with no operator pod it refuses, and does not even mark the objects", async (t) => {
+  test("with no operator pod it refuses, and leaves no object terminating", async (t) => {
     const s = await scenario(t, "kiali-like", { major });
     await s.install(["--set", "finalizerGuard.timeoutSeconds=45"]);
     await s.finalizersOn();

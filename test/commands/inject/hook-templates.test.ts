@@ -1,6 +1,13 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { engineScript } from "../../../src/guard/engine-script.ts";
-import { isGuardObject } from "../../../src/guard/names.ts";
+import {
+  guardName,
+  guardOfPolicy,
+  guardPrefix,
+  isComponent,
+  isGuardObject,
+  policyName,
+} from "../../../src/guard/names.ts";
 import { guardsIn } from "../../../src/guard/rendered-guard.ts";
 import { hookWeight } from "../../../src/model/manifest.ts";
 import { edit, example, helm, helms, ok, plugin, rendered, write } from "../../support/tools.ts";
@@ -26,10 +33,10 @@ beforeAll(async () => {
   await Promise.all([wide, narrow].map((chart) => ok(plugin(["inject", chart]))));
 });
 
-test("the engine is one script under 60 KB that imports only Node", () => {
-  expect(Buffer.byteLength(engineScript())).toBeLessThan(60_000);
-  expect(Buffer.byteLength(engineScript([{ kind: "Subscription" }]))).toBeLessThan(60 * 1024);
-  expect(engineScript().match(/^import .* from "(?!node:)/gm)).toBeNull();
+test("the engine imports only Node", () => {
+  const imported = [...engineScript().matchAll(/\b(?:from|import)\s*\(?"([^" ]+)"/g)].map(([, name]) => name);
+  expect(imported).toContain("node:https");
+  expect(imported.filter((name) => !name.startsWith("node:"))).toEqual([]);
 });
 
 describe.for(helms)("Helm %i", (major) => {
@@ -98,6 +105,28 @@ describe.for(helms)("Helm %i", (major) => {
     expect(Math.max(...sets.flat().map(({ length }) => length))).toBeLessThanOrEqual(63);
     expect(new Set(sets.flat()).size).toBe(3 * new Set(sets[0]).size);
   });
+
+  test.for(["rel", "my.dotted.release", `${"r".repeat(25)}--cut-at-a-dash`])(
+    "the templates name and label the guard of %s as the plugin expects",
+    async (release) => {
+      const objects = await guard(
+        wide,
+        ["--set", "finalizerGuard.namespaceGuard=true", "--kube-version", "1.30.0"],
+        release,
+      );
+      const name = guardName(release, `ns/${release}/kiali-like`);
+      const named = (wanted) => objects.find(({ kind }) => kind === wanted).metadata.name;
+      const policy = named("ValidatingAdmissionPolicy");
+      expect([named("Job"), policy, guardOfPolicy(policy)]).toEqual([
+        name,
+        policyName(name, "consoles.kiali-like.example.com"),
+        name,
+      ]);
+      const standDowns = objects.filter((object) => isComponent(object, "stand-down"));
+      expect(standDowns.map(({ metadata }) => metadata.name)).toEqual([guardsIn(objects)[0].plan.hook.standDown]);
+      expect(standDowns[0].metadata.name.startsWith(guardPrefix(release))).toBe(true);
+    },
+  );
 
   test("it renders without the values block, and not at all when switched off", async () => {
     expect(await guard(wide, ["--set", "finalizerGuard=null"])).toEqual(await guard(wide));

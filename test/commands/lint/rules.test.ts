@@ -64,7 +64,7 @@ const fixtures = [
       `${guarded.replace("[consoles, consoles/status]", '["*"]')}\n${asYaml(crd("gears.kiali-like.example.com", "Gear", { annotations: keep }))}`,
     ["guard-misses-kind error"],
   ],
-  ["an old engine", () => guarded.replace("// hook/main", "// older"), ["guard-stale warning"]],
+  ["an old engine", () => guarded.replace("engine.mjs: |\n", "$&    // older\n"), ["guard-stale warning"]],
   ["a dry run", () => guarded.replace('"dryRun": false', '"dryRun": true'), ["guard-off error"]],
   ["a templated CRD", () => asYaml(crd("widgets.acme.io", "Widget")), ["crd-takes-all warning"]],
   [

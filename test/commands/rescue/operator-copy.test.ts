@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { copyOfOperators } from "../../../src/commands/rescue/operator-copy.ts";
-import { analyse } from "../../../src/detect/analyse.ts";
+import { takeInventory } from "../../../src/guard/inventory.ts";
 import { crd, identity, rule, workload } from "../../support/manifests.ts";
 
 test("a rescue runs a workload, and never subscribes to an operator", () => {
-  const inventory = analyse(
+  const inventory = takeInventory(
     [
       crd("things.example.com", "Thing"),
       workload("operator"),

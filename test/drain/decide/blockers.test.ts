@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { decide, marked, object, older, operator, ownedBy } from "../../support/decisions.ts";
+import { decide, object, ofRelease, older, operator, ownedBy } from "../../support/decisions.ts";
 
 const keep = { annotations: { "helm.sh/resource-policy": "keep" } };
 const inCluster = { labels: { "demo.io/cluster": "main" } };
@@ -16,7 +16,7 @@ test.for([
   ["the same, with onStrand warn", elsewhere, warn, "stranded (warning)"],
   ["not ours, without a finalizer", { ...elsewhere, finalizers: [] }, {}, undefined],
   ["that the operator does not watch", elsewhere, { operators: [{ ...operator, reach: ["ns"] }] }, undefined],
-  ["that a second install serves", marked("other"), { peers: [operator] }, undefined],
+  ["that a second install serves", ofRelease("other"), { peers: [operator] }, undefined],
   ["that a second install does not watch", elsewhere, { peers: [{ ...operator, reach: ["far"] }] }, "stranded"],
   ["older", older, {}, "stranded"],
   ["older, in the hook", older, { policy: { olderOnlyWarns: true } }, "stranded (warning)"],
@@ -39,7 +39,7 @@ test.for([
   ],
   [
     "another release's, its only owner going",
-    { ...marked("other"), ...ownedBy("main", false), finalizers: [] },
+    { ...ofRelease("other"), ...ownedBy("main", false), finalizers: [] },
     {},
     "destroyed",
   ],
@@ -49,14 +49,14 @@ test.for([
   ["older than what it refers to", { ...older, ...inCluster }, warn, "stranded (warning)"],
   [
     "the release's, deployed with keep",
-    { ...marked("rel", keep.annotations), managedFields: [writtenBy("helm", policy, name)] },
+    { ...ofRelease("rel", keep.annotations), managedFields: [writtenBy("helm", policy, name)] },
     {},
     undefined,
   ],
   [
     "the release's, kept by hand",
     {
-      ...marked("rel", keep.annotations),
+      ...ofRelease("rel", keep.annotations),
       managedFields: [writtenBy("helm", name), writtenBy("kubectl-annotate", policy)],
     },
     {},
@@ -64,12 +64,12 @@ test.for([
   ],
   [
     "the release's, of an excluded kind",
-    marked(),
+    ofRelease(),
     { kinds: { Topic: { role: "excluded" } }, crds: { Topic: "goes" } },
     undefined,
   ],
 ])("an object %s", ([, metadata, setting, harm]) => {
-  expect(decide([object("Cluster", "main", marked()), object("Topic", "x", metadata)], setting).harms.x).toBe(harm);
+  expect(decide([object("Cluster", "main", ofRelease()), object("Topic", "x", metadata)], setting).harms.x).toBe(harm);
 });
 
 test("a name means the neighbour of that name, not ours", () => {
@@ -77,7 +77,7 @@ test("a name means the neighbour of that name, not ours", () => {
     object("Cluster", "main", { ...elsewhere, uid: "theirs", finalizers: [] }),
     object("Topic", "x", { ...elsewhere, ...inCluster }),
   ];
-  expect(decide([object("Cluster", "main", marked()), ...theirs], warn).harms).toEqual({ x: "stranded (warning)" });
+  expect(decide([object("Cluster", "main", ofRelease()), ...theirs], warn).harms).toEqual({ x: "stranded (warning)" });
 });
 
 test("a user's Ingress with the operator's finalizer is stranded", () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { decide, marked, object, ownedBy, resourceOf } from "../../support/decisions.ts";
+import { decide, object, ofRelease, ownedBy, resourceOf } from "../../support/decisions.ts";
 
 const cluster = (more = {}) => object("Cluster", "main", { labels: { tier: "gold" }, ...more });
 const before = (kind) => ({ before: [resourceOf(kind)] });
@@ -28,12 +28,12 @@ test.for([
 });
 
 test("an object with no finalizer and no edge goes last", () => {
-  expect(decide([cluster({ ...marked(), finalizers: [] }), object("Topic", "t")]).steps).toEqual([["t"], ["main"]]);
+  expect(decide([cluster({ ...ofRelease(), finalizers: [] }), object("Topic", "t")]).steps).toEqual([["t"], ["main"]]);
 });
 
 test("a guess does not put an object without a finalizer first", () => {
   expect(
-    decide([cluster({ ...marked(), finalizers: [], spec: { greeting: "t" } }), object("Topic", "t")]).steps,
+    decide([cluster({ ...ofRelease(), finalizers: [], spec: { greeting: "t" } }), object("Topic", "t")]).steps,
   ).toEqual([["t"], ["main"]]);
 });
 
@@ -67,7 +67,7 @@ test("a part without a finalizer outlasts what has one and refers to the same wh
   const refers = { spec: { clusterRef: { name: "main" } } };
   const items = [
     cluster(),
-    object("Pool", "p", { ...marked(), ...refers, finalizers: [] }),
+    object("Pool", "p", { ...ofRelease(), ...refers, finalizers: [] }),
     object("Topic", "t", refers),
   ];
   expect(decide(items).steps).toEqual([["t"], ["p"], ["main"]]);
@@ -76,7 +76,7 @@ test("a part without a finalizer outlasts what has one and refers to the same wh
 test("being named after a kind orders only objects with a finalizer", () => {
   const kinds = { Topic: { namedAfter: [resourceOf("Cluster")] } };
   expect(decide([cluster(), object("Topic", "t")], { kinds }).steps).toEqual([["t"], ["main"]]);
-  expect(decide([cluster(), object("Topic", "t", { ...marked(), finalizers: [] })], { kinds }).steps).toEqual([
+  expect(decide([cluster(), object("Topic", "t", { ...ofRelease(), finalizers: [] })], { kinds }).steps).toEqual([
     ["main"],
     ["t"],
   ]);

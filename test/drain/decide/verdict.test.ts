@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { decide, marked, object, older, operator, ownedBy } from "../../support/decisions.ts";
+import { decide, object, ofRelease, older, operator, ownedBy } from "../../support/decisions.ts";
 
 const annotated = (key, value) => ({ annotations: { [key]: value } });
 const tracking = (id) => annotated("argocd.argoproj.io/tracking-id", id);
@@ -13,11 +13,11 @@ test.for([
   ["made by hand", {}, {}, "delete"],
   ["with a resource policy", annotated("helm.sh/resource-policy", "keep"), {}, "keep"],
   ["with any resource policy", annotated("helm.sh/resource-policy", "other"), {}, "keep"],
-  ["the release's, with a resource policy", marked("rel", { "helm.sh/resource-policy": "keep" }), {}, "keep"],
+  ["the release's, with a resource policy", ofRelease("rel", { "helm.sh/resource-policy": "keep" }), {}, "keep"],
   ["with Delete=false", annotated("argocd.argoproj.io/sync-options", "Prune=false, Delete=false"), {}, "keep"],
   ["with only Prune=false", annotated("argocd.argoproj.io/sync-options", "Prune=false"), {}, "delete"],
   ["with pruning disabled", annotated("kustomize.toolkit.fluxcd.io/prune", "disabled"), {}, "keep"],
-  ["of an excluded kind", marked(), { kinds: { Topic: { role: "excluded" } } }, "keep"],
+  ["of an excluded kind", ofRelease(), { kinds: { Topic: { role: "excluded" } } }, "keep"],
   ["outside the selector", {}, { policy: { selector: { matchLabels: { a: "b" } } } }, "keep"],
   [
     "inside the selector",
@@ -25,14 +25,14 @@ test.for([
     { policy: { selector: { matchExpressions: [{ key: "a", operator: "In", values: ["b"] }] } } },
     "delete",
   ],
-  ["the release's, outside the selector", marked(), { policy: { selector: { matchLabels: { a: "b" } } } }, "delete"],
-  ["owned by something unknown, with a copied mark", { ...marked(), ...ownedBy("stranger") }, {}, "not-ours"],
+  ["the release's, outside the selector", ofRelease(), { policy: { selector: { matchLabels: { a: "b" } } } }, "delete"],
+  ["owned by something unknown, with copied annotations", { ...ofRelease(), ...ownedBy("stranger") }, {}, "not-ours"],
   ["owned by the operator's workload", ownedBy("op"), {}, "delete"],
   ["terminating, its owner gone", { ...ownedBy("gone"), deletionTimestamp: "now" }, {}, "await"],
   ["whose owner this run deleted", ownedBy("gone"), { departed: new Map([["gone", "clusters.demo.io"]]) }, "await"],
   [
     "the release's, old, elsewhere and without a finalizer",
-    { ...marked(), ...older, ...elsewhere, finalizers: [] },
+    { ...ofRelease(), ...older, ...elsewhere, finalizers: [] },
     scope("release"),
     "delete",
   ],
@@ -44,12 +44,12 @@ test.for([
   ],
   [
     "named like a hook, but another release's",
-    marked("other"),
+    ofRelease("other"),
     { unmarked: [{ kind: "Topic", name: "x", namespace: "ns" }] },
     "not-ours",
   ],
-  ["another release's", marked("other"), scope("cluster"), "not-ours"],
-  ["with half a Helm mark", annotated("meta.helm.sh/release-name", "rel"), scope("release"), "not-ours"],
+  ["another release's", ofRelease("other"), scope("cluster"), "not-ours"],
+  ["with one of Helm's two annotations", annotated("meta.helm.sh/release-name", "rel"), scope("release"), "not-ours"],
   ["with the instance label alone", { labels: { "app.kubernetes.io/instance": "rel" } }, scope("release"), "not-ours"],
   ["Argo CD's", tracking("app:demo.io/Topic:ns/x"), {}, "not-ours"],
   ["with a tracking id copied from another object", tracking("app:demo.io/Cluster:ns/x"), {}, "delete"],
@@ -77,9 +77,9 @@ test.for([
     "not-ours",
   ],
   ["beside a second install", {}, { peers: [operator] }, "not-ours"],
-  ["at home, with a second install far away", {}, { peers: [{ ...operator, namespace: "far" }] }, "delete"],
+  ["beside the operator, with a second install far away", {}, { peers: [{ ...operator, namespace: "far" }] }, "delete"],
   ["made by hand, with no operator", {}, { operators: [] }, "not-ours"],
-  ["the release's, with no operator", marked(), { operators: [] }, "delete"],
+  ["the release's, with no operator", ofRelease(), { operators: [] }, "delete"],
   ["made by hand, of an unsure kind", {}, { kinds: { Topic: { role: "own" } } }, "not-ours"],
   ["without a finalizer", { finalizers: [] }, {}, "leave"],
   ["with Kubernetes' own finalizer alone", { finalizers: ["foregroundDeletion"] }, {}, "leave"],
@@ -95,7 +95,7 @@ test("what an owner owns follows it, and makes an owner without a finalizer wort
     object("Cluster", "top", { finalizers: [], ...top }),
   ];
   expect(decide(family({})).verdicts).toEqual({ top: "delete", child: "await", grandchild: "await" });
-  expect(decide(family(marked("other"))).verdicts).toEqual({
+  expect(decide(family(ofRelease("other"))).verdicts).toEqual({
     top: "not-ours",
     child: "not-ours",
     grandchild: "not-ours",
@@ -118,7 +118,7 @@ test("a built-in object is awaited if a deleted object owns it, and is never del
   const items = [
     object("Cluster", "top", { finalizers: [] }),
     object("Ingress", "owned", ownedBy("top", false)),
-    object("Ingress", "users", marked()),
+    object("Ingress", "users", ofRelease()),
   ];
   expect(decide(items).verdicts).toEqual({ top: "delete", owned: "await", users: "not-ours" });
 });

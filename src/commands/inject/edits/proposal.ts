@@ -5,13 +5,37 @@ import { exitCodes, Failure } from "../../../failure.ts";
 import { authorshipOf, lineEndOf, withLineFeeds } from "./checksum.ts";
 import type { Edit } from "./edits.ts";
 
+/** A whole file, the block in values.yaml, or the entry in its schema. */
+export type EditedPart = "file" | "block" | "entry";
+
+export type Conflict =
+  | { type: "edited"; part: EditedPart }
+  | { type: "foreign" }
+  /** The edited block has these values, and others are wished for. */
+  | { type: "contradicted"; values: Record<string, unknown> };
+
+export function describeConflict(conflict: Conflict): string {
+  if (conflict.type === "foreign") return "inject did not write it";
+  if (conflict.type === "contradicted")
+    return `its finalizerGuard block was edited, and has ${describeValues(conflict.values)}`;
+  return `${conflict.part === "file" ? "it" : `its finalizerGuard ${conflict.part}`} was edited`;
+}
+
+export function describeValues(values: Record<string, unknown>): string {
+  return Object.entries(values)
+    .map(([key, value]) => `${key} ${value}`)
+    .join(" and ");
+}
+
 /** An edit, and why making it would lose someone's work, if it would. */
 export interface Proposal extends Edit {
-  conflict?: string;
+  conflict?: Conflict;
 }
 
 export function requireNoConflict(proposals: Proposal[]): void {
-  const conflicts = proposals.filter(({ conflict }) => conflict).map(({ file, conflict }) => `${file}: ${conflict}`);
+  const conflicts = proposals.flatMap(({ file, conflict }) =>
+    conflict ? `${file}: ${describeConflict(conflict)}` : [],
+  );
   if (conflicts.length === 0) return;
   throw new Failure(
     `this would overwrite someone's work, so no file was changed\n${conflicts.join("\n")}`,
@@ -24,8 +48,8 @@ export function proposeFile({ folder }: Chart, file: string, text: string | unde
   const before = readText(join(folder, file));
   if (before === undefined) return { file, after: text };
   if (withLineFeeds(before) === text) return { file, before, after: before };
-  const conflict = { ours: undefined, edited: "it was edited", foreign: "inject did not write it" }[
-    authorshipOf(before, file)
-  ];
+  const conflict = (
+    { ours: undefined, edited: { type: "edited", part: "file" }, foreign: { type: "foreign" } } as const
+  )[authorshipOf(before, file)];
   return { file, before, after: text?.replaceAll("\n", lineEndOf(before)), conflict };
 }

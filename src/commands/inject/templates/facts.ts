@@ -9,6 +9,7 @@ import { splitResource } from "../../../model/kube-object.ts";
 import { groupOf, hookEvents, hookWeight, listOf, type Manifest, podSpecOf } from "../../../model/manifest.ts";
 import { fileOf, subchartOf } from "../../../model/manifest-source.ts";
 import { type Plan, planVersion } from "../../../model/plan.ts";
+import { isSubscribed } from "../../../olm/resources.ts";
 
 /** How the templates find an operator among what its file renders. */
 interface OperatorLocation {
@@ -63,8 +64,9 @@ export function factsOf(inventory: Inventory): Facts {
     operators: operators
       .filter(
         (operator) =>
-          !operator.package ||
-          operators.find((other) => other.package && other.manifest.source === operator.manifest.source) === operator,
+          !isSubscribed(operator) ||
+          operators.find((other) => isSubscribed(other) && other.manifest.source === operator.manifest.source) ===
+            operator,
       )
       .map((operator) => locate(operator, manifests)),
     groups,

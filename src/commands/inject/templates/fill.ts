@@ -5,11 +5,14 @@ import { withLineFeeds } from "../edits/checksum.ts";
 
 /**
  * Fills in a file of `templates/`. Helm owns `{{ }}` there, so Handlebars' places are written `[[name]]`.
+ * A line `[[! remark ]]` is for this project's maintainers and is left out, since every release stores the templates.
  * What is filled in is not escaped: callers quote it for where it lands.
  */
 export function fill(file: string, data: object): string {
   const source = withLineFeeds(readFileSync(packaged("templates", file), "utf8"));
-  const forHandlebars = source.replace(/\{\{|\[\[([\w.]+)\]\]/g, (_, name = "helmOpens") => `{{ ${name} }}`);
+  const forHandlebars = source
+    .replace(/^ *\[\[!.*\]\]\n/gm, "")
+    .replace(/\{\{|\[\[([\w.]+)\]\]/g, (_, name = "helmOpens") => `{{ ${name} }}`);
   return Handlebars.compile(forHandlebars, { noEscape: true, strict: true })({ ...data, helmOpens: "{{" });
 }
 

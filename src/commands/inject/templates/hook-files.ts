@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { stringify } from "yaml";
-import { hookFolder } from "../../../guard/engine-script.ts";
+import { hookFolder } from "../../../guard/names.ts";
 import type { GuardValues } from "../../../guard/values.ts";
 import { packaged } from "../../../package-root.ts";
 import { withChecksumHeader } from "../edits/checksum.ts";
@@ -18,6 +18,7 @@ export function hookFiles(facts: Facts, defaults: GuardValues, covered: string[]
     ),
     covered: asTemplateText(JSON.stringify(covered)),
     engine: asTemplateText(engine),
+    subscriptions: fill("olm/subscriptions.tpl", {}).trimEnd(),
   };
   const names = readdirSync(packaged("templates", "hook")).sort();
   return new Map(

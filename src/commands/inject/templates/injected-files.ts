@@ -4,7 +4,7 @@ import { isFolder } from "../../../chart/chart.ts";
 import { readText } from "../../../chart/files.ts";
 import type { Inventory } from "../../../detect/inventory.ts";
 import { kindsToDrain } from "../../../detect/planning.ts";
-import { hookFolder } from "../../../guard/engine-script.ts";
+import { hookFolder } from "../../../guard/names.ts";
 import { parseLoosely } from "../../../helm/parse-manifests.ts";
 import { listOf } from "../../../model/manifest.ts";
 import { authorshipOf } from "../edits/checksum.ts";

@@ -6,7 +6,7 @@ import { Failure } from "../../../failure.ts";
 import { defaultImage, formatImage, parseImage } from "../../../guard/image.ts";
 import { type GuardValues, valuesJsonSchema, valuesSchema } from "../../../guard/values.ts";
 import type { Scope } from "../../../model/plan.ts";
-import type { Proposal } from "../edits/proposal.ts";
+import { type Conflict, describeValues, type Proposal } from "../edits/proposal.ts";
 import { fill } from "../templates/fill.ts";
 import { findEntry, schemaFile, withEntry } from "./schema-entry.ts";
 import { findBlock, parseValues, valuesFile, withBlock } from "./values-block.ts";
@@ -32,26 +32,24 @@ export function proposeValues(
     wishes.namespaceGuard ?? present?.namespaceGuard ?? false,
   );
   const defaults = guardValuesIn(body) as GuardValues;
-  const fresh = (conflict?: string): ReturnType<typeof proposeValues> => ({
+  const fresh = (conflict?: Conflict): ReturnType<typeof proposeValues> => ({
     proposal: { file: valuesFile, before, after: withBlock(before, body), conflict },
     values: defaults,
   });
   if (block ? !block.edited : !present) return fresh();
 
   const values = overlay(defaults, present ?? {});
-  const differing = [
-    ...(wishes.scope && wishes.scope !== values.scope ? [`scope ${values.scope}`] : []),
-    ...(wishes.image && wishes.image !== formatImage(values.image ?? "")
-      ? [`image ${formatImage(values.image ?? "")}`]
-      : []),
-    ...(wishes.namespaceGuard !== undefined && wishes.namespaceGuard !== values.namespaceGuard
-      ? [`namespaceGuard ${values.namespaceGuard}`]
-      : []),
-  ].join(" and ");
-  if (!differing) return { proposal: { file: valuesFile, before, after: before }, values };
-  if (block) return fresh(`its finalizerGuard block was edited, and has ${differing}`);
+  const image = formatImage(values.image ?? "");
+  const differing = {
+    ...(wishes.scope && wishes.scope !== values.scope && { scope: values.scope }),
+    ...(wishes.image && wishes.image !== image && { image }),
+    ...(wishes.namespaceGuard !== undefined &&
+      wishes.namespaceGuard !== values.namespaceGuard && { namespaceGuard: values.namespaceGuard }),
+  };
+  if (Object.keys(differing).length === 0) return { proposal: { file: valuesFile, before, after: before }, values };
+  if (block) return fresh({ type: "contradicted", values: differing });
   throw new Failure(
-    `${valuesFile} has a finalizerGuard key of its own, with ${differing}`,
+    `${valuesFile} has a finalizerGuard key of its own, with ${describeValues(differing)}`,
     "Change it there, or remove the key.",
   );
 }
@@ -64,7 +62,7 @@ export function proposeSchema({ folder }: Chart): Proposal {
   const entry = findEntry(before);
   // One that a generator made from values.yaml is the author's business.
   if (entry?.authorship === "foreign" || entry?.is(schema)) return unchanged;
-  const conflict = entry?.authorship === "edited" ? "its finalizerGuard entry was edited" : undefined;
+  const conflict: Conflict | undefined = entry?.authorship === "edited" ? { type: "edited", part: "entry" } : undefined;
   return { ...unchanged, after: withEntry(entry?.removed ?? before, schema), conflict };
 }
 

@@ -24,9 +24,7 @@ export const guardStale: LintRule = {
           (kind) => essence(kind) !== essence(current.find(({ resource }) => resource === kind.resource)),
         );
         return [
-          ...(engine.trim() === engineScript(inventory.operators)
-            ? []
-            : ["The guard's engine is not that of this version of the plugin"]),
+          ...(engine.trim() === engineScript() ? [] : ["The guard's engine is not that of this version of the plugin"]),
           ...(changed.length > 0
             ? [`The guard's plan is out of date for ${inWords(changed.map(({ resource }) => resource))}`]
             : []),

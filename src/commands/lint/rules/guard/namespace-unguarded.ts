@@ -1,4 +1,5 @@
 import { hasNamespaceGuard } from "../../../../guard/rendered-guard.ts";
+import { isSubscribed } from "../../../../olm/resources.ts";
 import type { LintRule } from "../../rule.ts";
 
 export const namespaceUnguarded: LintRule = {
@@ -10,7 +11,7 @@ export const namespaceUnguarded: LintRule = {
   check: ({ inventory, manifests }) => {
     if (hasNamespaceGuard(manifests)) return [];
     return inventory.operators
-      .filter(({ watch, kind }) => watch === "namespace" && kind !== "Subscription")
+      .filter((operator) => operator.watch === "namespace" && !isSubscribed(operator))
       .map(({ kind, name, manifest }) => ({
         message: `Deleting the namespace of ${kind} ${name} would hang on the finalizers of the custom resources beside it`,
         at: manifest,

@@ -1,0 +1,94 @@
+import type { Switch } from "../../chart/crd-switches.ts";
+import type { FoundOperator, OperatorBasis, Reach } from "../../detect/inventory.ts";
+import type { KindReason, ShippedSign, UnshippedSign } from "../../detect/kinds/kinds.ts";
+import type { EdgeReason } from "../../detect/order/kind-order.ts";
+import { count } from "../../text.ts";
+
+export function describeOperatorReasons({ basis, reach }: FoundOperator): string[] {
+  return [describeBasis(basis), describeReach(reach)];
+}
+
+function describeBasis(basis: OperatorBasis): string {
+  switch (basis.type) {
+    case "rights":
+      return `its account ${basis.account} may watch ${count(basis.watchedKinds, "kind")} of this chart and write the status or finalizers of ${basis.reconciledKinds}`;
+    case "configuration":
+      return "the configuration names it";
+    case "package":
+      return "OLM installs an operator for it, whose kinds only the cluster can tell";
+  }
+}
+
+function describeReach(reach: Reach): string {
+  switch (reach.type) {
+    case "watch-setting":
+      return `its settings confine it to ${reach.namespaces.join(", ")}`;
+    case "role-bindings":
+      return `its roles are bound in ${reach.namespaces.join(", ")}`;
+    case "cluster-role-binding":
+      return "its roles are bound in the whole cluster";
+    case "package-targets":
+      return reach.known
+        ? `its OperatorGroup targets ${reach.confined ? "single namespaces" : "all namespaces"}`
+        : "its OperatorGroup is not in the chart, so it is taken to watch the cluster";
+  }
+}
+
+const namesake = "its group is named after this project";
+
+const shippedSigns: Record<ShippedSign, string> = {
+  watched: "and a workload may watch it",
+  read: "and a workload reads it and watches its group",
+  unwatched: "but no workload may watch it",
+  "group-watched": "but only others of its group are watched",
+  "shared-api": "but other projects serve this API too",
+  "wildcard-only": "but only a wildcard reaches it",
+};
+
+const unshippedSigns: Record<UnshippedSign, string> = {
+  unwatched: "and no operator may watch it",
+  unclaimed: "and nothing shows that it is this project's",
+  "group-shipped": "but it ships others of its group",
+  "group-shipped-writes-status": "but the operator writes its status, and the chart ships others of its group",
+  namesake: `but ${namesake}`,
+  "writes-status": "but a workload writes its status",
+  "writes-finalizers": "but a workload writes its status and finalizers",
+};
+
+export function describeKindReason(reason: KindReason): string {
+  switch (reason.type) {
+    case "shipped":
+      return `the chart ships its CRD${reason.switchedOnBy ? ` with ${asFlags(reason.switchedOnBy)}` : ""}, ${shippedSigns[reason.sign]}`;
+    case "unshipped":
+      return `the chart does not ship its CRD, ${unshippedSigns[reason.sign]}`;
+    case "catalog":
+      return `the catalog says that ${reason.project} installs its CRD`;
+    case "installs-crd":
+      return `${namesake}, and the operator installs its CRD`;
+    case "writes-status":
+      return `${namesake}, and the operator writes its status`;
+    case "live-crd":
+      return `${namesake}, and the cluster has its CRD`;
+    case "added":
+      return "the configuration adds it";
+    case "excluded":
+      return "the configuration excludes it";
+  }
+}
+
+function asFlags({ set, apiVersions }: Switch): string {
+  return [...set.map((one) => `--set ${one}`), ...apiVersions.map((one) => `--api-versions ${one}`)].join(" ");
+}
+
+export function describeEdgeReason(reason: EdgeReason, withSource: boolean): string {
+  switch (reason.type) {
+    case "configuration":
+      return "the configuration says so";
+    case "catalog":
+      return `the catalog says so${withSource ? ` (${reason.source})` : ""}`;
+    case "schema":
+      return `${reason.field} refers to it`;
+    case "name":
+      return "it is named after it";
+  }
+}

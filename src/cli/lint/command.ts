@@ -1,0 +1,16 @@
+import { chartCommand } from "../flags/chart-flags.ts";
+import { type FlagsOf, outputOption } from "../flags/shared-flags.ts";
+
+export const lintCommand = chartCommand("lint")
+  .description("find charts whose uninstall would hang; needs no cluster")
+  .argument("<chart...>", "charts, folders of charts, rendered files, or - for rendered YAML on stdin")
+  .option("--strict", "fail on warnings too")
+  .option("--fix", "inject or renew the guard where that clears a finding")
+  .option("--config <file>", "the configuration for rendered YAML")
+  .addOption(outputOption("sarif", "github"));
+
+export type LintFlags = FlagsOf<typeof lintCommand>;
+
+lintCommand.action(async (charts, flags) => {
+  process.exitCode = await (await import("./run.ts")).run(charts, flags);
+});

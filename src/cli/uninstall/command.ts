@@ -1,0 +1,23 @@
+import { Option } from "@commander-js/extra-typings";
+import { drainingCommand } from "../flags/drain-flags.ts";
+import type { FlagsOf } from "../flags/shared-flags.ts";
+
+export const uninstallCommand = drainingCommand("uninstall")
+  .description("drain a release, uninstall it, and list what its operator left; needs no hook")
+  .argument("[release...]", "Helm releases")
+  .option("--subscription <name>", "remove an OLM operator that no release holds")
+  .option("--prune", "delete the leftovers that are provably the operator's own")
+  .option("--delete-namespace", "delete the namespace last")
+  .option("--keep-history", "as for helm uninstall")
+  .option("--no-hooks", "as for helm uninstall")
+  .addOption(new Option("--cascade <policy>", "as for helm uninstall").choices(["background", "foreground", "orphan"]))
+  .option("--wait", "as for helm uninstall")
+  .addOption(new Option("--wait-strategy <strategy>").hideHelp())
+  .option("--description <text>", "as for helm uninstall")
+  .option("--ignore-not-found", "as for helm uninstall");
+
+export type UninstallFlags = FlagsOf<typeof uninstallCommand>;
+
+uninstallCommand.action(async (releases, flags) => {
+  process.exitCode = await (await import("./run.ts")).run(releases, flags);
+});

@@ -1,0 +1,93 @@
+import { unique } from "../../collections.ts";
+import type { Snapshot } from "../../drain/decide/snapshot.ts";
+import { hookEvents, isKind, type Manifest } from "../../model/manifest.ts";
+import type { Operator } from "../../model/operator.ts";
+import type { Plan, ReleaseName } from "../../model/plan.ts";
+import type { Installation } from "../../olm/installation.ts";
+import { accountsOfCsvs } from "../../olm/permissions.ts";
+import type { DrainRequest } from "../drain/plan.ts";
+import { goingObjects, type Target } from "../drain/target.ts";
+import type { HelmFlags, HelmUninstall } from "./helm-uninstall.ts";
+import type { LeftoverSearch } from "./leftover-search.ts";
+
+export interface UninstallOptions extends DrainRequest, HelmFlags {
+  keepHistory?: boolean;
+  ignoreNotFound?: boolean;
+  prune?: boolean;
+  /** The namespace to delete last. */
+  deleteNamespace?: string;
+}
+
+/** What follows the drain. Each step holds all that it needs, and can be run again. */
+export type Step =
+  | { type: "remove-subscriptions"; installations: Installation[] }
+  | HelmUninstall
+  | { type: "await-removal"; release: ReleaseName; objects: Manifest[]; operators: Operator[] }
+  | { type: "clear-leftovers"; search: LeftoverSearch; prune: boolean }
+  /** Without a drain, nobody was asked about it yet. */
+  | { type: "delete-namespace"; name: string; ask: boolean }
+  | { type: "remove-record"; release: ReleaseName };
+
+export interface StepFacts {
+  target: Target;
+  plan: Plan;
+  installations: Installation[];
+  /** The objects of their bundles. */
+  bundle: string[];
+  /** The cluster before the drain. A run that takes up a killed one after Helm's step has none. */
+  before?: Snapshot;
+}
+
+/** Helm's record goes last, so that a second run can take up at any step. */
+export function stepsAfterDrain(facts: StepFacts, options: UninstallOptions): Step[] {
+  const { target, plan, installations, before } = facts;
+  const { release, stored } = target;
+  const steps: Step[] = [];
+  if (before && installations.length > 0) steps.push({ type: "remove-subscriptions", installations });
+  if (before && stored) steps.push(helmUninstallOf(target, options, plan.policy.timeoutSeconds));
+  const operators = options.cascade === "orphan" ? [] : (before?.operators ?? []);
+  steps.push(
+    { type: "await-removal", release, objects: goingObjects(target), operators },
+    { type: "clear-leftovers", search: leftoverSearchOf(facts), prune: options.prune ?? false },
+  );
+  if (options.deleteNamespace) steps.push({ type: "delete-namespace", name: options.deleteNamespace, ask: !before });
+  else if (stored && !options.keepHistory) steps.push({ type: "remove-record", release });
+  return steps;
+}
+
+function helmUninstallOf(
+  { release, manifests, guards }: Target,
+  flags: HelmFlags,
+  timeoutSeconds: number,
+): HelmUninstall {
+  const { hooks, cascade, wait, waitStrategy, description } = flags;
+  return {
+    type: "helm-uninstall",
+    release,
+    flags: { hooks, cascade, wait, waitStrategy, description },
+    timeoutSeconds,
+    deleteHooks: manifests.filter((manifest) => hookEvents(manifest).some((event) => event.endsWith("-delete"))),
+    standDowns: guards.map(({ plan }) => plan.hook.standDown),
+  };
+}
+
+export function leftoverSearchOf({ target, plan, installations, bundle, before }: StepFacts): LeftoverSearch {
+  const inRelease = (kind: string): string[] =>
+    goingObjects(target)
+      .filter((manifest) => isKind(manifest, "", kind))
+      .map(({ metadata }) => `${metadata.namespace ?? target.release.namespace}/${metadata.name}`);
+  const created = before?.operators.map((operator) => operator.created) ?? [];
+  return {
+    plan,
+    installations,
+    bundle,
+    going: {
+      accounts: unique([...inRelease("ServiceAccount"), ...accountsOfCsvs(installations)]),
+      services: inRelease("Service"),
+      since: created.length > 0 ? Math.min(...created) : (target.stored?.firstDeployed ?? Number.POSITIVE_INFINITY),
+      ours: before?.ours,
+    },
+    finalizers: unique(before?.items.flatMap(({ finalizers }) => finalizers) ?? []),
+    peers: before?.peers ?? [],
+  };
+}

@@ -1,0 +1,66 @@
+import { once } from "node:events";
+import { Agent, createServer } from "node:http";
+import { text } from "node:stream/consumers";
+import { Client } from "../../../src/kube/client.ts";
+import { crd } from "../manifests.ts";
+import { routes } from "./routes.ts";
+import { Store } from "./store.ts";
+
+/**
+ * An API server in this process, for decisions that take milliseconds. It allows everything, and runs no pod.
+ * test/cluster/fake-api.test.ts holds it against a real one: what is added here gets a line there.
+ * `fault` sees each request first, and may throw a `refusal`.
+ */
+export async function fakeApi({ fault } = {}) {
+  const store = new Store();
+  const answer = routes(store);
+  /** Each with the status that it got. */
+  const requests = [];
+  const server = createServer(async (incoming, response) => {
+    const url = new URL(incoming.url, "http://fake");
+    const body = JSON.parse((await text(incoming)) || "{}");
+    const request = {
+      method: incoming.method,
+      path: url.pathname,
+      url,
+      body,
+      accept: incoming.headers.accept,
+      status: 200,
+    };
+    requests.push(request);
+    let result: unknown;
+    try {
+      await fault?.(request);
+      result = answer(request);
+    } catch ({ code = 599, message }) {
+      request.status = code;
+      result = { kind: "Status", code, message };
+    }
+    response.writeHead(request.status).end(JSON.stringify(result));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const agent = new Agent({ keepAlive: true });
+  const connection = {
+    server: `http://127.0.0.1:${server.address().port}`,
+    authorize: async () => ({ agent, headers: {} }),
+  };
+  return {
+    store,
+    requests,
+    client: new Client(connection),
+    addCrd: (resource, kind, more) => store.add(crd(resource, kind, more)),
+    /** Plays an operator that takes a moment to finalize each object. */
+    finalize(finalizer) {
+      store.watchers.push((object) => {
+        const { deletionTimestamp, finalizers } = object.metadata;
+        if (deletionTimestamp && finalizers?.includes(finalizer))
+          setTimeout(() => {
+            const left = store.find(object)?.metadata.finalizers ?? [];
+            if (left.includes(finalizer))
+              store.amend(object, { finalizers: left.filter((name) => name !== finalizer) });
+          }, 1);
+      });
+    },
+    close: () => server.close().closeAllConnections(),
+  };
+}
