@@ -1,0 +1,66 @@
+import { expect, test } from "vitest";
+import { verdictRules } from "../../../src/drain/decide/verdict-rules.ts";
+import { object, ofRelease, operator, ours, planOf } from "../../support/decisions.ts";
+import { read, root } from "../../support/tools.ts";
+
+const plan = planOf();
+const [kind] = plan.kinds;
+const snapshot = { operators: [operator], peers: [], ours, crds: new Map(), namespaces: new Map() };
+const topic = (metadata) => object("Topic", "x", metadata);
+const withPolicy = (policy) => planOf({ policy });
+const controller = (more) => ({ uid: "above", judgement: () => undefined, ...more });
+
+/** Made by hand beside the operator, with a finalizer: no rule but the last has anything to say. */
+const plain = {
+  item: topic(),
+  plan,
+  snapshot,
+  kind,
+  own: false,
+  hangs: true,
+  operators: [operator],
+  older: false,
+  nearby: true,
+};
+
+const cases = {
+  "keep-policy": [{ item: topic({ annotations: { "helm.sh/resource-policy": "keep" } }) }, "keep", { policy: "helm" }],
+  "excluded-kind": [{ kind: { ...kind, role: "excluded" } }, "keep"],
+  "follows-controller": [
+    { controller: controller({ judgement: () => ({ item: object("Cluster", "main"), verdict: "delete" }) }) },
+    "await",
+    { controller: { name: "main" } },
+  ],
+  "controller-deleted": [{ controller: controller({ wentWith: "clusters.demo.io" }) }, "await"],
+  "controlled-by-operator": [{ controller: controller({ uid: operator.uid }) }, "delete"],
+  "already-terminating": [{ controller: controller(), item: topic({ deletionTimestamp: "now" }) }, "await"],
+  "controlled-by-stranger": [{ controller: controller() }, "not-ours"],
+  "foreign-kind": [{ kind: undefined }, "not-ours"],
+  "own-unwatched": [{ own: true, operators: [] }, "leave"],
+  own: [{ own: true }, "delete"],
+  "outside-selector": [{ plan: withPolicy({ selector: { matchLabels: { a: "b" } } }) }, "keep"],
+  "other-deployer": [{ item: topic(ofRelease("other")) }, "not-ours", { owner: { deployer: "helm", name: "other" } }],
+  "unsure-kind": [{ kind: { ...kind, role: "own" } }, "not-ours"],
+  unwatched: [{ operators: [] }, "not-ours"],
+  older: [{ older: true }, "not-ours"],
+  "outside-scope": [{ nearby: false }, "not-ours", { scope: "namespace" }],
+  "second-install": [{ snapshot: { ...snapshot, peers: [operator] } }, "not-ours", { operator: { name: "op" } }],
+  "no-finalizer": [{ hangs: false }, "leave"],
+  "in-scope": [{}, "delete", { scope: "namespace" }],
+};
+
+test.for(verdictRules)("$id is the first to answer its case, and says why", ({ id, rule }) => {
+  const [differences, verdict, details] = cases[id];
+  const facts = { ...plain, ...differences };
+  expect(rule(facts)).toMatchObject({ verdict, reason: { type: id, ...details } });
+  expect(verdictRules.find((one) => one.rule(facts)).id).toBe(id);
+});
+
+test("only the last rule answers for every object", () => {
+  expect(verdictRules.filter(({ rule }) => rule(plain))).toEqual(verdictRules.slice(-1));
+});
+
+test("the manual lists the rules in their order", () => {
+  const [, table] = read(root, "docs/what-gets-deleted.md").split(/^## (?:Verdicts|Blockers)$/m);
+  expect([...table.matchAll(/^\| `([a-z-]+)` \|/gm)].map(([, id]) => id)).toEqual(verdictRules.map(({ id }) => id));
+});

@@ -1,0 +1,69 @@
+import { expect, test } from "vitest";
+import { drain, previewDrain } from "../../src/drain/drain.ts";
+import { planOf } from "../support/decisions.ts";
+import { refusal } from "../support/fake-api/store.ts";
+import { fakeReleaseFor, passTime } from "../support/fake-release.ts";
+
+const within = (ms) => ({ deadline: Date.now() + ms });
+
+const refusingDeletes =
+  (message, lateMs = 0) =>
+  ({ method }) => {
+    if (method !== "DELETE") return;
+    passTime(lateMs);
+    throw refusal(400, message);
+  };
+
+test("a webhook's refusal of a delete is reported with the object", async (t) => {
+  const message = 'admission webhook "check.demo.io" denied the request: it is in use';
+  const api = await fakeReleaseFor(t, refusingDeletes(message, 6000));
+  api.add("Topic", "x");
+  expect(await drain(api.client, planOf(), within(5000))).toMatchObject({
+    status: "stuck",
+    deleted: 0,
+    report: { objects: [{ item: { name: "x" }, evidence: [{ type: "delete-refused", message }] }] },
+  });
+});
+
+test("another error about an object that is called webhook is an error", async (t) => {
+  const api = await fakeReleaseFor(t, refusingDeletes('topics.demo.io "webhook" cannot be handled'));
+  api.add("Topic", "webhook");
+  await expect(drain(api.client, planOf(), within(5000))).rejects.toThrow("cannot be handled");
+});
+
+test("a drain's deadline and signal do not reach others who use its client", async (t) => {
+  const stop = new AbortController();
+  let failures = 1;
+  let other: Promise<unknown> | undefined;
+  const api = await fakeReleaseFor(t, ({ method, path }) => {
+    if (path === "/apis" && failures-- > 0) throw refusal(503, "busy");
+    if (method !== "DELETE") return undefined;
+    // Past the drain's deadline and its signal, this is still sent and tried again.
+    passTime(6000);
+    stop.abort();
+    other = api.client.request("GET", "/apis");
+    return other.catch(() => {});
+  });
+  api.add("Topic", "x");
+  const { status } = await drain(api.client, planOf(), { ...within(5000), signal: stop.signal });
+  expect([status, await other]).toMatchObject(["interrupted", { groups: expect.any(Array) }]);
+});
+
+test.for([
+  ["fresh preview saves the first look", 0, ["planned", "late"]],
+  ["stale preview is not acted on", 60_000, ["late", "planned"]],
+])("a %s", async ([, ageMs, order], t) => {
+  const api = await fakeReleaseFor(t);
+  api.add("Topic", "planned");
+  const preview = await previewDrain(api.client, planOf(), within(5000));
+  expect([preview.status, api.deleted()]).toEqual(["planned", []]);
+  api.add("Topic", "late");
+  passTime(ageMs);
+  const judged = [];
+  await drain(api.client, planOf(), {
+    ...within(5000),
+    preview,
+    beforeDeletes: async ({ going }) => judged.push(...going.map(({ item }) => item.name)),
+  });
+  expect([judged, api.names()]).toEqual([order, []]);
+});
