@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { drain, previewDrain } from "../../src/drain/drain.ts";
 import { planOf } from "../support/decisions.ts";
+import { fakeReleaseFor, passTime } from "../support/fake-api/release.ts";
 import { refusal } from "../support/fake-api/store.ts";
-import { fakeReleaseFor, passTime } from "../support/fake-release.ts";
 
 const within = (ms) => ({ deadline: Date.now() + ms });
 

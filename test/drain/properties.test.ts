@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { drain } from "../../src/drain/drain.ts";
 import { ofRelease, planOf, resourceOf } from "../support/decisions.ts";
-import { fakeRelease, finalizer } from "../support/fake-release.ts";
+import { fakeRelease, finalizer } from "../support/fake-api/release.ts";
 
 const kinds = ["Topic", "Pool", "Cluster"];
 const often = (usual, ...rare) =>

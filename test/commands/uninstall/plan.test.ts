@@ -6,7 +6,7 @@ import { planUninstall } from "../../../src/commands/uninstall/plan.ts";
 import { stepsAfterDrain } from "../../../src/commands/uninstall/steps.ts";
 import { Backup } from "../../../src/kube/backup.ts";
 import { ofRelease, operator, planOf } from "../../support/decisions.ts";
-import { fakeReleaseFor } from "../../support/fake-release.ts";
+import { fakeReleaseFor } from "../../support/fake-api/release.ts";
 import { asYaml, identity, rule, workload } from "../../support/manifests.ts";
 import { read, scratch } from "../../support/tools.ts";
 

@@ -1,6 +1,6 @@
 import { vi } from "vitest";
-import { ofRelease, resourceOf } from "./decisions.ts";
-import { fakeApi } from "./fake-api/server.ts";
+import { ofRelease, resourceOf } from "../decisions.ts";
+import { fakeApi } from "./server.ts";
 
 export const finalizer = "demo.io/cleanup";
 
