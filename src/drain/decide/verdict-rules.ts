@@ -1,4 +1,5 @@
 import type { Item } from "../../model/item.ts";
+import type { ObjectName } from "../../model/kube-object.ts";
 import type { Operator } from "../../model/operator.ts";
 import type { Plan, PlannedKind } from "../../model/plan.ts";
 import { selects } from "../../model/selector.ts";
@@ -39,6 +40,8 @@ export interface VerdictRule {
   rule(facts: ObjectFacts): Ruling | undefined;
 }
 
+const nameAlone = ({ kind, name, namespace }: ObjectName): ObjectName => ({ kind, name, namespace });
+
 const notOurs = ({ older }: ObjectFacts, reason: Reason): Ruling => ({ verdict: "not-ours", reason, older });
 
 /** The first rule that answers decides. docs/what-gets-deleted.md lists them in this order. */
@@ -58,7 +61,7 @@ export const verdictRules: VerdictRule[] = [
       const above = controller?.judgement();
       if (!above) return undefined;
       const { item, verdict, goesWith, older } = above;
-      const reason = { type: "follows-controller", controller: item } as const;
+      const reason = { type: "follows-controller", controller: nameAlone(item) } as const;
       return { verdict: verdict === "delete" ? "await" : verdict, reason, goesWith, older };
     },
   },
@@ -143,7 +146,7 @@ export const verdictRules: VerdictRule[] = [
       const operator = serving(plan, snapshot.peers, item).find(
         ({ namespace }) => !nearby || namespace === item.namespace,
       );
-      return operator && notOurs(facts, { type: "second-install", operator });
+      return operator && notOurs(facts, { type: "second-install", operator: nameAlone(operator) });
     },
   },
   {
