@@ -22,10 +22,10 @@ export interface AnalysisOptions {
   live?: Crd[];
 }
 
-/** `packaged` are operators that the manifests have a package manager install. */
+/** `fromPackages` are operators that the manifests have a package manager install. */
 export function analyse(
   manifests: Manifest[],
-  packaged: FoundOperator[],
+  fromPackages: FoundOperator[],
   { releaseNamespace, choices = {}, catalog = true, switchedOff = [], live = [] }: AnalysisOptions,
 ): Inventory {
   const shipped = [...crdsIn(manifests), ...switchedOff];
@@ -40,7 +40,7 @@ export function analyse(
   const workloads = chooseOperators(candidates, managed, choices).map((candidate, index) =>
     toFoundOperator(candidate, index, managed, releaseNamespace),
   );
-  const operators = [...workloads, ...packaged];
+  const operators = [...workloads, ...fromPackages];
   const crdOf = (resource: string): Crd | undefined => [...shipped, ...live].find((crd) => crd.resource === resource);
   const resources = [...rulings.keys()].sort();
   const edges = edgesAmong(
@@ -55,7 +55,7 @@ export function analyse(
     return {
       resource,
       ...ruling,
-      operators: ([servers, packaged].find(({ length }) => length > 0) ?? operators).map(({ id }) => id),
+      operators: ([servers, fromPackages].find(({ length }) => length > 0) ?? operators).map(({ id }) => id),
       edges: edges.filter(({ from }) => from === resource),
       crd: crdOf(resource),
     };

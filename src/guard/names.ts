@@ -35,11 +35,8 @@ export function guardName(stem: string, identity: string): string {
 
 /** How the names of a release's guards start, whichever chart or subchart each belongs to. */
 export function guardPrefix(stem: string): string {
-  return `${stem
-    .toLowerCase()
-    .replaceAll(".", "-")
-    .slice(0, 27)
-    .replace(/^-+|-+$/g, "")}-finalizer-guard-`;
+  const label = stem.toLowerCase().replaceAll(".", "-").slice(0, 27);
+  return `${label.replace(/^-+|-+$/g, "")}-finalizer-guard-`;
 }
 
 /** Of the namespace guard's policy for one kind, and of its binding. */

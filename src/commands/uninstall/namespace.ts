@@ -44,7 +44,7 @@ export async function requireDisposable(
   if (/^(default$|kube-|openshift(-|$))/.test(namespace)) refuse("it is the cluster's own");
   const ours = releases.map(helmRelease);
   const isOurs = (owner: Owner): boolean => ours.some((release) => sameOwner(release, owner));
-  const others = (await listReleases(namespace)).filter((release) => !isOurs(helmRelease(release)));
+  const others = (await listReleases(namespace)).filter(({ name }) => !isOurs(helmRelease({ name, namespace })));
   if (others.length > 0) refuse(`it holds another release: ${others.map(({ name }) => name).join(", ")}`);
 
   const claimOn = ({ kind, object }: ListedObject): Claim | undefined => {
