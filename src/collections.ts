@@ -7,6 +7,11 @@ export function uniqueBy<T>(values: T[], keyOf: (value: T) => unknown): T[] {
   return [...new Map(values.map((value) => [keyOf(value), value])).values()];
 }
 
+/** Without values whose JSON repeats that of another. */
+export function distinct<T>(values: T[]): T[] {
+  return uniqueBy(values, (value) => JSON.stringify(value));
+}
+
 /** `Map.groupBy`, which Node 20 lacks. */
 export function groupBy<T, K>(values: Iterable<T>, keyOf: (value: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();

@@ -1,4 +1,4 @@
-import { uniqueBy } from "../collections.ts";
+import { distinct } from "../collections.ts";
 import { messageOf } from "../failure.ts";
 import type { Client } from "../kube/client.ts";
 import { endpoint, pathOf, pathOfItem } from "../kube/paths.ts";
@@ -29,10 +29,6 @@ export function orUnreadable(what: Unreadable, reading: Promise<Evidence[]>): Pr
 /** Without times and counts, so that the same fault on many objects is the same value. */
 export function essenceOf({ type, status, reason, message }: Condition): Condition {
   return { type, status, reason, message };
-}
-
-export function distinct<T>(values: T[]): T[] {
-  return uniqueBy(values, (value) => JSON.stringify(value));
 }
 
 /** Conditions that report a fault. Some, like Strimzi's NotReady, do so by being true. */

@@ -1,6 +1,6 @@
 import { unique } from "../collections.ts";
 import type { ReadFailure, Unread } from "../kube/read-failure.ts";
-import { type Condition, displayName, type ObjectName } from "../model/kube-object.ts";
+import { type Condition, displayName, type NameWithFinalizers, type ObjectName } from "../model/kube-object.ts";
 import type { Owner } from "../model/owner.ts";
 import { count, indent, oneLine } from "../text.ts";
 import type { Evidence } from "./evidence.ts";
@@ -20,7 +20,7 @@ export function describeOwner(owner: Owner): string {
   }
 }
 
-export function describeItem(item: ObjectName & { finalizers?: string[] }): string {
+export function describeItem(item: NameWithFinalizers): string {
   return displayName(item) + (item.finalizers?.length ? ` (finalizer ${oneLine(item.finalizers.join(", "))})` : "");
 }
 
@@ -72,7 +72,7 @@ export function describeDeadWebhook({ configuration, webhook, service }: DeadWeb
   return `webhook ${webhook.name} of ${configuration} has no ready pod behind Service ${service.namespace}/${service.name}`;
 }
 
-export function describeStuckObject(object: ObjectName & { finalizers?: string[] }, evidence: Evidence[]): string[] {
+export function describeStuckObject(object: NameWithFinalizers, evidence: Evidence[]): string[] {
   return withEvidence(`${describeItem(object)} is still there`, evidence);
 }
 

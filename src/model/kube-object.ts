@@ -44,6 +44,10 @@ export interface ObjectName {
   namespace?: string;
 }
 
+export interface NameWithFinalizers extends ObjectName {
+  finalizers?: string[];
+}
+
 export interface ServiceName {
   namespace: string;
   name: string;

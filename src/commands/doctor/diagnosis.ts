@@ -1,7 +1,7 @@
-import { groupBy } from "../../collections.ts";
-import { distinct, type Evidence } from "../../diagnose/evidence.ts";
+import { distinct, groupBy } from "../../collections.ts";
+import type { Evidence } from "../../diagnose/evidence.ts";
 import type { DeadWebhook } from "../../diagnose/webhooks.ts";
-import type { ObjectName, ServiceName } from "../../model/kube-object.ts";
+import type { NameWithFinalizers, ObjectName, ServiceName } from "../../model/kube-object.ts";
 import type { ReleaseName } from "../../model/plan.ts";
 
 /** Each `type` is a `cause` of doctor's JSON. */
@@ -34,15 +34,11 @@ export type Repair =
   | { type: "lift-guard" | "delete-policies"; guard?: string }
   | { type: "delete"; resource: string; name: string; namespace?: string };
 
-export interface Affected extends ObjectName {
-  finalizers?: string[];
-}
-
 export interface Diagnosis {
   cause: Cause;
   /** `later` will hang something one day. A `note` does no harm, and leaves the exit code alone. */
   level: "stuck" | "later" | "note";
-  objects: Affected[];
+  objects: NameWithFinalizers[];
   evidence: Evidence[];
   /** The best first. */
   repair: Repair[];

@@ -3,9 +3,9 @@ import type { Evidence } from "../../diagnose/evidence.ts";
 import { type DeadWebhook, intercepts } from "../../diagnose/webhooks.ts";
 import { domainOf } from "../../model/finalizer.ts";
 import type { Item } from "../../model/item.ts";
-import { splitResource } from "../../model/kube-object.ts";
+import { type NameWithFinalizers, splitResource } from "../../model/kube-object.ts";
 import type { ClusterState } from "./cluster-state.ts";
-import type { Affected, Cause, Diagnosis, Examination, Repair } from "./diagnosis.ts";
+import type { Cause, Diagnosis, Examination, Repair } from "./diagnosis.ts";
 import type { OperatorStatus } from "./operator-search.ts";
 
 /** One object with finalizers, and what is known about them. */
@@ -24,7 +24,11 @@ export interface FinalizedObject {
 /** Finalizers take their time. Only after this is a delete without a known cause called stuck. */
 export const patienceMs = 60_000;
 
-export function webhookDiagnosis(dead: DeadWebhook, level: Diagnosis["level"], objects: Affected[]): Diagnosis {
+export function webhookDiagnosis(
+  dead: DeadWebhook,
+  level: Diagnosis["level"],
+  objects: NameWithFinalizers[],
+): Diagnosis {
   const repair: Repair[] = [{ type: "revive-webhook", name: dead.configuration }];
   return { cause: { type: "dead-webhook", dead }, level, objects, evidence: [], repair };
 }

@@ -1,7 +1,6 @@
-import { uniqueBy } from "../../collections.ts";
+import { distinct, uniqueBy } from "../../collections.ts";
 import type { FoundOperator, Inventory } from "../../detect/inventory.ts";
 import { accountOf } from "../../detect/operators/rbac.ts";
-import { distinct } from "../../diagnose/evidence.ts";
 import type { Workload } from "../../model/kube-object.ts";
 import { isKind, type Manifest } from "../../model/manifest.ts";
 import { isSubscribed } from "../../olm/resources.ts";

@@ -7,7 +7,7 @@ import type { Cluster } from "../../kube/cluster.ts";
 import { pathOf, pods } from "../../kube/paths.ts";
 import { untilNone } from "../../kube/removal.ts";
 import { withServedKinds } from "../../kube/served-kinds.ts";
-import { type KubeObject, nameOf, type ObjectName } from "../../model/kube-object.ts";
+import { type KubeObject, type NameWithFinalizers, nameOf } from "../../model/kube-object.ts";
 import type { Manifest } from "../../model/manifest.ts";
 import type { Operator } from "../../model/operator.ts";
 import { helmRelease, ownerOf, sameOwner } from "../../model/owner.ts";
@@ -15,7 +15,7 @@ import type { ReleaseName } from "../../model/plan.ts";
 import { labelQuery } from "../../model/selector.ts";
 
 export interface RemainingObject {
-  object: ObjectName & { finalizers?: string[] };
+  object: NameWithFinalizers;
   conditions: Evidence[];
 }
 
