@@ -78,7 +78,7 @@ class Drain {
       // Retries end up to one pause before the deadline; what is left then deserves its report.
       const late = error instanceof ApiError && Date.now() > this.deadline - 2500;
       if (late && this.remaining.length > 0)
-        return await this.conclude("stuck", { type: "request-failed", message: error.message });
+        return await this.conclude(this.timedOut(), { type: "request-failed", message: error.message });
       throw error;
     }
   }
@@ -110,7 +110,7 @@ class Drain {
       if (this.plan.policy.dryRun) return "planned";
       if (this.returning.some(({ item, hangs }) => hangs || this.history.hungBefore(item))) return "stuck";
       if (this.remaining.length === 0) return "drained";
-      if (Date.now() >= this.deadline) return "stuck";
+      if (Date.now() >= this.deadline) return this.timedOut();
       if (this.unserved(assessment).length === 0) return "planned";
 
       if (this.operatorDeadline === undefined) this.options.onEvent?.({ type: "awaiting-operator" });
@@ -120,6 +120,12 @@ class Drain {
         return "no-operator";
       await this.pause(1000);
     }
+  }
+
+  /** A drain that has only waited for its operator is refused, also when the time runs out in the middle of a look. */
+  private timedOut(): Status {
+    const onlyWaited = this.history.deleted.size === 0 && this.unserved((this.last as Look).assessment).length > 0;
+    return onlyWaited ? "no-operator" : "stuck";
   }
 
   private async look(): Promise<Assessment> {

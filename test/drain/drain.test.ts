@@ -31,6 +31,41 @@ test("another error about an object that is called webhook is an error", async (
   await expect(drain(api.client, planOf(), within(5000))).rejects.toThrow("cannot be handled");
 });
 
+/** Each is given the number of the look, and uses up the time in one of them. */
+const lateLooks = {
+  "the first look": (look) => look === 1 && passTime(6000),
+  "a later look": (look) => look === 2 && passTime(6000),
+  "a look that fails": (look) => {
+    if (look < 2) return;
+    passTime(6000);
+    throw refusal(503, "busy");
+  },
+};
+
+test.for(Object.keys(lateLooks))("with no ready operator, a timeout during %s is a refusal", async (name, t) => {
+  let looks = 0;
+  const api = await fakeReleaseFor(t, ({ path }) => path.endsWith("/topics") && lateLooks[name](++looks));
+  api.store.update({ ...api.operator, status: {} });
+  api.add("Topic", "x");
+  const { status, report } = await drain(api.client, planOf(), within(5000));
+  expect([status, report.total, api.deleted()]).toEqual(["no-operator", 1, []]);
+});
+
+test("an operator that fails after the first delete leaves the drain stuck", async (t) => {
+  const api = await fakeReleaseFor(t, ({ method }) => {
+    if (method !== "DELETE") return;
+    api.store.update({ ...api.operator, status: {} });
+    passTime(6000);
+  });
+  api.store.watchers.length = 0;
+  api.add("Topic", "x");
+  expect(await drain(api.client, planOf(), within(5000))).toMatchObject({
+    status: "stuck",
+    deleted: 1,
+    report: { operators: [{ state: "not ready" }] },
+  });
+});
+
 test("a drain's deadline and signal do not reach others who use its client", async (t) => {
   const stop = new AbortController();
   let failures = 1;
