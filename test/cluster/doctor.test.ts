@@ -59,11 +59,16 @@ describe.concurrent("doctor", () => {
       },
     });
     await until("it crashes", async () =>
-      (await list("pods", s.ns)).every(({ status }) => status.containerStatuses?.[0].restartCount),
+      (await list("pods", s.ns, { labelSelector: "broken" })).some(
+        ({ status }) => status.containerStatuses?.[0].restartCount,
+      ),
     );
     await diagnosed(s, "unserved-finalizer");
     await remove(s.resource(), s.ns, "main");
-    t.expect((await diagnosed(s, "operator-not-ready")).evidence[0]).toMatch(/CrashLoopBackOff|Error/);
+    // For a moment after each restart the container runs.
+    await t.expect
+      .poll(async () => (await diagnosed(s, "operator-not-ready")).evidence[0], { timeout: 120_000 })
+      .toMatch(/CrashLoopBackOff|Error/);
   });
 
   test("a finalizer that fails with a status condition", async (t) => {

@@ -1,6 +1,6 @@
 import { describe, test } from "vitest";
 import { mapParallel } from "../../src/collections.ts";
-import { create, get, kubectl, list, patch, remove, until } from "../support/cluster.ts";
+import { create, get, kubectl, list, remove, until } from "../support/cluster.ts";
 import { scenario } from "../support/scenario.ts";
 import { ok } from "../support/tools.ts";
 
@@ -125,8 +125,7 @@ describe.concurrent("kubectl delete namespace", () => {
 
   test("with a broken operator, the namespace and doctor name the object and the command that lifts the guard", async (t) => {
     const { s } = await installed(t, "sdk-like", { guard });
-    await patch("deployments.apps", s.ns, "rel-operator", { spec: { replicas: 0 } });
-    await Promise.all([s.noPods(), s.guardActive()]);
+    await Promise.all([s.stopOperator(), s.guardActive()]);
     await remove("namespaces", undefined, s.ns);
     const [, command] = await until("the conditions say why", async () =>
       /Cache slow still has the finalizer .*? To lift this guard: kubectl ([\w\s./=-]+)/.exec(await conditionsOf(s.ns)),

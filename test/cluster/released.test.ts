@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "vitest";
 import { parse } from "yaml";
-import { clusterRoleBindings, config, create, get, kubectl, patch, remove, until } from "../support/cluster.ts";
+import { clusterRoleBindings, config, create, get, kubectl, remove, until } from "../support/cluster.ts";
 import { breaks, breaksInRun, frozen, frozenText, released } from "../support/released.ts";
 import { scenario } from "../support/scenario.ts";
 import { helms, ok, plugin, read, root, snapshot, write } from "../support/tools.ts";
@@ -101,8 +101,7 @@ describe.concurrent("released commands give the same JSON and exit codes", () =>
     await run("drain-stuck", "drain rel --timeout 5s --no-backup");
     await run("doctor", "doctor");
 
-    await patch("deployments.apps", s.ns, "rel-operator", { spec: { replicas: 0 } });
-    await s.noPods();
+    await s.stopOperator();
     await run("drain-no-operator", "drain rel --timeout 5s --no-backup");
     const chart = { cwd: join(s.chart, "..") };
     await run("rescue-chart-planned", `rescue --chart ${s.id} --dry-run`, chart);

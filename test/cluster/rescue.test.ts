@@ -1,16 +1,6 @@
 import { describe, test } from "vitest";
 import { stopCommand } from "../../src/diagnose/kubectl.ts";
-import {
-  clusterRoleBindings,
-  clusterRoles,
-  create,
-  get,
-  kubeconfig,
-  list,
-  patch,
-  remove,
-  until,
-} from "../support/cluster.ts";
+import { clusterRoleBindings, clusterRoles, create, get, kubeconfig, list, remove, until } from "../support/cluster.ts";
 import { faultyProxy } from "../support/faulty-proxy.ts";
 import { scenario } from "../support/scenario.ts";
 import { stuckNamespace } from "../support/stuck.ts";
@@ -142,11 +132,7 @@ describe.concurrent("rescue", () => {
     });
     t.expect((await s.plugin(["rescue", "--chart", s.chart, "--yes"])).stderr).toContain("is running and serves");
 
-    await patch("deployments.apps", s.ns, "rel-operator", { spec: { replicas: 0 } });
-    await until(
-      "the operator is down",
-      async () => !(await get("deployments.apps", s.ns, "rel-operator")).status.readyReplicas,
-    );
+    await s.stopOperator();
     t.expect(await s.plugin(args)).toMatchObject({ exitCode: 2, stdout: t.expect.stringContaining("will leak") });
     t.expect((await s.plugin([...args, "--yes", "--backup", "no/such/folder.yaml"])).stderr).toContain(
       "cannot write the backup",

@@ -174,6 +174,15 @@ export async function scenario({ onTestFinished }, which, { major = 4, guard = [
     noHookObjects: () => until("no hook object is left", async () => (await s.hookObjects()).length === 0, 60),
     /** Once no pod is left, nothing can run a finalizer any more. */
     noPods: (namespace = id) => until("no pod is left", async () => (await list("pods", namespace)).length === 0),
+    /** The pods go and the Deployment's status follows, in either order. */
+    async stopOperator() {
+      await patch("deployments.apps", id, "rel-operator", { spec: { replicas: 0 } });
+      await s.noPods();
+      await until(
+        "the operator is down",
+        async () => !(await get("deployments.apps", id, "rel-operator")).status.readyReplicas,
+      );
+    },
     /** Creation times have a resolution of one second. */
     nextSecond: () => sleep(1100),
   };

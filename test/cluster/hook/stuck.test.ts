@@ -1,5 +1,5 @@
 import { describe, test } from "vitest";
-import { get, list, patch, until } from "../../support/cluster.ts";
+import { get, list } from "../../support/cluster.ts";
 import { said, scenario } from "../../support/scenario.ts";
 import { helms, ok } from "../../support/tools.ts";
 
@@ -32,11 +32,7 @@ describe.concurrent.each(helms)("Helm %i", (major) => {
     const s = await scenario(t, "kiali-like", { major });
     await s.install(["--set", "finalizerGuard.timeoutSeconds=45"]);
     await s.finalizersOn();
-    await patch("deployments.apps", s.ns, "rel-operator", { spec: { replicas: 0 } });
-    await until(
-      "the operator is down",
-      async () => !(await get("deployments.apps", s.ns, "rel-operator")).status.readyReplicas,
-    );
+    await s.stopOperator();
     t.expect(said(await s.uninstall())).toContain("refused: no operator pod is ready");
     t.expect(await s.objects()).toEqual(["consoles/main"]);
   });
