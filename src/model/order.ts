@@ -5,7 +5,16 @@ export interface Edge {
   rank: number;
 }
 
-export const ranks = { declared: 0, certain: 1, schema: 2, likely: 3, faint: 4 } as const;
+export const ranks = {
+  declared: 0,
+  certain: 1,
+  schema: 2,
+  likely: 3,
+  parentLabel: 4,
+  selector: 5,
+  label: 6,
+  faint: 7,
+} as const;
 
 /** Each kind with the kinds that must be gone before it. */
 export type Order = Map<string, Set<string>>;

@@ -6,6 +6,8 @@ export interface Reference {
   noun: string;
   /** The field is shaped like a reference, and is not just a string. */
   explicit: boolean;
+  /** The key, if it is a label. */
+  label?: string;
   name?: string;
   namespace?: string;
   kind?: string;
@@ -50,7 +52,8 @@ export function referencesOf({ metadata, spec }: KubeObject): Reference[] {
   const found: Reference[] = [];
   for (const [key, name] of Object.entries(metadata.labels ?? {})) {
     const noun = nounOf(key);
-    if (!deployerLabel.test(key) && objectName.test(name)) found.push({ noun, name, explicit: meansParent(noun) });
+    if (!deployerLabel.test(key) && objectName.test(name))
+      found.push({ noun, name, label: key, explicit: meansParent(noun) });
   }
   let plainStrings = 0;
   const visit = (field: string, value: unknown, depth: number): void => {

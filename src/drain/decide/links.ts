@@ -1,6 +1,7 @@
 import { groupBy } from "../../collections.ts";
 import { domainOf } from "../../model/finalizer.ts";
 import type { Item } from "../../model/item.ts";
+import { ranks } from "../../model/order.ts";
 import { meansBuiltIn, meansKind, type Reference } from "../../model/references.ts";
 import { selects } from "../../model/selector.ts";
 
@@ -11,6 +12,8 @@ export interface Link {
   from: Item;
   to: Item[];
   certainty: Certainty;
+  /** How well it tells the order: one of `ranks`. */
+  rank: number;
 }
 
 /** Resolves what live objects name or select. Each link's targets are of one kind. */
@@ -44,10 +47,21 @@ function resolve(from: Item, reference: Reference, candidates: Item[]): Omit<Lin
     // A name means the neighbour of that name. Only without one can it mean an object further away.
     const near = ofKind.filter((item) => !item.namespace || !from.namespace || item.namespace === from.namespace);
     const to = near.length > 0 || certainty === "faint" ? near : ofKind;
-    return to.length > 0 ? [{ to, certainty }] : [];
+    return to.length > 0 ? [{ to, certainty, rank: rankOf(reference, certainty) }] : [];
   });
   const certain = found.filter(({ certainty }) => certainty === "certain");
   return certain.length > 0 ? certain : found;
+}
+
+/**
+ * Labels are mostly there to be selected, and their values equal names by habit, so they yield to references and
+ * selectors. Only one for a parent, such as `strimzi.io/cluster`, beats a selector that may as well be for pods.
+ */
+function rankOf({ label, explicit, selector }: Reference, certainty: Certainty): number {
+  if (certainty === "faint") return selector ? ranks.selector : ranks.faint;
+  if (!label) return ranks[certainty];
+  if (!label.includes("/")) return ranks.faint;
+  return explicit ? ranks.parentLabel : ranks.label;
 }
 
 function weigh({ noun, kind, explicit }: Reference, targetKind: string): Certainty | undefined {

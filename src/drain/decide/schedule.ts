@@ -24,12 +24,12 @@ export function liveEdges(plan: Plan, going: Judgement[], links: Link[]): Edge[]
   const add = (from: string, to: string, rank: number): void => {
     if (from !== to) edges.set(`${from} ${to} ${rank}`, { from, to, rank });
   };
-  for (const { from, to, certainty } of links) {
+  for (const { from, to, certainty, rank } of links) {
     const source = byUid.get(from.uid);
     // An object without a finalizer needs nothing as it goes, so a guess must not put it first.
-    if (!source || (!source.hangs && certainty !== "certain")) continue;
+    if (!source || (!source.hangs && (certainty !== "certain" || rank === ranks.faint))) continue;
     const target = byUid.get(to.find(({ uid }) => byUid.has(uid))?.uid ?? "");
-    if (target) add(source.goesWith, target.goesWith, ranks[certainty]);
+    if (target) add(source.goesWith, target.goesWith, rank);
   }
   const owned = new Map(
     going
