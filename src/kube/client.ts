@@ -8,7 +8,7 @@ export interface RequestOptions {
   body?: unknown;
   contentType?: string;
   accept?: string;
-  /** For what is only nice to know: a short timeout, and retries only while the server is busy. */
+  /** For what may be forbidden or dead: a refusal is final, and a busy or silent server gets only a few more tries. */
   once?: boolean;
 }
 
@@ -22,6 +22,8 @@ export interface ClientOptions {
   /** How long after the start a refusal or a missing server may be credentials, RBAC or a network that arrive late. */
   warmUpMs?: number;
   onRetry?: (error: ApiError) => void;
+  /** In place of `JSON.parse`, which rounds 64-bit integers. A client whose objects are saved needs it. */
+  parse?: (text: string) => unknown;
 }
 
 export interface CallLimits {
@@ -46,6 +48,8 @@ interface Page<T> {
 
 const patienceMs = 60_000;
 const answerMs = 15_000;
+/** With `once`: the wait for the first answer. Later tries get twice that, so silence costs three times it in all. */
+const briefAnswerMs = 5000;
 const pageBytes = 1_000_000;
 
 export function metadataAccept(kind = "PartialObjectMetadata"): string {
@@ -117,14 +121,19 @@ export class Client {
     path: string,
     options: RequestOptions,
   ): Promise<{ value: T; bytes: number }> {
-    const giveUpAt = Math.min(Date.now() + patienceMs, this.limits.deadline ?? Number.POSITIVE_INFINITY);
+    const { once } = options;
+    const startedAt = Date.now();
+    const giveUpAt = Math.min(startedAt + patienceMs, this.limits.deadline ?? Number.POSITIVE_INFINITY);
     let renew = false;
     for (let attempt = 0; ; attempt++) {
       this.limits.signal?.throwIfAborted();
+      const timeoutMs = once ? briefAnswerMs * (attempt ? 2 : 1) : answerMs;
       try {
-        return await this.attempt<T>(method, path, options, renew);
+        return await this.attempt<T>(method, path, options, renew, timeoutMs);
       } catch (error) {
-        if (!(error instanceof ApiError) || !this.mayPass(error, attempt, options.once)) throw error;
+        if (!(error instanceof ApiError) || !this.mayPass(error, attempt, once)) throw error;
+        // A dead APIService may never answer, and every look at the whole cluster meets it.
+        if (once && !error.status && Date.now() - startedAt > 3 * briefAnswerMs) throw error;
         const pause = Math.max(error.retryAfterMs, Math.min(100 * 2 ** attempt, 2000));
         if (Date.now() + pause > giveUpAt) throw error;
         renew = error.status === 401;
@@ -136,7 +145,7 @@ export class Client {
 
   private mayPass(error: ApiError, attempt: number, once = false): boolean {
     const warming = Date.now() < this.server.warmAt;
-    if (once) return attempt < 3 && error.status >= 429;
+    if (once) return attempt < 3 && (!error.status || error.status === 401 || error.status >= 429);
     if (error.status === 429) return true;
     if (error.refusedBy) return error.status >= 500 && attempt < 1;
     if (error.status === 401) return warming || attempt < 4;
@@ -151,6 +160,7 @@ export class Client {
     path: string,
     options: RequestOptions,
     renew: boolean,
+    timeoutMs: number,
   ): Promise<{ value: T; bytes: number }> {
     const label = `${method} ${path.split("?")[0]}`;
     const { deadline = Number.POSITIVE_INFINITY } = this.limits;
@@ -160,7 +170,7 @@ export class Client {
       path,
       agent,
       body: options.body === undefined ? undefined : JSON.stringify(options.body),
-      timeoutMs: Math.max(1000, Math.min(options.once ? answerMs / 3 : answerMs, deadline - Date.now())),
+      timeoutMs: Math.max(1000, Math.min(timeoutMs, deadline - Date.now())),
       headers: {
         ...headers,
         "user-agent": "finalizer-guard",
@@ -172,7 +182,7 @@ export class Client {
     });
     this.server.answered = true;
     this.server.clockOffsetMs = Date.parse(response.headers.date ?? "") - Date.now() || 0;
-    const value = parseObject(response.text);
+    const value = parseObject(response.text, this.options.parse);
     if (response.status >= 300) {
       const said = typeof value?.message === "string" ? value.message : response.text;
       throw new ApiError(response.status, said, label, Number(response.headers["retry-after"]) * 1000 || 0);
@@ -182,9 +192,9 @@ export class Client {
   }
 }
 
-function parseObject(text: string): { message?: unknown } | undefined {
+function parseObject(text: string, parse: (text: string) => unknown = JSON.parse): { message?: unknown } | undefined {
   try {
-    const value = JSON.parse(text);
+    const value = parse(text);
     return typeof value === "object" && value !== null ? value : undefined;
   } catch {
     return undefined;

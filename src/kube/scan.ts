@@ -13,6 +13,9 @@ export interface ListedObject {
   object: KubeObject;
 }
 
+/** After this many kinds of an API have stayed silent, and none has answered, the API is taken for dead. */
+const mostSilentKinds = 3;
+
 /** The objects of all these kinds that `wanted` picks, in one namespace or in the whole cluster. */
 export async function scan(
   client: Client,
@@ -21,19 +24,27 @@ export async function scan(
   wanted: (listed: ListedObject) => boolean,
 ): Promise<{ found: ListedObject[]; readFailures: ReadFailure[] }> {
   const readFailures: ReadFailure[] = [];
+  const answering = new Set<string>();
+  const silences = new Map<string, unknown[]>();
   const lists = await mapParallel(
     kinds.filter(({ namespaced }) => namespaced || !namespace),
     8,
     async (kind) => {
       const pick = ({ metadata }: KubeObject): ListedObject[] =>
         [{ kind, object: { apiVersion: kind.apiVersion, kind: kind.kind, metadata } }].filter(wanted);
+      const { apiVersion, resource } = kind;
+      const silent = silences.get(apiVersion) ?? [];
+      silences.set(apiVersion, silent);
       try {
-        return await client.list(pathOf(kind, namespace), pick, { metadataOnly: true, once: true });
+        if (silent.length >= mostSilentKinds && !answering.has(apiVersion)) throw silent[0];
+        const found = await client.list(pathOf(kind, namespace), pick, { metadataOnly: true, once: true });
+        answering.add(apiVersion);
+        return found;
       } catch (error) {
+        if (hasStatus(error, 0)) silent.push(error);
         // A kind that went since discovery has no objects. While its CRD may be there, a 404 says nothing about them.
-        const went = hasStatus(error, 404) && !(await crdExists(client, kind.resource, true).catch(() => true));
-        if (!went && !hasStatus(error, 405))
-          readFailures.push(readFailureOf({ type: "resource", resource: kind.resource }, error));
+        const went = hasStatus(error, 404) && !(await crdExists(client, resource, true).catch(() => true));
+        if (!went && !hasStatus(error, 405)) readFailures.push(readFailureOf({ type: "resource", resource }, error));
         return [];
       }
     },

@@ -96,6 +96,16 @@ describe.concurrent("faults between the engine and the API server", () => {
     t.expect([exitCode, stderr, proxy.deletes]).toEqual([2, t.expect.stringContaining(`could not see ${notes}`), []]);
   });
 
+  test("one answer that never comes does not make --delete-namespace refuse", async (t) => {
+    const s = await scenario(t, "kiali-like", { guard: false });
+    await s.install([...s.shape.bare, "--set", "replicas=0"]);
+    let asked = 0;
+    const proxy = await faultyProxy(t, ({ path }) => path.includes(`/${s.ns}/limitranges?`) && ++asked === 1);
+    const { all } = await s.plugin(["uninstall", "rel", "--delete-namespace", "--dry-run"], { env: proxy.env });
+    t.expect(asked).toBeGreaterThan(1);
+    t.expect(all).not.toContain("limitranges");
+  });
+
   test("the operator restarts in mid-drain", async (t) => {
     const s = await crowdedRelease(t, 5, { cleanupSeconds: 4 });
     const draining = s.plugin(["drain", "rel"]);
