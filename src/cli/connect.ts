@@ -4,6 +4,7 @@ import { Client } from "../kube/client.ts";
 import type { Cluster } from "../kube/cluster.ts";
 import { clusterSettings } from "../kube/connection/kubeconfig.ts";
 import { userConnection } from "../kube/connection/user-connection.ts";
+import { parseExactly } from "../kube/exact-json.ts";
 import { note } from "./output/print.ts";
 
 /**
@@ -17,7 +18,7 @@ export async function withCluster(use: (cluster: Cluster, namespace: string) => 
   process.once("SIGINT", interrupt).once("SIGTERM", interrupt);
   const { signal } = stop;
   const onRetry = (error: Error): void => note(`retrying ${error.message}`);
-  const client = new Client(userConnection(settings, process.env), { onRetry }).within({ signal });
+  const client = new Client(userConnection(settings, process.env), { onRetry, parse: parseExactly }).within({ signal });
   try {
     return await use({ context: settings.context, client, signal }, settings.namespace);
   } catch (error) {

@@ -4,6 +4,7 @@ import { Backup, defaultBackupFile } from "../../kube/backup.ts";
 import type { Cluster } from "../../kube/cluster.ts";
 import { displayName, nameOf } from "../../model/kube-object.ts";
 import { count } from "../../text.ts";
+import { warnOfBackupPlace } from "../output/backup-warning.ts";
 import type { RescueFlags } from "./command.ts";
 import { confirm, type RescueResult, type Say } from "./prompt.ts";
 
@@ -34,6 +35,7 @@ export async function takeFinalizerOff(
     "Whatever it would have cleaned up will leak: cluster-wide objects, data, cloud resources. `rescue --chart` leaks nothing.",
   );
   if (flags.dryRun) return { status: "planned", objects };
+  warnOfBackupPlace(flags);
   await confirm("Remove it?", flags, cluster);
   const backup = new Backup(flags.backup ?? defaultBackupFile(namespace ?? "", "rescue"));
   const removed = await applyRemoval(cluster.client, removal, backup);
