@@ -1,6 +1,18 @@
 import { describe, test } from "vitest";
 import { stopCommand } from "../../src/diagnose/kubectl.ts";
-import { clusterRoleBindings, clusterRoles, create, get, kubeconfig, list, remove, until } from "../support/cluster.ts";
+import {
+  clusterRoleBindings,
+  clusterRoles,
+  crds,
+  create,
+  createCrd,
+  get,
+  kubeconfig,
+  list,
+  patch,
+  remove,
+  until,
+} from "../support/cluster.ts";
 import { faultyProxy } from "../support/faulty-proxy.ts";
 import { scenario } from "../support/scenario.ts";
 import { stuckNamespace } from "../support/stuck.ts";
@@ -98,6 +110,18 @@ describe.concurrent("rescue", () => {
     const removal = await s.plugin(args, { env: down.env });
     t.expect([removal.exitCode, removal.all]).toEqual([1, t.expect.stringContaining(`could not see ${s.resource()}`)]);
     t.expect(await s.objects()).toEqual(["consoles/main!"]);
+  });
+
+  test("--remove-finalizer leaves the API server's finalizer on a CRD, whose removal would orphan the objects", async (t) => {
+    const s = await scenario(t, "kiali-like", { guard: false });
+    const notes = await createCrd(`notes-${s.group}`, "Note");
+    await create(notes, { metadata: { name: "a", namespace: s.ns, finalizers: ["example.org/hold"] } });
+    await remove(crds, undefined, notes);
+    const [finalizer] = (await get(crds, undefined, notes)).metadata.finalizers;
+    const { exitCode, stderr } = await s.plugin(["rescue", "-A", "--remove-finalizer", finalizer, "--dry-run"]);
+    t.expect([exitCode, stderr]).toEqual([2, t.expect.stringContaining("Kubernetes itself serves")]);
+    await patch(notes, s.ns, "a", { metadata: { finalizers: null } });
+    await until("the API server has finished", async () => !(await get(crds, undefined, notes)));
   });
 
   test("the command that stops a DaemonSet's pods leaves the DaemonSet", async (t) => {

@@ -1,8 +1,10 @@
 import { mapParallel, uniqueBy } from "../../collections.ts";
+import { isBuiltInGroup } from "../../detect/kinds/api-groups.ts";
 import { stopCommand } from "../../diagnose/kubectl.ts";
 import { describeReadFailures } from "../../diagnose/messages.ts";
 import { exitCodes, Failure } from "../../failure.ts";
 import { hasStatus } from "../../kube/api-error.ts";
+import { exactYamlLine } from "../../kube/backup/exact-yaml.ts";
 import type { Backup } from "../../kube/backup.ts";
 import type { Client } from "../../kube/client.ts";
 import { pathOf } from "../../kube/paths.ts";
@@ -10,7 +12,7 @@ import type { ReadFailure } from "../../kube/read-failure.ts";
 import { type ListedObject, scan } from "../../kube/scan.ts";
 import { allKinds } from "../../kube/served-kinds.ts";
 import { isBuiltInFinalizer } from "../../model/finalizer.ts";
-import { displayName, type KubeObject, nameOf } from "../../model/kube-object.ts";
+import { displayName, type KubeObject, nameOf, splitResource } from "../../model/kube-object.ts";
 import { OperatorSearch } from "../doctor/operator-search.ts";
 
 export interface Removal {
@@ -23,13 +25,7 @@ export interface Removal {
 
 /** The objects that are being deleted and have this finalizer. It refuses while an operator could serve one of them. */
 export async function planRemoval(client: Client, finalizer: string, namespace: string | undefined): Promise<Removal> {
-  if (isBuiltInFinalizer(finalizer)) {
-    throw new Failure(
-      `Kubernetes itself serves ${finalizer}, and is waiting for something`,
-      "See what with: helm finalizer-guard doctor -A",
-      exitCodes.refused,
-    );
-  }
+  if (isBuiltInFinalizer(finalizer)) throw servedByKubernetes(finalizer);
   const { kinds, readFailures } = await allKinds(client);
   const scanned = await scan(
     client,
@@ -38,6 +34,7 @@ export async function planRemoval(client: Client, finalizer: string, namespace: 
     ({ object }) => object.metadata.finalizers?.includes(finalizer) ?? false,
   );
   const objects = scanned.found.filter(({ object }) => object.metadata.deletionTimestamp);
+  if (objects.some((listed) => looksBuiltIn(finalizer, listed))) throw servedByKubernetes(finalizer);
   await requireUnserved(client, finalizer, objects);
   return {
     finalizer,
@@ -45,6 +42,21 @@ export async function planRemoval(client: Client, finalizer: string, namespace: 
     living: scanned.found.length - objects.length,
     readFailures: [...readFailures, ...scanned.readFailures],
   };
+}
+
+/** A later Kubernetes may have more finalizers than we know: under one of its own names, on one of its own kinds. */
+function looksBuiltIn(finalizer: string, { kind }: ListedObject): boolean {
+  const ownNames =
+    /^((batch|service|resource)\.)?kubernetes\.io\/|^([\w-]+\.)?apiextensions\.k8s\.io(\/|$)|^(networking|scheduling|storage|resource)\.k8s\.io\//;
+  return ownNames.test(finalizer) && isBuiltInGroup(splitResource(kind.resource).group);
+}
+
+function servedByKubernetes(finalizer: string): Failure {
+  return new Failure(
+    `Kubernetes itself serves ${finalizer}, and is waiting for something`,
+    "See what with: helm finalizer-guard doctor -A",
+    exitCodes.refused,
+  );
 }
 
 /** Finding nothing means nothing unless every kind was seen. */
@@ -65,14 +77,16 @@ export async function applyRemoval(client: Client, { finalizer, objects }: Remov
     return live?.metadata.uid === metadata.uid ? live : undefined;
   };
   const whole = await mapParallel(objects, 8, current);
+  const note = ({ metadata, status }: KubeObject): string => exactYamlLine({ finalizers: metadata.finalizers, status });
   backup.add(
     whole.flatMap((object) => object ?? []),
-    ({ metadata, status }) => JSON.stringify({ finalizers: metadata.finalizers, status }).replace(/[^ -~]/g, "?"),
+    note,
   );
   const removed = await mapParallel(objects, 8, async (listed, place) => {
     for (let attempt = 0, live = whole[place]; ; attempt++, live = await current(listed)) {
       const index = live?.metadata.finalizers?.indexOf(finalizer) ?? -1;
       if (!live || index < 0) return false;
+      if (attempt > 0) backup.add([live], note);
       const { uid, name, namespace } = live.metadata;
       const path = `/metadata/finalizers/${index}`;
       const body = [
