@@ -4,6 +4,7 @@ import { Failure } from "../../failure.ts";
 import { shellWord } from "../../text.ts";
 import { withCluster } from "../connect.ts";
 import { drainRequestOf } from "../flags/drain-flags.ts";
+import { warnOfBackupPlace } from "../output/backup-warning.ts";
 import { printJson } from "../output/print.ts";
 import type { DrainFlags } from "./command.ts";
 import { drainAsJson, savedIn } from "./json.ts";
@@ -14,6 +15,7 @@ export async function run(release: string | undefined, flags: DrainFlags): Promi
   const { manifest = "" } = flags;
   if (!release === !manifest) throw new Failure("drain takes either a release or --manifest", "Give one of the two.");
   return withCluster(async (cluster, namespace) => {
+    warnOfBackupPlace(flags);
     const view = new DrainView(cluster, flags);
     const source = release ? { name: release, namespace } : { manifest, namespace };
     const { target, outcome, backup } = await drainTarget(cluster, source, drainRequestOf(flags), view);

@@ -3,6 +3,7 @@ import { exitCodeOf } from "../../drain/outcome.ts";
 import { exitCodes, Failure } from "../../failure.ts";
 import { withCluster } from "../connect.ts";
 import { drainRequestOf } from "../flags/drain-flags.ts";
+import { warnOfBackupPlace } from "../output/backup-warning.ts";
 import { printJson } from "../output/print.ts";
 import type { UninstallFlags } from "./command.ts";
 import { UninstallView } from "./view.ts";
@@ -11,6 +12,7 @@ export async function run(releases: string[], flags: UninstallFlags): Promise<nu
   if ((releases.length === 0) === !flags.subscription)
     throw new Failure("uninstall takes either releases or --subscription", "Give one of the two.");
   return withCluster(async (cluster, namespace) => {
+    warnOfBackupPlace(flags);
     const view = new UninstallView(cluster, flags);
     const request = {
       ...flags,

@@ -67,6 +67,8 @@ export function backupFor(request: DrainRequest, { name, namespace }: ReleaseNam
 export function collecting(objects: DrainPlan["objects"]): DrainOptions["onObject"] {
   return (
     objects &&
-    ((item, object) => objects.set(item.uid, { ...object, metadata: { ...object.metadata, managedFields: undefined } }))
+    // In a list of a built-in kind, the items do not say what they are.
+    (({ uid, apiVersion, kind }, object) =>
+      objects.set(uid, { ...object, apiVersion, kind, metadata: { ...object.metadata, managedFields: undefined } }))
   );
 }
