@@ -8,9 +8,10 @@ import { carriersBy, mergeCarriers } from "./kinds/carriers.ts";
 import { type Crd, crdsIn } from "./kinds/crds.ts";
 import { type KindRuling, kindsNamedIn, ruleOnKind } from "./kinds/kinds.ts";
 import { type Candidate, candidatesIn, holdOn, holds } from "./operators/candidates.ts";
-import { dataHeldBy } from "./operators/data-signs.ts";
 import { chooseOperators, toFoundOperator } from "./operators/operators.ts";
 import { edgesAmong } from "./order/kind-order.ts";
+import type { DataSign } from "./scope/data-sign.ts";
+import { dataSignIn } from "./scope/data-signs.ts";
 
 export interface AnalysisOptions {
   releaseNamespace: string;
@@ -65,7 +66,7 @@ export function analyse(
     ...entries.flatMap((entry) => entry.carriers ?? []),
     ...carriersBy(operators.flatMap(({ grants }) => grants)),
   ]);
-  const destroys = entries.find((entry) => entry.destroys)?.destroys;
+  let judged: { sign?: DataSign } | undefined;
   return {
     releaseNamespace,
     manifests,
@@ -73,7 +74,12 @@ export function analyse(
     kinds,
     carriers,
     ownHook: entries.find(({ ownHook }) => ownHook)?.ownHook,
-    holdsData: destroys ? { type: "catalog", destroys } : dataHeldBy(operators),
+    catalogued: entries,
+    // Judged on demand, since that may read schemas which were left out for speed.
+    get holdsData() {
+      judged ??= { sign: dataSignIn(this) };
+      return judged.sign;
+    },
   };
 }
 

@@ -10,6 +10,8 @@ const entrySchema = z.strictObject({
   installs: z.array(customResource).optional(),
   /** What its finalizers destroy. */
   destroys: z.string().optional(),
+  /** The kinds whose finalizers destroy nothing, each by its name: a later version may add one that does. */
+  harmless: z.strictObject({ kinds: z.array(customResource).min(1), because: z.string() }).optional(),
   /** What the program does that the chart's own pre-delete hook runs. */
   ownHook: z.enum(["gates", "strips"]).optional(),
   order: orderSchema.optional(),

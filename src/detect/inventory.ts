@@ -1,10 +1,12 @@
 import type { ObjectName } from "../model/kube-object.ts";
 import type { Manifest } from "../model/manifest.ts";
 import type { Carrier } from "../model/plan.ts";
+import type { CatalogEntry } from "./catalog.ts";
 import type { Crd } from "./kinds/crds.ts";
 import type { KindReason } from "./kinds/kinds.ts";
 import type { Grant } from "./operators/rbac.ts";
 import type { ExplainedEdge } from "./order/kind-order.ts";
+import type { DataSign } from "./scope/data-sign.ts";
 
 /** Why something is taken for an operator. */
 export type OperatorBasis =
@@ -16,9 +18,6 @@ export type Reach =
   | { type: "watch-setting" | "role-bindings"; namespaces: string[] }
   | { type: "cluster-role-binding" }
   | { type: "package-targets"; known: boolean; confined: boolean };
-
-/** What shows that deleting an operator's objects destroys data. */
-export type DataSign = { type: "catalog"; destroys: string } | { type: "rights"; operator: string; resource: string };
 
 export interface FoundOperator extends ObjectName {
   id: string;
@@ -57,7 +56,10 @@ export interface Inventory {
   operators: FoundOperator[];
   kinds: FoundKind[];
   carriers: Carrier[];
-  holdsData?: DataSign;
+  /** The catalog's entries that apply. */
+  catalogued: CatalogEntry[];
+  /** Why the operators do not earn the scope `namespace`. */
+  readonly holdsData?: DataSign;
   /** What the chart's own clean-up program is known to do. */
   ownHook?: "gates" | "strips";
 }

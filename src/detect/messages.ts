@@ -1,10 +1,10 @@
-import { splitResource } from "../model/kube-object.ts";
 import type { Scope } from "../model/plan.ts";
-import type { DataSign, FoundKind, Inventory } from "./inventory.ts";
+import type { FoundKind, Inventory } from "./inventory.ts";
+import { describeDefaultScope } from "./scope/messages.ts";
 
 /** What an uninstall deletes under `scope`, and why that scope, in plain words. */
-export function describeScope(scope: Scope, { holdsData, kinds }: Inventory): string[] {
-  const crdsGo = kinds.some(({ role, crd }) => role === "managed" && crd?.goes);
+export function describeScope(scope: Scope, inventory: Inventory): string[] {
+  const crdsGo = inventory.kinds.some(({ role, crd }) => role === "managed" && crd?.goes);
   const also = {
     release: [],
     namespace: [
@@ -15,15 +15,12 @@ export function describeScope(scope: Scope, { holdsData, kinds }: Inventory): st
     ],
     cluster: ["those with a finalizer that were made by hand, wherever the operator watches"],
   }[scope];
-  const why = holdsData
-    ? `This operator holds data (${describeDataSign(holdsData)}), so the default scope is "release".`
-    : 'Nothing shows that this operator holds data, so the default scope is "namespace".';
   return [
     `With scope "${scope}", an uninstall deletes these objects of the managed kinds and waits for their finalizers:`,
     ...["the release's own", ...also].map((line) => `  - ${line}`),
     "It never deletes what another release deployed, what is marked to keep, or what is older than the operator.",
     "If it would strand or destroy any other object, it stops before the first delete.",
-    why,
+    describeDefaultScope(inventory),
   ];
 }
 
@@ -31,10 +28,4 @@ export function describeScope(scope: Scope, { holdsData, kinds }: Inventory): st
 export function howToSettle({ resource }: Pick<FoundKind, "resource">): string {
   if (resource.startsWith("*.")) return `kinds: {add: [PLURAL${resource.slice(1)}]} for each of its kinds`;
   return `kinds: {add: [${resource}]} or kinds: {exclude: [${resource}]}`;
-}
-
-export function describeDataSign(sign: DataSign): string {
-  return sign.type === "catalog"
-    ? sign.destroys
-    : `${sign.operator} may create or delete ${splitResource(sign.resource).plural}`;
 }

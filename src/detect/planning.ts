@@ -4,7 +4,7 @@ import type { PlannedKind, Scope } from "../model/plan.ts";
 import { scopes } from "../model/plan.ts";
 import type { FoundKind, Inventory } from "./inventory.ts";
 
-/** Uninstalls also happen unasked, so an operator that holds data gets the narrowest scope. */
+/** Uninstalls also happen unasked, so an operator that may hold data gets the narrowest scope. */
 export function defaultScope({ holdsData }: Inventory): Scope {
   return holdsData ? "release" : "namespace";
 }

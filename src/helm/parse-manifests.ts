@@ -13,6 +13,9 @@ const schema = CORE_SCHEMA.extend({ implicit: [types.merge] });
 // As for Helm, the last of two equal keys wins.
 const parserOptions = { schema, json: true, maxDepth: limits.depth };
 
+/** For each CRD that was parsed without its schemas, how to parse it whole. */
+const wholes = new WeakMap<Manifest, () => Manifest>();
+
 /** The objects in rendered YAML, with lists unpacked. CRDs' schemas are most of a large chart, and not always needed. */
 export function parseManifests(text: string, schemas = true): Manifest[] {
   const manifests: Manifest[] = [];
@@ -22,10 +25,26 @@ export function parseManifests(text: string, schemas = true): Manifest[] {
     // A file in crds/ is named once, however many documents it holds.
     source = /^# Source: (.+?)\r?$/m.exec(part)?.[1] ?? source;
     const slim = schemas ? undefined : parseLoosely(withoutSchemas(part));
+    const known = manifests.length;
     for (const document of slim ? [slim] : parseDocuments(part, line, source)) collect(document, source, manifests);
+    const added = manifests[known];
+    if (slim && added) wholes.set(added, wholeOf(added, part, line));
     for (let at = part.indexOf("\n"); at >= 0; at = part.indexOf("\n", at + 1)) line++;
   }
   return manifests;
+}
+
+/** The manifest with any schemas that `parseManifests` left out. */
+export function withSchemas(manifest: Manifest): Manifest {
+  return wholes.get(manifest)?.() ?? manifest;
+}
+
+function wholeOf(slim: Manifest, text: string, line: number): () => Manifest {
+  let whole: Manifest | undefined;
+  return () => {
+    whole ??= { ...slim, spec: (parseDocuments(text, line, slim.source).find(Boolean) as Manifest).spec };
+    return whole;
+  };
 }
 
 /** A CRD's text without the blocks of its schemas. Empty for anything else, which is then read whole. */

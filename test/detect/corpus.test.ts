@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { inspectRendered } from "../../src/commands/inspect/inspect-rendered.ts";
 import { findingsIn } from "../../src/commands/lint/lint.ts";
 import { laterKinds } from "../../src/detect/order/kind-order.ts";
+import { defaultScope } from "../../src/detect/planning.ts";
 import { parseManifests } from "../../src/helm/parse-manifests.ts";
 import { corpus, corpusFolder } from "../support/corpus.ts";
 
@@ -48,6 +49,22 @@ describe.skipIf(!corpusFolder)("the corpus", () => {
     expect(pairs, faults.unordered.join("\n")).toBeGreaterThanOrEqual(leastPairs);
     expect({ foreign: faults.foreign, reversed: faults.reversed }).toEqual({ foreign: [], reversed: [] });
   });
+
+  test.for([
+    [true, ["cert-manager", "keda", "kiali-operator"]],
+    [false, []],
+  ])(
+    "with catalog=%s, only operators that are known to destroy nothing earn the scope namespace",
+    ([catalog, known]) => {
+      const earning = corpus().filter(({ name, labels, text }) => {
+        const { inventory } = inspectRendered(text, name, {}, { catalog });
+        const slim = inspectRendered(text, name, {}, { catalog, schemas: false }).inventory;
+        expect(slim.holdsData, name).toEqual(inventory.holdsData);
+        return labels.operators.length > 0 && defaultScope(inventory) === "namespace";
+      });
+      expect(earning.map(({ name }) => name)).toEqual(known);
+    },
+  );
 
   test("leaving the schemas out changes nothing else", () => {
     const slim = (text, schemas) =>

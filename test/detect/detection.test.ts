@@ -2,7 +2,6 @@ import { expect, test } from "vitest";
 import { inspectRendered } from "../../src/commands/inspect/inspect-rendered.ts";
 import { catalog } from "../../src/detect/catalog.ts";
 import { edgesOfChains, laterKinds } from "../../src/detect/order/kind-order.ts";
-import { defaultScope } from "../../src/detect/planning.ts";
 import { cycleIn } from "../../src/model/order.ts";
 import { asYaml, crd, identity, rule, workload } from "../support/manifests.ts";
 
@@ -106,15 +105,6 @@ test("a Subscription stands in for its operator", () => {
   const olm = (kind, spec) => ({ apiVersion: "operators.coreos.com/v1", kind, metadata: { name: "x" }, spec });
   expect(operatorsOf(olm("Subscription"), olm("OperatorGroup", { targetNamespaces: ["a"] }))).toEqual([
     "Subscription/x namespace",
-  ]);
-});
-
-test("an operator that names the creation of StatefulSets holds data; one with a wildcard does not", () => {
-  const scopeWith = (extra) =>
-    defaultScope(inventoryOf([widgets, workload("op"), identity("op", [reconciles, extra])]));
-  expect([scopeWith(rule("apps", "statefulsets", "create")), scopeWith(rule("apps", "*", "*"))]).toEqual([
-    "release",
-    "namespace",
   ]);
 });
 

@@ -1,8 +1,11 @@
 import { inspect } from "../../commands/inspect/inspect.ts";
 import { deleteHooksIn } from "../../detect/delete-hooks.ts";
 import type { Inventory } from "../../detect/inventory.ts";
-import { describeDataSign, howToSettle } from "../../detect/messages.ts";
+import { howToSettle } from "../../detect/messages.ts";
 import { laterKinds } from "../../detect/order/kind-order.ts";
+import { defaultScope } from "../../detect/planning.ts";
+import { isUnseen } from "../../detect/scope/data-sign.ts";
+import { describeDataSign, describeDefaultScope } from "../../detect/scope/messages.ts";
 import { exitCodes } from "../../failure.ts";
 import type { Scope } from "../../model/plan.ts";
 import { chartOptionsOf } from "../flags/chart-flags.ts";
@@ -21,6 +24,9 @@ export async function run(reference: string, flags: InspectFlags): Promise<numbe
 
 function asJson(inventory: Inventory, scope: Scope): object {
   const later = laterKinds(inventory);
+  const sign = inventory.holdsData;
+  // A lack of evidence explains the narrow scope, but does not contradict an author who chose a wider one.
+  const holdsData = sign && (scope === "release" || !isUnseen(sign)) ? describeDataSign(sign) : null;
   return {
     operators: inventory.operators.map((operator) => {
       const { kind, name, namespace, watch } = operator;
@@ -37,7 +43,8 @@ function asJson(inventory: Inventory, scope: Scope): object {
       ],
     })),
     scope,
-    holdsData: inventory.holdsData ? describeDataSign(inventory.holdsData) : null,
+    holdsData,
+    earned: { scope: defaultScope(inventory), sign: sign ?? null, reason: describeDefaultScope(inventory) },
     carriers: inventory.carriers.map(({ resource }) => resource),
     hooks: deleteHooksIn(inventory).map(({ manifest, purpose }) => ({
       kind: manifest.kind,

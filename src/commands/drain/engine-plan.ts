@@ -3,8 +3,8 @@ import type { AnalysisOptions } from "../../detect/analyse.ts";
 import type { Inventory } from "../../detect/inventory.ts";
 import { isCustomResource } from "../../detect/kinds/api-groups.ts";
 import { carriersOpenTo, mergeCarriers } from "../../detect/kinds/carriers.ts";
-import { dataHeldBy } from "../../detect/operators/data-signs.ts";
 import { plannedKinds } from "../../detect/planning.ts";
+import { dataSignIn } from "../../detect/scope/data-signs.ts";
 import { inheritChoices } from "../../guard/inherited-choices.ts";
 import { takeInventory } from "../../guard/inventory.ts";
 import type { Client } from "../../kube/client.ts";
@@ -21,6 +21,7 @@ import {
   type ReleaseName,
 } from "../../model/plan.ts";
 import { type Installation, installationsIfAny, kindsOf, withInstallations } from "../../olm/installation.ts";
+import { installedOperator } from "../../olm/installed-operator.ts";
 import { grantsOfCsvs } from "../../olm/permissions.ts";
 import { isOlmObject, isSubscribed, pathOfOperator } from "../../olm/resources.ts";
 import { liveCrds } from "./live-crds.ts";
@@ -81,8 +82,7 @@ export async function makeEnginePlan(client: Client, target: Target, wishes: Par
       target.guards,
       {
         ...inventory,
-        holdsData:
-          inventory.holdsData ?? dataHeldBy([{ name: target.release.name, grants: grantsOfCsvs(installations) }]),
+        holdsData: dataSignIn(inventory, installations.map(installedOperator)),
       },
       wishes,
     ),

@@ -5,6 +5,7 @@ import { type ChartSource, sourcesOf } from "../../chart/sources.ts";
 import type { AnalysisOptions } from "../../detect/analyse.ts";
 import type { Inventory } from "../../detect/inventory.ts";
 import { crdsIn } from "../../detect/kinds/crds.ts";
+import { isUnseen } from "../../detect/scope/data-sign.ts";
 import { inheritChoices } from "../../guard/inherited-choices.ts";
 import { takeInventory } from "../../guard/inventory.ts";
 import { guardsIn, type RenderedGuard } from "../../guard/rendered-guard.ts";
@@ -84,9 +85,15 @@ function withoutProbes(
     guards.length === 0 ||
     (drained.every((name) => shipped.includes(name) || add.includes(name)) &&
       unrendered.every((name) => drained.includes(name)));
-  return covered && inventory.operators.length > 0 && !inventory.kinds.some(({ unsure }) => unsure)
-    ? inventory
-    : undefined;
+  if (!covered || inventory.operators.length === 0 || inventory.kinds.some(({ unsure }) => unsure)) return undefined;
+  return unrendered.length > 0 && guards.some((guard) => leavesScopeOpen(guard, inventory)) ? undefined : inventory;
+}
+
+/** Whether this guard's scope is earned may turn on a CRD that only a further render shows. */
+function leavesScopeOpen({ plan, manifest }: RenderedGuard, inventory: Inventory): boolean {
+  const sign = plan.policy.scope === "release" ? undefined : inventory.holdsData;
+  // A sign of harm settles it, unless it may be that of the chart next to the guard's.
+  return sign !== undefined && (isUnseen(sign) || subchartOf(manifest) !== "");
 }
 
 async function withProbes(

@@ -4,6 +4,7 @@ import { guardOff } from "./rules/guard/guard-off.ts";
 import { guardStale } from "./rules/guard/guard-stale.ts";
 import { namespaceGuardApiService } from "./rules/guard/namespace-guard-api-service.ts";
 import { namespaceUnguarded } from "./rules/guard/namespace-unguarded.ts";
+import { scopeNotEarned } from "./rules/guard/scope-not-earned.ts";
 import { unguardedOperator } from "./rules/guard/unguarded-operator.ts";
 import { hookAccount } from "./rules/hooks/hook-account.ts";
 import { hookDoesNotWait } from "./rules/hooks/hook-does-not-wait.ts";
@@ -23,6 +24,7 @@ export const lintRules: LintRule[] = [
   guardMissesKind,
   guardStale,
   guardOff,
+  scopeNotEarned,
   crdTakesAll,
   keptCrdLosesWebhook,
   unsureKind,

@@ -1,4 +1,5 @@
 import type { Switch } from "../../chart/crd-switches.ts";
+import { withSchemas } from "../../helm/parse-manifests.ts";
 import type { ServiceName } from "../../model/kube-object.ts";
 import { hookEvents, isKind, listOf, type Manifest } from "../../model/manifest.ts";
 import { isInCrdsFolder } from "../../model/manifest-source.ts";
@@ -12,6 +13,8 @@ export interface Schema {
   required?: string[];
   properties?: Record<string, Schema | null>;
   items?: Schema;
+  additionalProperties?: Schema | boolean | null;
+  "x-kubernetes-preserve-unknown-fields"?: boolean;
 }
 
 interface CrdSpec {
@@ -76,4 +79,9 @@ export function crdsIn(manifests: Manifest[]): Crd[] {
     });
   }
   return [...crds.values()];
+}
+
+/** A CRD's schema, even if the manifests were parsed without. */
+export function schemaOf({ schema, manifest }: Crd): Schema | undefined {
+  return schema ?? crdsIn([withSchemas(manifest)])[0]?.schema;
 }

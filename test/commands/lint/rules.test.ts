@@ -49,6 +49,7 @@ beforeAll(async () => {
 
 const conversion = { strategy: "Webhook", webhook: { clientConfig: { service: { name: "convert" } } } };
 const unguarded = "unguarded-operator error";
+const unearned = "scope-not-earned warning";
 const fixtures = [
   ["a guarded chart", () => guarded, []],
   ["a sound hook", hooked, []],
@@ -66,6 +67,13 @@ const fixtures = [
   ],
   ["an old engine", () => guarded.replace("engine.mjs: |\n", "$&    // older\n"), ["guard-stale warning"]],
   ["a dry run", () => guarded.replace('"dryRun": false', '"dryRun": true'), ["guard-off error"]],
+  ["the scope cluster", () => guarded.replace('"scope": "namespace"', '"scope": "cluster"'), [unearned]],
+  ["a field for a deletion policy", () => guarded.replace(" protected:", " deletionPolicy:"), [unearned]],
+  [
+    "the same with the scope release",
+    () => guarded.replace(" protected:", " deletionPolicy:").replace('"scope": "namespace"', '"scope": "release"'),
+    [],
+  ],
   ["a templated CRD", () => asYaml(crd("widgets.acme.io", "Widget")), ["crd-takes-all warning"]],
   [
     "a kept CRD with conversion",

@@ -1,0 +1,67 @@
+import { splitResource } from "../../model/kube-object.ts";
+import type { Inventory } from "../inventory.ts";
+import { type DataSign, isUnseen, type Topic } from "./data-sign.ts";
+
+const topics: Record<Topic, string> = {
+  deletion: "what a deletion destroys or keeps",
+  storage: "stored data",
+  credentials: "credentials",
+  endpoint: "something outside the cluster",
+};
+
+const powers = {
+  exec: "run commands in pods",
+  impersonate: "act as another account",
+  escalate: "give itself any right",
+  "read-secrets": "read Secrets, and so hold credentials for something outside the cluster",
+};
+
+export function describeDataSign(sign: DataSign): string {
+  switch (sign.type) {
+    case "catalog":
+      return sign.destroys;
+    case "storage-driver":
+      return `${sign.kind} ${sign.name} belongs to a storage driver`;
+    case "rights": {
+      const { plural, group } = splitResource(sign.resource);
+      return `${sign.operator} may create or delete ${plural === "*" ? `any kind of ${group}` : plural}`;
+    }
+    case "power":
+      return `${sign.operator} may ${powers[sign.power]}`;
+    case "host-access":
+      return `${sign.operator} can reach its node's disks`;
+    case "setting":
+      return `${sign.operator} is given ${sign.setting}, which points to ${topics[sign.topic]}`;
+    case "field":
+      return `${sign.resource} has the field ${sign.field}, which points to ${topics[sign.topic]}`;
+    case "kind-name":
+      return `${sign.resource} is named after something that holds data`;
+    case "records":
+      return `${sign.operator} may create ${sign.resource} itself, so they can be its records of something else`;
+    case "package":
+      return `OLM installs the operator of Subscription ${sign.operator}, so its rights and its kinds are unknown`;
+    case "no-crd":
+      return `the chart does not ship the CRD of ${sign.resource}`;
+    case "no-schema":
+      return `the CRD of ${sign.resource} shows no schema`;
+    case "open-schema":
+      return `the schema of ${sign.resource} leaves its spec open, and ${sign.operator} may ${sign.reaches === "secrets" ? "read" : "create"} ${splitResource(sign.reaches).plural}`;
+    case "unknown-role":
+      return sign.role
+        ? `${sign.operator} is bound to the role ${sign.role}, which the chart does not hold`
+        : `the chart holds no role of ${sign.operator}`;
+  }
+}
+
+/** Why the default scope is what it is, as one sentence. */
+export function describeDefaultScope({ holdsData, catalogued }: Inventory): string {
+  if (holdsData) {
+    const verdict = isUnseen(holdsData)
+      ? "What this operator's finalizers destroy cannot be seen"
+      : `This operator ${holdsData.type === "catalog" ? "holds" : "may hold"} data`;
+    return `${verdict} (${describeDataSign(holdsData)}), so the default scope is "release".`;
+  }
+  const vouched = catalogued.flatMap(({ project, harmless }) => (harmless ? [`${project}: ${harmless.because}`] : []));
+  const known = vouched.length > 0 ? ` (${vouched.join("; ")})` : "";
+  return `Nothing shows that this operator holds data${known}, so the default scope is "namespace".`;
+}
