@@ -1,48 +1,23 @@
-import { groupBy } from "../collections.ts";
 import type { Inventory } from "../detect/inventory.ts";
 import { laterKinds } from "../detect/order/kind-order.ts";
 import { kindsToDrain } from "../detect/planning.ts";
 import { domainOf } from "../model/finalizer.ts";
-import { splitResource } from "../model/kube-object.ts";
-import { workloadOwners } from "../olm/resources.ts";
-import { instanceLabel } from "./names.ts";
-
-interface Variable {
-  name: string;
-  expression: string;
-}
+import { carrierPolicies } from "./carrier-policy.ts";
+import {
+  cel,
+  deletesOf,
+  howToLift,
+  type KindPolicy,
+  lifeSupport,
+  namespaceController,
+  variablesOf,
+} from "./policy-parts.ts";
 
 /** The policies in two parts, so that a chart carries what they share only once. */
 export interface NamespaceGuard {
   shared: { matchConstraints: object; [field: string]: unknown };
-  kinds: {
-    resource: string;
-    paramKind: { apiVersion: string; kind: string };
-    variables: Variable[];
-    excludeResourceRules: object[];
-  }[];
+  kinds: KindPolicy[];
 }
-
-export const liftCommand = `kubectl delete validatingadmissionpolicybindings -l ${instanceLabel}=`;
-
-const lifeSupport = [
-  ...["pods", "serviceaccounts", "configmaps", "secrets", "services", "persistentvolumeclaims"],
-  // Without these a webhook dies, but only once its connection has idled.
-  ...["endpoints", "endpointslices.discovery.k8s.io"],
-  ...["deployments", "replicasets", "statefulsets", "daemonsets"].map((plural) => `${plural}.apps`),
-  ...["roles", "rolebindings"].map((plural) => `${plural}.rbac.authorization.k8s.io`),
-  ...["leases.coordination.k8s.io", "networkpolicies.networking.k8s.io"],
-  // The garbage collector is let through, so what owns an operator's workload has to stay too.
-  ...workloadOwners,
-];
-
-const namespaceController = [
-  "system:serviceaccount:kube-system:namespace-controller",
-  "system:kube-controller-manager",
-];
-
-/** A JSON string or list of strings is also a CEL literal. */
-const cel = JSON.stringify;
 
 /**
  * While an object of a policy's kind has a finalizer, the namespace controller may not delete what that finalizer
@@ -55,7 +30,7 @@ export function namespaceGuardOf(inventory: Inventory): NamespaceGuard {
   const kinds = own.flatMap(({ resource, role, unsure, crd }) => {
     if (role !== "managed" || unsure || !crd?.storedVersion) return [];
     const earlier = resources.filter((other) => later.get(other)?.includes(resource));
-    const variables = { later: later.get(resource) ?? [], domain: domainOf(crd.group) };
+    const variables = { later: cel(later.get(resource) ?? []), domain: cel(domainOf(crd.group)) };
     const paramKind = { apiVersion: `${crd.group}/${crd.storedVersion}`, kind: crd.kind };
     // A policy is evaluated once for each object of its kind, so what is exempt must not even match.
     return [
@@ -63,21 +38,11 @@ export function namespaceGuardOf(inventory: Inventory): NamespaceGuard {
         resource,
         paramKind,
         excludeResourceRules: deletesOf([resource, ...earlier]),
-        variables: Object.entries(variables).map(([name, value]) => ({ name, expression: cel(value) })),
+        variables: variablesOf(variables),
       },
     ];
   });
-  return { shared: sharedSpec(resources), kinds };
-}
-
-function deletesOf(resources: string[]): object[] {
-  const byGroup = groupBy(resources.map(splitResource), ({ group }) => group);
-  return [...byGroup].map(([group, members]) => ({
-    apiGroups: [group],
-    apiVersions: ["*"],
-    operations: ["DELETE"],
-    resources: members.map(({ plural }) => plural),
-  }));
+  return { shared: sharedSpec(resources), kinds: [...kinds, ...carrierPolicies(inventory, resources)] };
 }
 
 function sharedSpec(resources: string[]): NamespaceGuard["shared"] {
@@ -98,7 +63,7 @@ function sharedSpec(resources: string[]): NamespaceGuard["shared"] {
     validations: [
       {
         expression: allowed.join(" || "),
-        messageExpression: `string(params.kind) + " " + string(params.metadata.name) + " still has the finalizer " + string(params.metadata.finalizers[0]) + ${cel(`. To lift this guard: ${liftCommand}`)} + string(variables.guard)`,
+        messageExpression: `string(params.kind) + " " + string(params.metadata.name) + " still has the finalizer " + string(params.metadata.finalizers[0]) + ${howToLift}`,
       },
     ],
   };

@@ -3,6 +3,7 @@ import type { Inventory } from "../detect/inventory.ts";
 import type { Plan } from "../model/plan.ts";
 import { guardLabels, guardName, instanceLabel, policyName } from "./names.ts";
 import { namespaceGuardOf } from "./namespace-guard.ts";
+import { cel, variablesOf } from "./policy-parts.ts";
 
 /** What `templates/hook/namespace-guard.yaml` renders, for an operator that has no guard in its chart. */
 export function policiesFor(inventory: Inventory, operators: Plan["operators"]): object[] {
@@ -11,8 +12,12 @@ export function policiesFor(inventory: Inventory, operators: Plan["operators"]):
   const labels = { ...guardLabels, [instanceLabel]: guard };
   const watched =
     operators.every(({ namespaces }) => namespaces) && unique(operators.flatMap(({ namespaces = [] }) => namespaces));
+  const whereabouts = {
+    operators: cel(operators.map(({ name }) => name)),
+    homes: cel(unique(operators.flatMap(({ namespace, namespaces = [] }) => [namespace, ...namespaces]))),
+  };
   const { shared, kinds } = namespaceGuardOf(inventory);
-  return kinds.flatMap(({ resource, paramKind, variables, excludeResourceRules }) => {
+  return kinds.flatMap(({ resource, paramKind, variables, excludeResourceRules, spec }) => {
     const name = policyName(guard, resource);
     const head = (kind: string): object => ({
       apiVersion: "admissionregistration.k8s.io/v1",
@@ -30,8 +35,9 @@ export function policiesFor(inventory: Inventory, operators: Plan["operators"]):
         spec: {
           ...shared,
           matchConstraints: { ...shared.matchConstraints, excludeResourceRules },
-          paramKind,
-          variables: [...variables, { name: "guard", expression: JSON.stringify(guard) }],
+          ...spec,
+          ...(paramKind && { paramKind }),
+          variables: [...variables, ...variablesOf({ guard: cel(guard), ...(!paramKind && whereabouts) })],
         },
       },
       {
@@ -39,7 +45,7 @@ export function policiesFor(inventory: Inventory, operators: Plan["operators"]):
         spec: {
           policyName: name,
           validationActions: ["Deny"],
-          paramRef: { selector: {}, parameterNotFoundAction: "Allow" },
+          ...(paramKind && { paramRef: { selector: {}, parameterNotFoundAction: "Allow" } }),
           ...(matchResources && { matchResources }),
         },
       },

@@ -1,7 +1,4 @@
-{{- /*
-`kubectl delete namespace` runs no hook. While a custom resource there has a finalizer, these policies deny the
-namespace controller, and no one else, the deletion of what that finalizer needs.
-*/}}
+{{- /* Keeps the operator alive during `kubectl delete namespace`, which runs no hook. */}}
 {{- $partial := print .Template.BasePath "/finalizer-guard/_%s.tpl" }}
 {{- $guard := include (printf $partial "settings") . | fromJson }}
 {{- if and $guard.enabled $guard.namespaceGuard }}
@@ -9,7 +6,11 @@ namespace controller, and no one else, the deletion of what that finalizer needs
 {{- $operators := (include (printf $partial "release") (list . $guard) | fromJson).operators }}
 {{- $watched := list }}
 {{- $everywhere := false }}
+{{- $names := list }}
+{{- $homes := list }}
 {{- range $operators }}
+{{- $names = append $names .name }}
+{{- $homes = concat $homes (list .namespace) (.namespaces | default list) | uniq }}
 {{- $watched = concat $watched (.namespaces | default list) | uniq }}
 {{- $everywhere = or $everywhere (not .namespaces) }}
 {{- end }}
@@ -34,11 +35,13 @@ metadata:
   labels:
     {{- toYaml $guard.labels | nindent 4 }}
 spec:
-  paramKind:
-    {{- toYaml .paramKind | nindent 4 }}
   variables:
     {{- append .variables (dict "name" "guard" "expression" (quote $guard.name)) | toYaml | nindent 4 }}
-  {{- merge (dict "matchConstraints" (pick . "excludeResourceRules")) $guard.chart.policies.shared | toYaml | nindent 2 }}
+    {{- if not .paramKind }}
+    - {name: operators, expression: {{ toJson $names | quote }}}
+    - {name: homes, expression: {{ toJson $homes | quote }}}
+    {{- end }}
+  {{- merge (dict "matchConstraints" (pick . "excludeResourceRules")) (pick . "paramKind") (.spec | default dict) $guard.chart.policies.shared | toYaml | nindent 2 }}
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
@@ -49,10 +52,12 @@ metadata:
 spec:
   policyName: {{ quote $name }}
   validationActions: [Deny]
-  # With no namespace here, the objects are looked for in the namespace that is being deleted.
+  {{- if .paramKind }}
+  [[! With no namespace here, the objects are looked for in the namespace that is being deleted. ]]
   paramRef:
     selector: {}
     parameterNotFoundAction: Allow
+  {{- end }}
   {{- if not $everywhere }}
   matchResources:
     namespaceSelector:

@@ -9,7 +9,7 @@ import type { ProtectFlags } from "./command.ts";
 export async function run(reference: string, flags: ProtectFlags): Promise<number> {
   if (isRenderedInput(reference)) return printPolicies(await policiesForRendered(reference, flags.config));
   return withCluster(async (cluster, namespace) =>
-    printPolicies(await policiesForRelease(cluster, { name: reference, namespace })),
+    printPolicies(await policiesForRelease(cluster, { name: reference, namespace }, flags.config)),
   );
 }
 

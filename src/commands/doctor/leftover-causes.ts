@@ -4,7 +4,6 @@ import { nameOf } from "../../model/kube-object.ts";
 import { annotatedRelease } from "../../model/owner.ts";
 import type { ClusterState } from "./cluster-state.ts";
 import type { Diagnosis, Repair } from "./diagnosis.ts";
-import type { OperatorStatus } from "./operator-search.ts";
 
 export function guardLeftovers({ objects, releases }: ClusterState): Diagnosis[] {
   return objects
@@ -26,33 +25,42 @@ export function guardLeftovers({ objects, releases }: ClusterState): Diagnosis[]
     });
 }
 
-export async function leftoverPolicies({
-  policies,
-  crds,
-  operators,
-  namespace,
-  readFailures,
-}: ClusterState): Promise<Diagnosis[]> {
+export async function leftoverPolicies(state: ClusterState): Promise<Diagnosis[]> {
+  const { policies, namespace, readFailures } = state;
   if (readFailures.some(({ forbidden }) => forbidden)) return [];
   const relevant = policies.filter(({ metadata }) => !namespace || annotatedRelease(metadata)?.namespace === namespace);
-  const leftovers = await mapParallel(relevant, 8, async ({ metadata, spec }): Promise<Diagnosis[]> => {
-    const { apiVersion = "", kind } = spec?.paramKind ?? {};
-    const crd = crds.find((candidate) => candidate.kind === kind && apiVersion.startsWith(`${candidate.group}/`));
-    const serving = crd ? await operators.serving({ resource: crd.resource, finalizer: crd.group }) : [];
-    const release = annotatedRelease(metadata);
-    // Another install of the operator has policies of its own.
-    const mayBeItsOperator = ({ operator: { deployedBy } }: OperatorStatus): boolean =>
-      !release || !deployedBy || (deployedBy.deployer === "helm" && deployedBy.namespace === release.namespace);
-    if (serving.some(mayBeItsOperator)) return [];
+  const leftovers = await mapParallel(relevant, 8, async (policy): Promise<Diagnosis[]> => {
+    if (await isNeeded(policy, state)) return [];
+    const { name, labels } = policy.metadata;
     return [
       {
         cause: { type: "leftover-policy" },
         level: "later",
-        objects: [{ kind: "ValidatingAdmissionPolicy", name: metadata.name }],
+        objects: [{ kind: "ValidatingAdmissionPolicy", name }],
         evidence: [],
-        repair: [{ type: "delete-policies", guard: metadata.labels?.[instanceLabel] }],
+        repair: [{ type: "delete-policies", guard: labels?.[instanceLabel] }],
       },
     ];
   });
   return leftovers.flat();
+}
+
+async function isNeeded({ metadata, spec }: ClusterState["policies"][number], state: ClusterState): Promise<boolean> {
+  const release = annotatedRelease(metadata);
+  // The policy for carriers names no kind that leads to its operator, so it is judged by the rest of its guard.
+  if (!spec?.paramKind) {
+    const rest = state.policies.filter(
+      (other) => other.spec?.paramKind && other.metadata.labels?.[instanceLabel] === metadata.labels?.[instanceLabel],
+    );
+    if (rest.length > 0) return (await Promise.all(rest.map((other) => isNeeded(other, state)))).includes(true);
+    return !release || state.namespaces.some((namespace) => namespace.metadata.name === release.namespace);
+  }
+  const { apiVersion = "", kind } = spec.paramKind;
+  const crd = state.crds.find((candidate) => candidate.kind === kind && apiVersion.startsWith(`${candidate.group}/`));
+  const serving = crd ? await state.operators.serving({ resource: crd.resource, finalizer: crd.group }) : [];
+  // Another install of the operator has policies of its own.
+  return serving.some(
+    ({ operator: { deployedBy } }) =>
+      !release || !deployedBy || (deployedBy.deployer === "helm" && deployedBy.namespace === release.namespace),
+  );
 }

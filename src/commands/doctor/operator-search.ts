@@ -11,6 +11,7 @@ import { domainOf } from "../../model/finalizer.ts";
 import { splitResource, type Workload } from "../../model/kube-object.ts";
 import type { Manifest } from "../../model/manifest.ts";
 import { type Operator, reaches } from "../../model/operator.ts";
+import { survivingPods } from "./surviving-pods.ts";
 
 /** A finalizer in its place. */
 export interface FinalizerUse {
@@ -70,7 +71,9 @@ export class OperatorSearch {
     const alive = manifests.filter((manifest) => isWorkload(manifest) && !manifest.metadata.deletionTimestamp);
     return new OperatorSearch(
       client,
-      alive.map((manifest) => candidateOf(manifest, manifests, "")),
+      [...alive, ...(await survivingPods(client, alive, namespace))].map((manifest) =>
+        candidateOf(manifest, manifests, ""),
+      ),
       readFailures,
     );
   }
