@@ -6,6 +6,7 @@ import { holdsCredential } from "../../commands/inject/saved-config.ts";
 import { describeScope, howToSettle } from "../../detect/messages.ts";
 import { kindsToDrain } from "../../detect/planning.ts";
 import { exitCodes } from "../../failure.ts";
+import { guardedCarriers } from "../../guard/carrier-policy.ts";
 import { namespaceGuardOf } from "../../guard/namespace-guard.ts";
 import { count, shellWord } from "../../text.ts";
 import { chartOptionsOf } from "../flags/chart-flags.ts";
@@ -19,6 +20,10 @@ export async function run(reference: string, flags: InjectFlags): Promise<number
   if (injection.recordShare > 0.8)
     note(
       `warning: a release of this chart takes about ${Math.round(injection.recordShare * 100)}% of the 1 MiB that Helm can store. Move CRDs into a subchart's crds/, or list files in .helmignore.`,
+    );
+  for (const { key, was, is } of injection.overruled ?? [])
+    note(
+      `${flags.destination} had ${key} ${JSON.stringify(was)}, but the chart's own ${JSON.stringify(is)} is narrower, and wins.`,
     );
   if (flags.check) return check(reference, injection);
   if (flags.dryRun) {
@@ -70,7 +75,8 @@ function describeInjection({ inventory, values }: Injection): string[] {
     ...describeScope(values.scope ?? "release", inventory),
     ...(values.namespaceGuard
       ? [
-          `The namespace guard covers ${count(namespaceGuardOf(inventory).kinds.length, "kind")}: the namespaced ones whose CRD is in the chart.`,
+          `The namespace guard covers ${count(namespaceGuardOf(inventory).kinds.filter(({ paramKind }) => paramKind).length, "kind")}: the namespaced ones whose CRD is in the chart.`,
+          ...guardedCarriers(inventory).map((resource) => `  and the operator's finalizers on ${resource}`),
         ]
       : []),
     "",

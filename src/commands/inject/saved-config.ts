@@ -2,14 +2,17 @@ import { join, relative, resolve } from "node:path";
 import { stringify } from "yaml";
 import type { Chart } from "../../chart/chart.ts";
 import { customResource } from "../../chart/choices.ts";
-import { type Config, configFile } from "../../chart/config.ts";
+import { type Config, configFile, parseConfig } from "../../chart/config.ts";
 import { readText } from "../../chart/files.ts";
+import { narrowest } from "../../detect/planning.ts";
 import { exitCodes, Failure } from "../../failure.ts";
 import type { RenderOptions } from "../../helm/template.ts";
 import { authorshipOf, withChecksumHeader } from "./edits/checksum.ts";
 import { type Proposal, proposeFile } from "./edits/proposal.ts";
 import { fill } from "./templates/fill.ts";
+import { valuesFile } from "./values/values-block.ts";
 import type { Wishes } from "./values/values-edits.ts";
+import { isByHand, readWrittenValues, type WrittenValues } from "./values/written-values.ts";
 
 // The file is committed and packaged with the chart.
 const credential = /(password|passwd|secret|token|credentials?|(api|access|private|license)_?key)["\]]*=/i;
@@ -34,20 +37,25 @@ function renderToSave({ folder }: Chart, options: RenderOptions): Config["render
   return given.length > 0 ? Object.fromEntries(given) : undefined;
 }
 
-function configText(config: Config): string {
-  const choices = stringify({ version: 1, ...config }, { version: "1.1", lineWidth: 0 });
+export function configText(config: Config): string {
+  // In the order in which it is read, or the next run would rewrite it.
+  const choices = stringify(parseConfig(JSON.stringify({ ...config, version: 1 })), { version: "1.1", lineWidth: 0 });
   return withChecksumHeader(fill("config.yaml", { choices }), (text) => `# ${text}`);
 }
 
-export function withKinds(chart: Chart, kinds: string[]): Chart {
-  const fresh = kinds.filter((kind) => !chart.config.kinds?.add?.includes(kind));
-  if (fresh.length === 0) return chart;
-  const malformed = fresh.find((kind) => !customResource.safeParse(kind).success);
+export function requireKinds(kinds: string[]): void {
+  const malformed = kinds.find((kind) => !customResource.safeParse(kind).success);
   if (malformed)
     throw new Failure(
       `--kind ${malformed} is not PLURAL.GROUP`,
       "Give a CRD's name, such as kafkatopics.kafka.strimzi.io.",
     );
+}
+
+export function withKinds(chart: Chart, kinds: string[]): Chart {
+  const fresh = kinds.filter((kind) => !chart.config.kinds?.add?.includes(kind));
+  if (fresh.length === 0) return chart;
+  requireKinds(fresh);
   const text = readText(join(chart.folder, configFile));
   if (text !== undefined && authorshipOf(text, configFile) !== "ours") {
     throw new Failure(
@@ -69,24 +77,43 @@ export function proposeConfig(
   rendering: RenderOptions,
 ): { proposal: Proposal; wishes: Wishes } {
   const { config } = chart;
-  const wishes = {
-    scope: options.scope ?? config.scope,
-    image: options.image ?? config.image,
-    namespaceGuard: options.namespaceGuard ?? config.namespaceGuard,
-  };
   const before = readText(join(chart.folder, configFile));
-  if (before === undefined || authorshipOf(before, configFile) === "ours") {
-    const saved: Config = { ...config, ...wishes, render: renderToSave(chart, rendering) };
+  const ours = before === undefined || authorshipOf(before, configFile) === "ours";
+  const edits = editsOver(config, readWrittenValues(chart.folder));
+  const chosen = {
+    scope: options.scope ?? edits.scope ?? config.scope,
+    image: options.image ?? edits.image ?? config.image,
+    namespaceGuard: options.namespaceGuard ?? edits.namespaceGuard ?? config.namespaceGuard,
+  };
+  const wishes = { ...chosen, earnScopeAgain: options.earnScopeAgain };
+  if (ours) {
+    const saved: Config = { ...config, ...chosen, render: renderToSave(chart, rendering) };
     return { proposal: proposeFile(chart, configFile, configText(saved)), wishes };
   }
   for (const key of ["scope", "image", "namespaceGuard"] as const) {
-    if (config[key] !== undefined && config[key] !== wishes[key]) {
-      throw new Failure(
-        `${key} ${wishes[key]} contradicts ${configFile}, which says ${config[key]}`,
-        `Change ${key} in ${configFile}.`,
-        exitCodes.refused,
-      );
-    }
+    if (config[key] === undefined || config[key] === wishes[key]) continue;
+    const flag = {
+      scope: `--scope ${config.scope}`,
+      image: `--image ${config.image}`,
+      namespaceGuard: "--no-namespace-guard",
+    };
+    const byFlag = options[key] !== undefined;
+    throw new Failure(
+      `${key} ${wishes[key]}${byFlag ? "" : ` in ${valuesFile}`} contradicts ${configFile}, which says ${config[key]}`,
+      `Change ${key} in ${configFile}${byFlag ? "" : `, or give up the edit with ${flag[key]} --force`}.`,
+      exitCodes.refused,
+    );
   }
   return { proposal: { file: configFile, before, after: before }, wishes };
+}
+
+/** What was edited in the values and would be lost to the configuration. Only a flag may undo that. */
+function editsOver(config: Config, written: WrittenValues): Wishes {
+  if (!isByHand(written)) return {};
+  const { scope, namespaceGuard } = written.values;
+  return {
+    scope: config.scope && narrowest([config.scope, scope ?? config.scope]),
+    image: config.image && written.chosenImage,
+    namespaceGuard: config.namespaceGuard === false && namespaceGuard ? true : undefined,
+  };
 }

@@ -4,17 +4,28 @@ import { type Chart, isFolder, openFolder } from "../../../chart/chart.ts";
 import { copyChart } from "../../../chart/scratch.ts";
 import { exitCodes, Failure, messageOf } from "../../../failure.ts";
 
-/** Lets `guard` change a copy of the chart, which takes the destination's place only if that succeeds. */
-export async function intoDestination<T>(
+export interface Destination {
+  path: string;
+  /** The copy that is there now. */
+  earlier?: Chart;
+  shownAs: string;
+}
+
+/** Refuses a folder that may not be replaced. */
+export function openDestination(chart: Chart, shownAs: string, force: boolean): Destination {
+  const path = existsSync(shownAs) ? realpathSync(shownAs) : resolve(shownAs);
+  requireFree(chart, path, shownAs, force);
+  return { path, shownAs, earlier: existsSync(resolve(path, "Chart.yaml")) ? openFolder(path, shownAs) : undefined };
+}
+
+/** Lets `use` change a copy of the chart, which is removed afterwards unless it was put in place. */
+export async function withDraft<T>(
   chart: Chart,
-  destination: string,
-  force: boolean,
-  guard: (copy: Chart) => Promise<T>,
+  { path, shownAs: destination }: Destination,
+  use: (draft: Chart) => Promise<T>,
 ): Promise<T> {
-  const target = existsSync(destination) ? realpathSync(destination) : resolve(destination);
-  requireFree(chart, target, destination, force);
   // Beside the destination, so that paths saved relative to the copy hold there too.
-  const draft = `${target}.finalizer-guard-${process.pid}`;
+  const draft = `${path}.finalizer-guard-${process.pid}`;
   try {
     try {
       copyChart(chart.folder, draft);
@@ -26,13 +37,15 @@ export async function intoDestination<T>(
             "Choose a destination that can be written to.",
           );
     }
-    const result = await guard(openFolder(draft, chart.shownAs));
-    rmSync(target, { recursive: true, force: true });
-    renameSync(draft, target);
-    return result;
+    return await use(openFolder(draft, chart.shownAs));
   } finally {
     if (existsSync(draft)) rmSync(draft, { recursive: true });
   }
+}
+
+export function putInPlace(draft: Chart, { path }: Destination): void {
+  rmSync(path, { recursive: true, force: true });
+  renameSync(draft.folder, path);
 }
 
 function requireFree(chart: Chart, target: string, destination: string, force: boolean): void {
@@ -58,7 +71,7 @@ function requireFree(chart: Chart, target: string, destination: string, force: b
   if (!force)
     throw new Failure(
       `${destination} already holds ${chart.name}`,
-      "Replace that whole folder with --force.",
+      "Replace that whole folder with --force. The guard's settings in it are kept.",
       exitCodes.refused,
     );
 }

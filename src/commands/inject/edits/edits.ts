@@ -1,4 +1,5 @@
 import { createTwoFilesPatch } from "diff";
+import { groupBy } from "../../../collections.ts";
 
 /** One file's change. An absent text is an absent file. */
 export interface Edit {
@@ -10,6 +11,17 @@ export interface Edit {
 
 export function changing(edits: Edit[]): Edit[] {
   return edits.filter(({ before, after }) => before !== after);
+}
+
+/** One edit for each file, with the effect of `first` and then `second`. */
+export function inSequence(first: Edit[], second: Edit[]): Edit[] {
+  return changing(
+    [...groupBy([...first, ...second], ({ file }) => file)].map(([file, edits]) => ({
+      file,
+      before: edits[0]?.before,
+      after: edits.at(-1)?.after,
+    })),
+  );
 }
 
 export function describeEdit({ file, before, after }: Edit): string {

@@ -1,44 +1,44 @@
 import { join } from "node:path";
 import type { Chart } from "../../../chart/chart.ts";
-import { describeIssues } from "../../../chart/config.ts";
 import { readText } from "../../../chart/files.ts";
+import { narrowest } from "../../../detect/planning.ts";
 import { Failure } from "../../../failure.ts";
-import { defaultImage, formatImage, parseImage } from "../../../guard/image.ts";
-import { type GuardValues, valuesJsonSchema, valuesSchema } from "../../../guard/values.ts";
+import { defaultImage, formatImage } from "../../../guard/image.ts";
+import { type GuardValues, valuesJsonSchema } from "../../../guard/values.ts";
 import type { Scope } from "../../../model/plan.ts";
 import { type Conflict, describeValues, type Proposal } from "../edits/proposal.ts";
-import { fill } from "../templates/fill.ts";
 import { findEntry, schemaFile, withEntry } from "./schema-entry.ts";
-import { findBlock, parseValues, valuesFile, withBlock } from "./values-block.ts";
+import { withGuardValues } from "./set-values.ts";
+import { valuesFile, withBlock } from "./values-block.ts";
+import { blockBody, guardValuesIn, imageValue, isByHand, overlay, readWrittenValues } from "./written-values.ts";
 
 export interface Wishes {
   scope?: Scope;
   image?: string;
   namespaceGuard?: boolean;
+  /** The block's scope is only what an earlier version of the chart earned, and this one may earn less. */
+  earnScopeAgain?: boolean;
 }
 
-/** The block is there to be edited, so an edited one stands unless a flag or the configuration contradicts it. */
+/** The block is there to be edited, so of an edited one only what a wish contradicts is ever changed. */
 export function proposeValues(
   { folder }: Chart,
   wishes: Wishes,
   fallbackScope: Scope,
 ): { proposal: Proposal; values: GuardValues } {
-  const before = readText(join(folder, valuesFile));
-  const block = findBlock(before);
-  const present = guardValuesIn(before);
+  const written = readWrittenValues(folder);
+  const { text: before, values: present } = written;
+  const standing = wishes.earnScopeAgain ? narrowest([present.scope ?? fallbackScope, fallbackScope]) : present.scope;
   const body = blockBody(
-    wishes.scope ?? present?.scope ?? fallbackScope,
-    wishes.image ?? defaultImage,
-    wishes.namespaceGuard ?? present?.namespaceGuard ?? false,
+    wishes.scope ?? standing ?? fallbackScope,
+    wishes.image ?? (isByHand(written) ? undefined : written.chosenImage) ?? defaultImage,
+    wishes.namespaceGuard ?? present.namespaceGuard ?? false,
   );
   const defaults = guardValuesIn(body) as GuardValues;
-  const fresh = (conflict?: Conflict): ReturnType<typeof proposeValues> => ({
-    proposal: { file: valuesFile, before, after: withBlock(before, body), conflict },
-    values: defaults,
-  });
-  if (block ? !block.edited : !present) return fresh();
+  if (!isByHand(written))
+    return { proposal: { file: valuesFile, before, after: withBlock(before, body) }, values: defaults };
 
-  const values = overlay(defaults, present ?? {});
+  const values = overlay(defaults, present);
   const image = formatImage(values.image ?? "");
   const differing = {
     ...(wishes.scope && wishes.scope !== values.scope && { scope: values.scope }),
@@ -47,11 +47,18 @@ export function proposeValues(
       wishes.namespaceGuard !== values.namespaceGuard && { namespaceGuard: values.namespaceGuard }),
   };
   if (Object.keys(differing).length === 0) return { proposal: { file: valuesFile, before, after: before }, values };
-  if (block) return fresh({ type: "contradicted", values: differing });
-  throw new Failure(
-    `${valuesFile} has a finalizerGuard key of its own, with ${describeValues(differing)}`,
-    "Change it there, or remove the key.",
-  );
+  if (written.form === "own")
+    throw new Failure(
+      `${valuesFile} has a finalizerGuard key of its own, with ${describeValues(differing)}`,
+      "Change it there, or remove the key.",
+    );
+  const wished = { ...wishes, image: wishes.image && imageValue(wishes.image, present.image) };
+  const changes = Object.fromEntries(Object.entries(wished).filter(([key]) => key in differing));
+  const after = withGuardValues(before ?? "", changes);
+  return {
+    proposal: { file: valuesFile, before, after, conflict: { type: "contradicted", values: differing } },
+    values: overlay(defaults, guardValuesIn(after) ?? {}),
+  };
 }
 
 export function proposeSchema({ folder }: Chart): Proposal {
@@ -64,34 +71,4 @@ export function proposeSchema({ folder }: Chart): Proposal {
   if (entry?.authorship === "foreign" || entry?.is(schema)) return unchanged;
   const conflict: Conflict | undefined = entry?.authorship === "edited" ? { type: "edited", part: "entry" } : undefined;
   return { ...unchanged, after: withEntry(entry?.removed ?? before, schema), conflict };
-}
-
-function blockBody(scope: Scope, image: string, namespaceGuard: boolean): string {
-  const quoted = Object.fromEntries(
-    Object.entries(parseImage(image)).map(([key, value]) => [key, JSON.stringify(value)]),
-  );
-  return fill("values.yaml", { scope, namespaceGuard, image: quoted });
-}
-
-function guardValuesIn(text: string | undefined): GuardValues | undefined {
-  const found = parseValues(text).finalizerGuard;
-  if (found === undefined || found === null) return undefined;
-  // To Helm a null is a key that was removed.
-  const parsed = valuesSchema.safeParse(JSON.parse(JSON.stringify(found, (_, value) => value ?? undefined)));
-  if (parsed.success) return parsed.data;
-  throw new Failure(
-    `finalizerGuard in ${valuesFile} is not valid: ${describeIssues(parsed.error)}`,
-    "Correct it; docs/values.md lists every key.",
-  );
-}
-
-function overlay(defaults: GuardValues, given: GuardValues): GuardValues {
-  const image = typeof given.image === "string" ? parseImage(given.image) : given.image;
-  return {
-    ...defaults,
-    ...given,
-    image: { ...(defaults.image as object), ...image },
-    rbac: { ...defaults.rbac, ...given.rbac },
-    networkPolicy: { ...defaults.networkPolicy, ...given.networkPolicy },
-  };
 }
