@@ -13,8 +13,7 @@ export const carrierSchema = z.strictObject({
     .regex(
       new RegExp(`^${label}(\\.${label})*$`),
       "expected PLURAL or PLURAL.GROUP, such as ingresses.networking.k8s.io",
-    )
-    .refine((resource) => resource !== "secrets", "the guard never reads Secrets"),
+    ),
   finalizers: z.array(z.string().min(1)).optional(),
 });
 

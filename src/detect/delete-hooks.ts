@@ -1,7 +1,8 @@
 import { splitResource } from "../model/kube-object.ts";
 import { containersOf, hookEvents, isKind, listOf, type Manifest, podSpecOf } from "../model/manifest.ts";
+import { allows, type Grant } from "../model/rbac.ts";
 import type { FoundKind, Inventory } from "./inventory.ts";
-import { allows, type Grant, grantsOf } from "./operators/rbac.ts";
+import { grantsOf } from "./operators/rbac.ts";
 
 /** A delete hook's Job or Pod that the chart's authors wrote. */
 export interface DeleteHook {

@@ -1,10 +1,10 @@
 import type { ObjectName } from "../model/kube-object.ts";
 import type { Manifest } from "../model/manifest.ts";
 import type { Carrier } from "../model/plan.ts";
+import type { Grant } from "../model/rbac.ts";
 import type { CatalogEntry } from "./catalog.ts";
 import type { Crd } from "./kinds/crds.ts";
 import type { KindReason } from "./kinds/kinds.ts";
-import type { Grant } from "./operators/rbac.ts";
 import type { ExplainedEdge } from "./order/kind-order.ts";
 import type { DataSign } from "./scope/data-sign.ts";
 

@@ -36,7 +36,6 @@ export function plannedKinds(inventory: Inventory): PlannedKind[] {
       ...(refersTo?.length && { refersTo }),
       ...(namedAfter?.length && { namedAfter }),
       ...(crd?.storedVersion && { storedVersion: crd.storedVersion }),
-      crd: crd?.goes ? "goes" : "stays",
     };
   });
 }

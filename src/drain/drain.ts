@@ -1,30 +1,25 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { groupBy, mapParallel, unique } from "../collections.ts";
+import { groupBy, mapParallel } from "../collections.ts";
 import type { Evidence } from "../diagnose/evidence.ts";
 import { reportOn } from "../diagnose/stuck-report.ts";
 import { ApiError } from "../kube/api-error.ts";
 import type { Client } from "../kube/client.ts";
-import { pathOfItem } from "../kube/paths.ts";
-import { remove } from "../kube/removal.ts";
-import type { Item } from "../model/item.ts";
-import type { KubeObject } from "../model/kube-object.ts";
 import type { Plan } from "../model/plan.ts";
-import { type Assessment, assess } from "./decide/assess.ts";
+import type { Assessment } from "./decide/assess.ts";
+import { serversOf, unservedAmong } from "./decide/readiness.ts";
 import { dueOf } from "./decide/schedule.ts";
-import { kindOf, serving } from "./decide/snapshot.ts";
 import type { Judgement } from "./decide/verdict.ts";
+import { deleteJudged } from "./delete-judged.ts";
 import { DeleteHistory } from "./history.ts";
-import { Observer } from "./observe/observer.ts";
+import { Observer, type ObserverOptions } from "./observe/observer.ts";
 import { findOperators } from "./observe/operators.ts";
 import type { DrainEvent, Look, Outcome, Status } from "./outcome.ts";
 
-export interface DrainOptions {
+export interface DrainOptions extends ObserverOptions {
   /** In milliseconds since the epoch. The report may take `reportMs` longer. */
   deadline: number;
   signal?: AbortSignal;
   onEvent?: (event: DrainEvent) => void;
-  /** Sees every object of the plan's kinds in full, at every look. */
-  onObject?: (item: Item, object: KubeObject) => void;
   /** What `previewDrain` saw. While it is fresh, it saves the first look. */
   preview?: Look;
   /** Runs before each round's deletes, and stops the run by throwing. Time spent here does not count. */
@@ -32,7 +27,7 @@ export interface DrainOptions {
 }
 
 const deleteWidth = 16;
-const operatorWaitMs = 20_000;
+const stoppedWaitMs = 20_000;
 const stallMs = 4000;
 const reportMs = 8000;
 const freshMs = 2000;
@@ -47,7 +42,7 @@ export function drain(client: Client, plan: Plan, options: DrainOptions): Promis
 }
 
 /** What was seen a while ago may have changed since. */
-function isFresh({ endedAt, tookMs }: Look): boolean {
+export function isFresh({ endedAt, tookMs }: Look): boolean {
   return Date.now() - endedAt <= freshMs + tookMs;
 }
 
@@ -66,7 +61,7 @@ class Drain {
     private readonly plan: Plan,
     private readonly options: DrainOptions,
   ) {
-    this.observer = new Observer(plan, options.preview?.assessment.snapshot, options.onObject);
+    this.observer = new Observer(plan, options, options.preview?.assessment);
     this.deadline = options.deadline;
   }
 
@@ -111,20 +106,26 @@ class Drain {
       if (this.returning.some(({ item, hangs }) => hangs || this.history.hungBefore(item))) return "stuck";
       if (this.remaining.length === 0) return "drained";
       if (Date.now() >= this.deadline) return this.timedOut();
-      if (this.unserved(assessment).length === 0) return "planned";
+      const unserved = unservedAmong(this.plan, assessment.snapshot, this.remaining);
+      if (unserved.length === 0) return "planned";
 
       if (this.operatorDeadline === undefined) this.options.onEvent?.({ type: "awaiting-operator" });
-      this.operatorDeadline ??= Date.now() + operatorWaitMs;
+      this.operatorDeadline ??= Date.now() + stoppedWaitMs;
+      const starting = unserved.every(({ item }) =>
+        serversOf(this.plan, assessment.snapshot, item).some(({ stopped }) => !stopped),
+      );
+      const giveUpAt = Math.min(starting ? this.deadline : this.operatorDeadline, this.deadline);
       // Once objects are terminating, the only good end is the operator's return, so that gets all the time there is.
-      if (this.history.deleted.size === 0 && Date.now() + 1000 >= Math.min(this.operatorDeadline, this.deadline))
-        return "no-operator";
+      if (this.history.deleted.size === 0 && Date.now() + 1000 >= giveUpAt) return "no-operator";
       await this.pause(1000);
     }
   }
 
   /** A drain that has only waited for its operator is refused, also when the time runs out in the middle of a look. */
   private timedOut(): Status {
-    const onlyWaited = this.history.deleted.size === 0 && this.unserved((this.last as Look).assessment).length > 0;
+    const onlyWaited =
+      this.history.deleted.size === 0 &&
+      unservedAmong(this.plan, (this.last as Look).assessment.snapshot, this.remaining).length > 0;
     return onlyWaited ? "no-operator" : "stuck";
   }
 
@@ -141,26 +142,15 @@ class Drain {
     const abandoned = new Set(this.returning.map(({ item }) => item.uid));
     this.remaining = (going.get(false) ?? []).filter(({ item }) => !abandoned.has(item.controller ?? ""));
     for (const { item, goesWith } of this.remaining) history.departed.set(item.uid, goesWith);
+    for (const { item, reason } of assessment.judgements)
+      if (reason.type === "orphaned") history.orphaned.add(item.uid);
     return assessment;
   }
 
   private async lookAnew(): Promise<Look> {
     const started = Date.now();
-    const snapshot = await this.observer.look(this.clientUntil(this.deadline));
-    const assessment = assess(this.plan, snapshot, this.history.departed);
+    const assessment = await this.observer.look(this.clientUntil(this.deadline), this.history, this.last !== undefined);
     return { assessment, endedAt: Date.now(), tookMs: Date.now() - started };
-  }
-
-  /** Objects with a finalizer whose operator has no ready pod. Deleting them would only leave them terminating. */
-  private unserved({ snapshot }: Assessment): Judgement[] {
-    return this.remaining.filter(({ item, hangs }) => {
-      const expected = this.plan.operators.some(({ id }) => kindOf(this.plan, item)?.operators.includes(id));
-      return (
-        hangs &&
-        expected &&
-        !serving(this.plan, [...snapshot.operators, ...snapshot.peers], item).some(({ ready }) => ready)
-      );
-    });
   }
 
   private async deleteAll(due: Judgement[], round: number): Promise<void> {
@@ -174,8 +164,7 @@ class Drain {
     await mapParallel(todo, deleteWidth, async (target) => {
       if (Date.now() >= this.deadline) return;
       try {
-        // If it is gone or replaced, the next look judges what is there now.
-        if (await remove(client, pathOfItem(target.item), target.item.uid)) history.recordDelete(target, round);
+        if (await deleteJudged(client, target.item, this.plan.policy.orphan)) history.recordDelete(target, round);
       } catch (error) {
         // A webhook may refuse only while something else exists, so the next round asks again.
         if (!(error instanceof ApiError && error.refusedBy)) throw error;
@@ -197,7 +186,7 @@ class Drain {
       const started = Date.now();
       const present = await this.observer.present(
         this.clientUntil(this.deadline),
-        unique(left.map(({ item }) => item.resource)),
+        left.map(({ item }) => item),
       );
       const before = left.length;
       left = left.filter(({ item }) => present.has(item.uid));
@@ -224,7 +213,10 @@ class Drain {
     const returning = this.returning.map(({ item }) => item);
     const outcome = { status, assessment, endedAt, tookMs, deleted: history.deleted.size, returning };
     if (status !== "stuck" && status !== "no-operator") return outcome;
-    const due = status === "stuck" ? dueOf(this.remaining, assessment.schedule) : this.unserved(assessment);
+    const due =
+      status === "stuck"
+        ? dueOf(this.remaining, assessment.schedule)
+        : unservedAmong(plan, assessment.snapshot, this.remaining);
     const left = [...this.returning, ...due].map(({ item }) => {
       const seen = history.evidenceOn(item) ?? failure;
       return { item, evidence: seen ? [seen] : [] };

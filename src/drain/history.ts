@@ -1,12 +1,14 @@
 import type { Evidence } from "../diagnose/evidence.ts";
 import type { Item } from "../model/item.ts";
+import type { Memory } from "./decide/judge.ts";
 import type { Judgement } from "./decide/verdict.ts";
 
 const mostLives = 3;
 
 /** What a run remembers between rounds. Losing it, as a killed run does, is safe. */
-export class DeleteHistory {
+export class DeleteHistory implements Memory {
   readonly departed = new Map<string, string>();
+  readonly orphaned = new Set<string>();
   /** UIDs whose delete was accepted. */
   readonly deleted = new Set<string>();
   /** What the API server said when it refused the last delete of a UID. */

@@ -6,11 +6,11 @@ import {
   describeReport,
   firstLines,
 } from "../diagnose/messages.ts";
+import type { Holder } from "../model/item.ts";
 import { displayName } from "../model/kube-object.ts";
 import { type KeepPolicy, resourcePolicy } from "../model/owner.ts";
-import { count } from "../text.ts";
+import { count, inWords } from "../text.ts";
 import type { Harm, HarmCause } from "./decide/blockers.ts";
-import type { Holder } from "./decide/snapshot.ts";
 import type { Reason } from "./decide/verdict.ts";
 import type { DrainEvent, Outcome } from "./outcome.ts";
 import type { Remedy } from "./remedies.ts";
@@ -43,14 +43,24 @@ export function describeTrouble({ status, assessment, report }: Outcome): string
 export function describeVerdict({ status, deleted, report, assessment }: Outcome): string {
   const done = deleted > 0 ? `${count(deleted, "object")} deleted` : "nothing was deleted";
   const blockers = assessment.harms.filter(({ blocks }) => blocks).length;
+  const { unseen } = assessment.snapshot;
+  const stranded = assessment.harms.length - blockers;
+  const reservations = [
+    ...(stranded > 0 ? [`; ${count(stranded, "object")} with a finalizer will have no operator`] : []),
+    ...(unseen.length > 0 ? [`; could not look at ${describeUnseen(unseen)}, where a finalizer may be left`] : []),
+  ];
   return {
-    drained: deleted > 0 ? `drained: ${done}, and every finalizer has run` : "drained: nothing to delete",
+    drained: `drained: ${deleted > 0 ? done : "nothing to delete"}${reservations.join("") || (deleted > 0 ? ", and every finalizer has run" : "")}`,
     planned: `dry run: ${count(assessment.going.length, "object")} would go; ${done}`,
     blocked: `refused: the uninstall would harm ${count(blockers, "object")}; ${done}`,
     "no-operator": `refused: no operator pod is ready to run the finalizers; ${done}`,
     stuck: `stuck: ${count(report?.total ?? 0, "object")} did not go; the operator was not removed`,
     interrupted: `interrupted: ${done}, and the operator was not removed`,
   }[status];
+}
+
+export function describeUnseen(unseen: string[]): string {
+  return inWords(unseen.map((what) => (what === "*.*" ? "other kinds" : what)));
 }
 
 function describeHarm(harm: Harm): string {
@@ -75,8 +85,12 @@ export function describeReason(reason: Reason): string {
   switch (reason.type) {
     case "keep-policy":
       return `it is marked to keep (${keepPolicies[reason.policy]})`;
-    case "follows-controller":
-      return `${displayName(reason.controller)} owns it`;
+    case "follows-owner":
+      return `${displayName(reason.owner)} owns it`;
+    case "operator-taken-over":
+      return `another release has taken over ${displayName(reason.operator)}`;
+    case "taken-over":
+    case "claimed-dependent":
     case "other-deployer":
       return `it belongs to ${describeOwner(reason.owner)}`;
     case "second-install":
@@ -91,16 +105,19 @@ export function describeReason(reason: Reason): string {
       return {
         "excluded-kind": "the configuration excludes its kind",
         "outside-selector": "it does not match the selector",
-        "controller-deleted": "its owner was deleted",
-        "controlled-by-operator": "the operator's workload owns it",
+        "owner-deleted": "its owner was deleted",
+        "goes-with-release": "one of the release's objects owns it",
+        "goes-with-owners": "its owners go",
+        orphaned: "--cascade=orphan keeps it",
+        "others-hook": "a hook of another release or revision made it",
         "already-terminating": "it is already being deleted",
-        "controlled-by-stranger": "something else owns it",
+        "owned-by-stranger": "something else owns it",
         "foreign-kind": "its kind is not the operator's",
         own: "it is the release's",
         "own-unwatched": "it is the release's, but the operator does not watch it",
         "unsure-kind": "its kind may not be the operator's",
         unwatched: "no operator of this release watches it",
-        older: "it is older than this release's operator",
+        older: "it is older than this release",
         "no-finalizer": "it has no finalizer, so it cannot hang",
       }[reason.type];
   }
@@ -114,6 +131,14 @@ function describeHarmCause(cause: HarmCause): string {
       return `it refers to ${displayName(cause.referent)}, which goes with the release`;
     case "keep-not-deployed":
       return `Helm will delete it, because it was not deployed with ${resourcePolicy}`;
+    case "holder-owned":
+      return `its ${cause.holder === "crd" ? "CRD" : "namespace"} goes with an object that owns it`;
+    case "in-manifest":
+      return "Helm will delete it, because this release's manifest still lists it";
+    case "contents-unseen":
+      return "the objects that would go with it cannot be listed";
+    case "peer-in-doubt":
+      return `${displayName(cause.peer)} ${cause.peer.doubt === "leaving" ? "is being removed too" : "is not sure to run its finalizer"}`;
     case "owners-go":
       return "its owner goes with the release";
     case "operator-goes":
@@ -130,6 +155,12 @@ export function describeRemedy(remedy: Remedy, command: string): string {
       return `see why it stays: ${kubectlOn("describe", remedy.item.resource, remedy.item)}`;
     case "delete-object":
       return `move or delete them: ${kubectlOn("delete", remedy.item.resource, remedy.item)}`;
+    case "deploy-keep":
+      return `upgrade the release so that its chart gives ${displayName(remedy.item)} the annotation ${resourcePolicy}: keep`;
+    case "disown":
+      return `take its owners off: ${kubectlOn("patch", remedy.item.resource, remedy.item)} --type=merge -p '{"metadata":{"ownerReferences":null}}'`;
+    case "one-at-a-time":
+      return "uninstall the two releases one after the other";
     case "remove-deployer":
       return `remove ${describeOwner(remedy.owner)} first`;
     case "widen-scope":

@@ -1,14 +1,15 @@
 import type { Item } from "../model/item.ts";
 import type { ObjectName } from "../model/kube-object.ts";
 import { type Owner, sameOwner } from "../model/owner.ts";
+import type { Harm } from "./decide/blockers.ts";
 import type { Outcome } from "./outcome.ts";
 
 export type Remedy =
   | { type: "repair-operator"; operator: ObjectName }
-  | { type: "examine-object" | "delete-object"; item: Item }
+  | { type: "examine-object" | "delete-object" | "deploy-keep" | "disown"; item: Item }
   | { type: "remove-deployer"; owner: Owner }
   | { type: "widen-scope"; includeOlder: boolean }
-  | { type: "allow-stranding" };
+  | { type: "allow-stranding" | "one-at-a-time" };
 
 /** The ways on from a drain that did not end well, the best first. */
 export function remediesFor({
@@ -21,15 +22,9 @@ export function remediesFor({
   const stuck = report?.objects[0]?.item;
   if (stuck) return [{ type: "examine-object", item: stuck }];
   const blockers = assessment.harms.filter(({ blocks }) => blocks);
-  const first = blockers[0]?.item;
-  if (!first) return [];
+  if (!blockers[0]) return [];
 
-  const owner = first.deployedBy;
-  const remedies: Remedy[] = [
-    owner && !sameOwner(owner, assessment.snapshot.ours)
-      ? { type: "remove-deployer", owner }
-      : { type: "delete-object", item: first },
-  ];
+  const remedies = waysPast(blockers[0], assessment.snapshot.ours);
   if (blockers.some(({ reason }) => reason.type === "outside-scope" || reason.type === "older")) {
     const blocking = new Set(blockers.map(({ item }) => item));
     const includeOlder = assessment.judgements.some(({ item, older }) => older && blocking.has(item));
@@ -37,6 +32,14 @@ export function remediesFor({
   }
   if (blockers.every(({ type }) => type === "stranded")) remedies.push({ type: "allow-stranding" });
   return remedies;
+}
+
+function waysPast({ item, cause }: Harm, ours: Owner): Remedy[] {
+  if (cause.type === "in-manifest" || cause.type === "keep-not-deployed") return [{ type: "deploy-keep", item }];
+  if (cause.type === "peer-in-doubt" && cause.peer.doubt === "leaving") return [{ type: "one-at-a-time" }];
+  if (cause.type === "owners-go" || cause.type === "contents-unseen") return [{ type: "disown", item }];
+  const owner = item.deployedBy;
+  return [owner && !sameOwner(owner, ours) ? { type: "remove-deployer", owner } : { type: "delete-object", item }];
 }
 
 /** Whether it takes the plugin's own command, which has flags that the hook lacks. */

@@ -1,10 +1,12 @@
 import { groupBy, unique } from "../collections.ts";
 import type { Inventory } from "../detect/inventory.ts";
 import { isBuiltInGroup } from "../detect/kinds/api-groups.ts";
-import { isClusterScopedBuiltIn } from "../detect/kinds/carriers.ts";
-import type { PolicyRule } from "../detect/operators/rbac.ts";
+import { carriersOpenTo, isClusterScopedBuiltIn, kindsWritten } from "../detect/kinds/carriers.ts";
 import { kindsToDrain } from "../detect/planning.ts";
 import { splitResource } from "../model/kube-object.ts";
+import type { Plan } from "../model/plan.ts";
+import { allows, type PolicyRule, rbacGroup } from "../model/rbac.ts";
+import { crdGroup } from "../model/record.ts";
 import { isSubscribed, removalResources } from "../olm/resources.ts";
 
 /** The hook's rights, in the parts from which the templates make its Roles and its ClusterRole. */
@@ -15,34 +17,63 @@ export interface HookRules {
   clusterDelete: PolicyRule[];
 }
 
+/** Where operators' objects most often have dependents, and what shows a second install. The `admin` role reads them all. */
+const usualKinds = [
+  ...["configmaps", "persistentvolumeclaims", "pods", "serviceaccounts", "services"],
+  ...["daemonsets", "deployments", "replicasets", "statefulsets"].map((plural) => `${plural}.apps`),
+  ...["cronjobs.batch", "jobs.batch", "ingresses.networking.k8s.io"],
+  ...["roles", "rolebindings"].map((plural) => `${plural}.${rbacGroup}`),
+];
+const usualClusterKinds = [
+  ...["namespaces", "persistentvolumes", `customresourcedefinitions.${crdGroup}`],
+  ...["clusterroles", "clusterrolebindings"].map((plural) => `${plural}.${rbacGroup}`),
+];
+
+/** What the hook looks at beside the operator's own kinds, and what it would have to and may not. */
+export function hookSight(inventory: Inventory): Required<Pick<Plan, "carriers" | "related" | "unlisted">> {
+  const grants = inventory.operators.flatMap(({ grants }) => grants);
+  const own = kindsToDrain(inventory).map(({ resource }) => resource);
+  const ownGroups = own.map((resource) => `*.${splitResource(resource).group}`);
+  const chosen = inventory.carriers.map(({ resource }) => resource);
+  const written = kindsWritten(grants, "create", "update", "patch");
+  // A role has to name a kind, and whoever installed the operator is sure to hold only the operator's own rights.
+  const listable = written.filter(
+    (resource) => !resource.includes("*") && resource !== "secrets" && allows(grants, resource, "list"),
+  );
+  const related = unique([...usualKinds, ...usualClusterKinds, ...chosen, ...listable]).filter(
+    (kind) => !own.includes(kind),
+  );
+  const unlisted = [
+    ...(allows(grants, "secrets", "create", "update", "patch") ? ["secrets"] : []),
+    ...written,
+    // Only its CSV tells what a subscribed operator writes.
+    ...(inventory.operators.some(isSubscribed) ? ["*.*"] : []),
+  ];
+  return {
+    carriers: carriersOpenTo(grants, inventory).filter(({ resource }) => related.includes(resource)),
+    related,
+    unlisted: unique(
+      unlisted.map((resource) => (resource === "*" || resource.endsWith(".*") ? "*.*" : resource)),
+    ).filter((resource) => ![...related, ...own, ...ownGroups].includes(resource)),
+  };
+}
+
 export function hookRules(inventory: Inventory): HookRules {
   const kinds = kindsToDrain(inventory);
   const of = (wanted: typeof kinds): string[] => wanted.map(({ resource }) => resource);
   const namespaced = kinds.filter(({ crd }) => crd?.namespaced !== false);
   const clusterScoped = kinds.filter(({ crd }) => crd?.namespaced === false);
-  const workloads = inventory.operators
-    .filter((operator) => !isSubscribed(operator))
-    .map(({ kind }) => `${kind.toLowerCase()}s.apps`);
   const olm = inventory.operators.some(isSubscribed) ? removalResources : { deleted: [], read: [] };
-  const carriers = groupBy(
-    inventory.carriers.map(({ resource }) => resource),
-    (resource) => isBuiltInGroup(splitResource(resource).group) && isClusterScopedBuiltIn(resource),
-  );
+  const carriers = inventory.carriers
+    .map(({ resource }) => resource)
+    .filter((resource) => !(isBuiltInGroup(splitResource(resource).group) && isClusterScopedBuiltIn(resource)));
+  const read = [...of(namespaced), ...usualKinds, ...olm.deleted, ...olm.read, ...carriers];
+  // The rest is read only where there is a ClusterRole, so that a namespace admin can grant the Roles.
+  const rest = hookSight(inventory).related.filter((resource) => !read.includes(resource));
   return {
-    read: rulesFor(
-      [...of(namespaced), ...workloads, ...olm.deleted, ...olm.read, ...(carriers.get(false) ?? [])],
-      ["get", "list"],
-    ),
+    read: rulesFor(read, ["get", "list"]),
     delete: rulesFor([...of(namespaced.filter(({ excluded }) => !excluded)), ...olm.deleted], ["delete"]),
-    clusterRead: [
-      ...rulesFor([...of(clusterScoped), ...(carriers.get(true) ?? [])], ["get", "list"]),
-      {
-        apiGroups: ["apiextensions.k8s.io"],
-        resources: ["customresourcedefinitions"],
-        resourceNames: of(kinds),
-        verbs: ["get"],
-      },
-    ],
+    clusterRead: rulesFor([...of(clusterScoped), ...rest], ["get", "list"]),
     clusterDelete: rulesFor(of(clusterScoped.filter(({ excluded }) => !excluded)), ["delete"]),
   };
 }

@@ -1,8 +1,8 @@
 import type { Choices } from "../chart/choices.ts";
-import type { RenderedGuard } from "./rendered-guard.ts";
+import type { Plan } from "../model/plan.ts";
 
 /** One guard takes over from others, so it takes over what their authors decided. The top chart's word wins. */
-export function inheritChoices(own: Choices, guards: RenderedGuard[]): Choices {
+export function inheritChoices(own: Choices, guards: { plan: Pick<Plan, "kinds" | "carriers"> }[]): Choices {
   const kinds = guards.flatMap(({ plan }) => plan.kinds);
   const decided = [...(own.kinds?.add ?? []), ...(own.kinds?.exclude ?? [])];
   const withRole = (wanted: string): string[] =>
@@ -22,6 +22,9 @@ export function inheritChoices(own: Choices, guards: RenderedGuard[]): Choices {
         before.filter((to) => planned.includes(to)).map((to) => [resource, to]),
       ),
     ],
-    carriers: [...(own.carriers ?? []), ...guards.flatMap(({ plan }) => plan.carriers)],
+    carriers: [
+      ...(own.carriers ?? []),
+      ...guards.flatMap(({ plan }) => plan.carriers.filter(({ guessed }) => !guessed)),
+    ],
   };
 }

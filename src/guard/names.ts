@@ -14,6 +14,9 @@ export function isGuardObject({ metadata }: KubeObject): boolean {
 
 export const hookFolder = "templates/finalizer-guard";
 
+/** The template that holds what inject found. */
+export const factsFile = `${hookFolder}/_chart.tpl`;
+
 /** What the plugin makes beside the guard itself. */
 export type Component = "stand-down" | "rescue";
 

@@ -11,7 +11,8 @@ export interface RenderedGuard {
 }
 
 const storedPlan = z.looseObject({
-  version: z.literal(planVersion),
+  // The client makes its own plan, and takes only the choices from a stored one. Those mean the same in both versions.
+  version: z.literal([1, planVersion]),
   kinds: z.array(z.looseObject({ resource: z.string(), role: z.enum(["managed", "own", "excluded"]) })),
   operators: z.array(z.looseObject({ name: z.string() })),
   policy: z.looseObject({ scope: z.enum(scopes) }),

@@ -3,6 +3,21 @@ import { scopes } from "../model/plan.ts";
 
 const map = z.looseObject({});
 const maps = z.array(map);
+const labels = z.record(z.string(), z.string());
+
+/** YAML reads an unquoted `yes` as true, which would select other objects than were meant. */
+export const selectorSchema = z
+  .strictObject({
+    matchLabels: labels,
+    matchExpressions: z.array(
+      z.strictObject({
+        key: z.string(),
+        operator: z.enum(["In", "NotIn", "Exists", "DoesNotExist"]),
+        values: z.array(z.string()).optional(),
+      }),
+    ),
+  })
+  .partial();
 
 /** The `finalizerGuard` values. Every key is optional, since the templates hold the defaults too. */
 export const valuesSchema = z
@@ -13,7 +28,7 @@ export const valuesSchema = z
     onStrand: z.enum(["abort", "warn"]),
     dryRun: z.boolean(),
     timeoutSeconds: z.number().min(1),
-    selector: z.strictObject({ matchLabels: map, matchExpressions: maps }).partial(),
+    selector: selectorSchema,
     namespaceGuard: z.union([
       z.boolean(),
       z.strictObject({ enabled: z.boolean() }).transform(({ enabled }) => enabled),
@@ -61,6 +76,7 @@ export function valuesJsonSchema(): object {
     target: "draft-7",
     io: "input",
     override: ({ jsonSchema }) => {
+      delete jsonSchema.propertyNames;
       if (jsonSchema.properties && Object.keys(jsonSchema.properties).length === 0) {
         delete jsonSchema.properties;
         delete jsonSchema.additionalProperties;

@@ -1,6 +1,7 @@
 import { CORE_SCHEMA, loadAll, type Type, types, YAMLException } from "js-yaml";
 import { Failure } from "../failure.ts";
 import { limits, requireBounded } from "../limits.ts";
+import type { Metadata } from "../model/kube-object.ts";
 import type { Manifest } from "../model/manifest.ts";
 
 declare module "js-yaml" {
@@ -88,16 +89,16 @@ function parseDocuments(text: string, firstLine: number, source: string | undefi
   }
 }
 
-function collect(document: unknown, source: string | undefined, into: Manifest[]): void {
+function collect(document: unknown, source: string | undefined, into: Manifest[], list?: Metadata): void {
   const object = document as (Manifest & { items?: unknown }) | null;
   if (typeof object?.kind !== "string") return;
   if (object.kind.endsWith("List") && Array.isArray(object.items)) {
-    for (const item of object.items) collect(item, source, into);
+    for (const item of object.items) collect(item, source, into, list ?? { ...object.metadata });
   } else if (typeof object.apiVersion === "string") {
     const metadata = { ...object.metadata, name: String(object.metadata?.name ?? object.metadata?.generateName ?? "") };
     metadata.namespace = metadata.namespace ? String(metadata.namespace) : undefined;
     metadata.annotations ??= undefined;
     metadata.labels ??= undefined;
-    into.push({ ...object, metadata, source });
+    into.push({ ...object, metadata, source, ...(list && { list }) });
   }
 }

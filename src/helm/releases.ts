@@ -1,48 +1,78 @@
+import { randomUUID } from "node:crypto";
 import type { ReleaseName } from "../model/plan.ts";
 import { shellWord } from "../text.ts";
 import { HelmError, helm, type RunOptions } from "./run.ts";
 
-export interface StoredRelease {
-  name: string;
-  namespace: string;
+/** What tells one state of a release from another of the same name. */
+export interface ReleaseState {
   status: string;
+  revision: number;
   /** In milliseconds since the epoch. */
   firstDeployed: number;
-  /** The manifest, the hooks and the top chart's `crds/` folder, as one stream of YAML. */
-  text: string;
 }
 
-// One call, and none that makes Helm fetch the live objects, as `helm status` does.
-const everything = [
-  "{{.Release.Info.Status}} {{.Release.Info.FirstDeployed.Unix}}",
-  "{{.Release.Manifest}}{{range .Release.Hooks}}",
-  "---",
-  "# Source: {{.Path}}",
-  "{{.Manifest}}{{end}}{{range .Release.Chart.CRDObjects}}",
-  "---",
-  "# Source: {{.Filename}}",
-  '{{printf "%s" .File.Data}}{{end}}',
-].join("\n");
+/** `namespace` is where the record lies. */
+export interface StoredRelease extends ReleaseName, ReleaseState {
+  /** Where the release was installed. Flux can store the record elsewhere. */
+  targetNamespace: string;
+  /** The manifest and the hooks, as one stream of YAML. */
+  text: string;
+  /** The top chart's `crds/` folder. */
+  crds: string;
+  /** Of the top chart's files, those that were asked for. Empty if one is not there. */
+  files: string[];
+  /** The chart's values with the user's over them. */
+  values: unknown;
+}
 
-/** The release's last revision, whatever its status. Nothing if there is none. */
-export async function readRelease({ name, namespace }: ReleaseName): Promise<StoredRelease | undefined> {
+const state =
+  "{{.Release.Info.Status}} {{.Release.Version}} {{.Release.Info.FirstDeployed.Unix}} {{.Release.Namespace}}";
+
+/** `helm get`, which unlike `helm status` fetches no live objects. Nothing if there is no such release. */
+async function get({ name, namespace }: ReleaseName, ...words: string[]): Promise<string | undefined> {
   try {
-    const output = await helm(
-      ["get", "all", `--namespace=${namespace}`, `--template=${everything}`, "--", name],
+    return await helm(
+      ["get", ...words, `--namespace=${namespace}`, "--", name],
       `Check that this works: helm status ${shellWord(name)} -n ${shellWord(namespace)}`,
     );
-    const [status = "", seconds] = output.slice(0, output.indexOf("\n")).split(" ");
-    return {
-      name,
-      namespace,
-      status,
-      firstDeployed: Number(seconds) * 1000,
-      text: output.slice(output.indexOf("\n") + 1),
-    };
   } catch (error) {
     if (isNotFound(error)) return undefined;
     throw error;
   }
+}
+
+function parseState(line: string): ReleaseState & { targetNamespace: string } {
+  const [status = "", revision, seconds, targetNamespace = ""] = line.trim().split(" ");
+  return { status, revision: Number(revision), firstDeployed: Number(seconds) * 1000, targetNamespace };
+}
+
+export async function readReleaseState(release: ReleaseName): Promise<ReleaseState | undefined> {
+  const line = await get(release, "all", `--template=${state}`);
+  return line === undefined ? undefined : parseState(line);
+}
+
+/** The release's last revision, whatever its status. Nothing if there is none. */
+export async function readRelease(release: ReleaseName, wanted: string[] = []): Promise<StoredRelease | undefined> {
+  // No chart can hold this text, as it could a comment that names a file.
+  const boundary = randomUUID();
+  const template = [
+    state,
+    "{{.Release.Manifest}}{{range .Release.Hooks}}\n---\n# Source: {{.Path}}\n{{.Manifest}}{{end}}",
+    '{{range .Release.Chart.CRDObjects}}\n---\n# Source: {{.Filename}}\n{{printf "%s" .File.Data}}{{end}}',
+    ...wanted.map(
+      (file) =>
+        `{{range .Release.Chart.${file.startsWith("templates/") ? "Templates" : "Files"}}}{{if eq .Name ${JSON.stringify(file)}}}{{printf "%s" .Data}}{{end}}{{end}}`,
+    ),
+  ].join(boundary);
+  const [all, values] = await Promise.all([
+    get(release, "all", `--template=${template}`),
+    get(release, "values", "--all", "--output=json"),
+  ]);
+  if (all === undefined || values === undefined) return undefined;
+  const [line = "", text = "", crds = "", ...files] = all.split(boundary);
+  const found = parseState(line);
+  const targetNamespace = found.targetNamespace || release.namespace;
+  return { ...release, ...found, targetNamespace, text, crds, files, values: JSON.parse(values) };
 }
 
 export interface ListedRelease {
@@ -80,4 +110,8 @@ export async function uninstallRelease(
 
 function isNotFound(error: unknown): boolean {
   return error instanceof HelmError && /release: not found$/.test(error.message);
+}
+
+export function isSameRevision(one: ReleaseState, other: ReleaseState): boolean {
+  return one.revision === other.revision && one.firstDeployed === other.firstDeployed;
 }

@@ -10,7 +10,7 @@ import type { StandDownReason } from "./stand-down.ts";
 export function waysOn({ release, hook, policy }: HookPlan, outcome?: Outcome): string[] {
   const name = shellWord(release.name);
   const namespace = `-n ${shellWord(release.namespace)}`;
-  const client = `helm finalizer-guard uninstall ${name} ${namespace}`;
+  const client = `helm finalizer-guard uninstall ${name} ${namespace}${policy.dryRun ? " --no-dry-run" : ""}`;
   const longer = `wait longer: ${client} --timeout 30m (the hook waits finalizerGuard.timeoutSeconds=${policy.timeoutSeconds}; raise Helm's --timeout with it)`;
   const remedies = outcome ? remediesFor(outcome) : [];
   return [

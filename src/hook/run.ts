@@ -1,20 +1,26 @@
+import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { kubectlOn } from "../diagnose/kubectl.ts";
 import { describeItem, firstLines } from "../diagnose/messages.ts";
 import { inSteps } from "../drain/decide/schedule.ts";
-import { drain } from "../drain/drain.ts";
+import { serving } from "../drain/decide/snapshot.ts";
+import { type DrainOptions, drain } from "../drain/drain.ts";
 import { describeEvent, describeTrouble, describeVerdict, describeWarnings } from "../drain/messages.ts";
-import { type DrainEvent, exitCodeOf } from "../drain/outcome.ts";
+import { type DrainEvent, exitCodeOf, type Outcome } from "../drain/outcome.ts";
 import { exitCodes, Failure, messageOf } from "../failure.ts";
+import { tolerate } from "../kube/api-error.ts";
 import { Client } from "../kube/client.ts";
 import { podConnection } from "../kube/connection/pod-connection.ts";
 import { configMaps, jobs, pathOf } from "../kube/paths.ts";
-import type { HookPlan } from "../model/plan.ts";
+import type { HookPlan, Plan } from "../model/plan.ts";
 import { findInstallations, kindsOf, withInstallations } from "../olm/installation.ts";
 import { obstacleAsFailure } from "../olm/messages.ts";
 import { removeInstallations } from "../olm/removal.ts";
 import { pathOfOperator } from "../olm/resources.ts";
 import { printable } from "../text.ts";
 import { describeStandDown, waysOn } from "./messages.ts";
-import { reasonToStandDown } from "./stand-down.ts";
+import { releaseStart } from "./release-start.ts";
+import { reasonToStandDown, type StandDownReason } from "./stand-down.ts";
 import { readPlan } from "./stored-plan.ts";
 
 function say(...lines: string[]): void {
@@ -31,6 +37,22 @@ function progress(): (event: DrainEvent) => void {
   };
 }
 
+// Helm removes a guard's Job a moment before the operator, and in that moment the operator seems to stay.
+const removalMs = 3000;
+
+/** If the drain leaves an object to a second install, it looks once more whether that is still there. */
+async function drainTwiceIfShared(client: Client, plan: Plan, options: DrainOptions): Promise<Outcome> {
+  const first = await drain(client, plan, options);
+  const { judgements, snapshot } = first.assessment;
+  const shared = judgements.some(
+    ({ item }) => item.finalizers.length > 0 && serving(plan, snapshot.peers, item).length > 0,
+  );
+  if (first.status !== "drained" || !shared || Date.now() + 2 * removalMs > options.deadline) return first;
+  await sleep(removalMs);
+  const second = await drain(client, plan, options);
+  return { ...second, deleted: first.deleted + second.deleted };
+}
+
 async function run(plan: HookPlan, jobName: string, checkOnly: boolean): Promise<number> {
   const stop = new AbortController();
   process.once("SIGTERM", () => stop.abort());
@@ -38,36 +60,53 @@ async function run(plan: HookPlan, jobName: string, checkOnly: boolean): Promise
   const options = { warmUpMs: 15_000, onRetry: (error: Error) => say(`retrying ${error.message}`) };
   const client = new Client(podConnection(), options).within({ signal: stop.signal });
   const { namespace } = plan.release;
-  const [job, standDown, ...operators] = await Promise.all([
+  const [job, standDown, ...found] = await Promise.all([
     client.find(pathOf(jobs, namespace, jobName)),
     client.find(pathOf(configMaps, namespace, plan.hook.standDown)),
     ...plan.operators.map((operator) => client.find(pathOfOperator(operator))),
   ]);
+  // An account of the user's own may lack this right.
+  const marker = await tolerate(client.find(pathOf(configMaps, namespace, plan.hook.start), { once: true }), 403);
+  const operators = found.flatMap((operator) => operator ?? []);
+  const now = Date.now() + client.clockOffsetMs;
+  const { since, exact } = releaseStart(marker, operators, plan.hook.installing, now);
   const reason = reasonToStandDown({
     job,
     standDown,
-    operators: operators.flatMap((found) => found ?? []),
+    operators,
+    since: marker && since,
     allowArgoCd: plan.hook.argocd,
-    now: Date.now() + client.clockOffsetMs,
+    now,
   });
-  if (reason) {
-    say(`finalizer-guard stands down and deletes nothing: ${describeStandDown(reason, plan.release)}`);
+  const standsDown = (why: StandDownReason): number => {
+    say(`finalizer-guard stands down and deletes nothing: ${describeStandDown(why, plan.release)}`);
     return exitCodes.done;
-  }
+  };
+  if (reason && reason.type !== "drained-already") return standsDown(reason);
 
   // Helm's clock started when it created the Job, however long the pod took to start.
   const deadline =
     Date.parse(job?.metadata.creationTimestamp ?? "") + plan.policy.timeoutSeconds * 1000 - client.clockOffsetMs;
   if (Date.now() > deadline) throw new Failure("its pod started too late", "Nothing was deleted.");
-  const policy = { ...plan.policy, dryRun: plan.policy.dryRun || checkOnly };
+  const dryRun = plan.policy.dryRun || checkOnly || reason !== undefined;
+  const policy = { ...plan.policy, dryRun, olderOnlyWarns: plan.policy.olderOnlyWarns && exact };
   const installations = await findInstallations(client, plan);
   const unnamed = installations.flatMap(kindsOf).find((kind) => !plan.kinds.some(({ resource }) => resource === kind));
-  if (unnamed) throw new Failure(`the guard lacks ${unnamed}`, "Inject with --kind.");
-  const outcome = await drain(client, withInstallations({ ...plan, policy }, installations), {
+  if (unnamed && !reason) throw new Failure(`the guard lacks ${unnamed}`, "Inject with --kind.");
+  const outcome = await drainTwiceIfShared(client, withInstallations({ ...plan, since, policy }, installations), {
     deadline,
     signal: stop.signal,
     onEvent: progress(),
   });
+  if (reason) {
+    // The client that drained may have been killed a while ago.
+    const late = outcome.assessment.going.find(({ hangs, item }) => hangs && item.created > reason.at);
+    if (!late) return standsDown(reason);
+    throw new Failure(
+      `${describeItem(late.item)} came after the release was drained`,
+      `Nothing was deleted. First run: ${kubectlOn("delete", "configmap", { name: plan.hook.standDown, namespace })}`,
+    );
+  }
   if (checkOnly && outcome.status === "planned") {
     say("finalizer-guard checked: nothing is in the way");
     return exitCodes.done;
@@ -89,7 +128,7 @@ async function run(plan: HookPlan, jobName: string, checkOnly: boolean): Promise
 export async function runHook(): Promise<void> {
   let plan: HookPlan | undefined;
   try {
-    plan = readPlan(new URL("plan.json", import.meta.url));
+    plan = readPlan(join(dirname(process.argv[1] ?? ""), "plan.json"));
     process.exitCode = await run(plan, process.argv[2] ?? "", process.argv[3] === "--check");
   } catch (error) {
     say(

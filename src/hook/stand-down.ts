@@ -1,17 +1,20 @@
 import type { KubeObject } from "../model/kube-object.ts";
-import { annotatedRelease, ownerOf } from "../model/owner.ts";
+import { annotatedRelease, isHookObject, ownerOf } from "../model/owner.ts";
 
 export interface Situation {
   job: KubeObject | undefined;
   standDown: (KubeObject & { data?: { expires?: string } }) | undefined;
   /** The plan's operator workloads that exist. */
   operators: KubeObject[];
+  /** When the release began. */
+  since?: number;
   allowArgoCd: boolean;
   now: number;
 }
 
 export type StandDownReason =
-  | { type: "job-deleted" | "drained-already" | "started-by-argocd" | "not-installed-by-helm" }
+  | { type: "drained-already"; at: number }
+  | { type: "job-deleted" | "started-by-argocd" | "not-installed-by-helm" }
   | { type: "applied-as-yaml"; configMap: string };
 
 /** Why this Job must delete nothing, if it must not: only an uninstall deletes. */
@@ -19,20 +22,21 @@ export function reasonToStandDown({
   job,
   standDown,
   operators,
+  since = 0,
   allowArgoCd,
   now,
 }: Situation): StandDownReason | undefined {
   if (!job || job.metadata.deletionTimestamp) return { type: "job-deleted" };
-  // An expiry that cannot be read never comes.
-  if (standDown && !(Date.parse(standDown.data?.expires ?? "") < now))
-    return standDown.data?.expires
-      ? { type: "drained-already" }
-      : { type: "applied-as-yaml", configMap: standDown.metadata.name };
+  if (standDown) {
+    const { metadata, data: { expires } = {} } = standDown;
+    if (!expires) return { type: "applied-as-yaml", configMap: metadata.name };
+    const written = Date.parse(metadata.creationTimestamp ?? "");
+    // An expiry that cannot be read never comes. What a killed client wrote for an earlier install says nothing of this one.
+    if (!(Date.parse(expires) < now) && !(written < since)) return { type: "drained-already", at: written };
+  }
   if (allowArgoCd) return undefined;
   // Argo CD runs the hook even for a delete that is meant to keep the resources.
   if (ownerOf("batch", "Job", job.metadata)?.deployer === "argocd") return { type: "started-by-argocd" };
-  const notHelms = operators.some(
-    ({ metadata }) => !metadata.annotations?.["helm.sh/hook"] && !annotatedRelease(metadata),
-  );
+  const notHelms = operators.some(({ metadata }) => !isHookObject(metadata) && !annotatedRelease(metadata));
   return notHelms ? { type: "not-installed-by-helm" } : undefined;
 }

@@ -2,9 +2,21 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { tolerate } from "./api-error.ts";
 import type { Client } from "./client.ts";
 
+export interface RemoveOptions {
+  /** With it, an object that has changed since is left too. */
+  resourceVersion?: string;
+  /** What it owns stays. */
+  orphan?: boolean;
+}
+
 /** Deletes exactly the object that was seen. That it is gone, or has been replaced, is fine. */
-export async function remove(client: Client, path: string, uid: string | undefined): Promise<boolean> {
-  const body = { propagationPolicy: "Background", preconditions: { uid } };
+export async function remove(
+  client: Client,
+  path: string,
+  uid: string | undefined,
+  { resourceVersion, orphan }: RemoveOptions = {},
+): Promise<boolean> {
+  const body = { propagationPolicy: orphan ? "Orphan" : "Background", preconditions: { uid, resourceVersion } };
   return Boolean(await tolerate(client.request("DELETE", path, { body }), 404, 409));
 }
 

@@ -1,6 +1,7 @@
 import { isBuiltInFinalizer } from "./finalizer.ts";
-import { type KubeObject, type Labels, type ObjectName, splitResource } from "./kube-object.ts";
-import { fateOf, type KeepPolicy, keepPolicyOf, type Owner, ownerOf } from "./owner.ts";
+import { type KubeObject, type Labels, type ObjectName, type OwnerReference, splitResource } from "./kube-object.ts";
+import { isHookObject, type KeepPolicy, keepPolicyOf, type Owner, ownerOf } from "./owner.ts";
+import { crdGroup } from "./record.ts";
 import { type Reference, referencesOf } from "./references.ts";
 
 /** What a drain remembers of a live object. Specs are dropped, so that memory does not grow with their size. */
@@ -8,18 +9,21 @@ export interface Item extends ObjectName {
   resource: string;
   apiVersion: string;
   uid: string;
+  resourceVersion?: string;
   created: number;
   terminating: boolean;
   /** Without those that Kubernetes serves itself. */
   finalizers: string[];
   labels: Labels;
-  /** UIDs, as `controller` is. */
-  ownerReferences: string[];
+  ownerReferences: OwnerReference[];
+  /** Its UID. */
   controller?: string;
   deployedBy?: Owner;
   keep?: KeepPolicy;
-  /** It asks to be kept in a way that Helm will not honour. */
-  keepIsVoid: boolean;
+  /** A Helm hook made it. */
+  hook: boolean;
+  /** The operator has no part in it, and it is here since it may go with something. Then all its finalizers count. */
+  bystander?: boolean;
   generateName?: string;
   /** The field manager that wrote it first. */
   creator?: string;
@@ -29,7 +33,6 @@ export interface Item extends ObjectName {
 export function toItem(
   { resource, kind, apiVersion }: Pick<Item, "resource" | "kind" | "apiVersion">,
   object: KubeObject,
-  ours?: Owner,
 ): Item {
   const { metadata } = object;
   const owners = metadata.ownerReferences ?? [];
@@ -42,17 +45,37 @@ export function toItem(
     name: metadata.name,
     namespace: metadata.namespace,
     uid: metadata.uid ?? "",
+    resourceVersion: metadata.resourceVersion,
     created: Date.parse(metadata.creationTimestamp ?? ""),
     terminating: metadata.deletionTimestamp !== undefined,
     finalizers: (metadata.finalizers ?? []).filter((finalizer) => !isBuiltInFinalizer(finalizer)),
     labels: metadata.labels ?? {},
-    ownerReferences: owners.map(({ uid }) => uid),
+    ownerReferences: owners,
     controller: owners.find(({ controller }) => controller)?.uid,
     deployedBy,
     keep: keepPolicyOf(metadata),
-    keepIsVoid: fateOf(deployedBy, ours, metadata) === "maybe",
+    hook: isHookObject(metadata),
     generateName: metadata.generateName,
     creator: (writers.find(({ fieldsV1 }) => fieldsV1 && "f:spec" in fieldsV1) ?? writers[0])?.manager,
     references: referencesOf(object),
   };
+}
+
+/** An object that takes others along, and stays until they are gone. */
+export function holderKindOf({ resource }: Item): Holder | undefined {
+  if (resource === "namespaces") return "namespace";
+  return resource === `customresourcedefinitions.${crdGroup}` ? "crd" : undefined;
+}
+
+/** What takes an object along when it is deleted, without an owner reference. */
+export type Holder = "crd" | "namespace";
+
+/** Its deletion takes someone's work, and so is worth waiting for. */
+export function isHeld(item: Item): boolean {
+  return item.finalizers.length > 0 || holderKindOf(item) !== undefined;
+}
+
+/** An operator stops working without it. */
+export function isLifeSupport({ kind }: Item): boolean {
+  return /^(Namespace|ServiceAccount|(Cluster)?Role(Binding)?)$/.test(kind);
 }

@@ -2,7 +2,8 @@ import type { Manifest } from "./manifest.ts";
 
 /** The manifest's file below the top chart, such as `charts/sub/templates/rbac.yaml`. */
 export function fileOf({ source }: Manifest): string | undefined {
-  return source?.replace(/^(?!crds\/)[^/]+\//, "");
+  // Older Helms name a file in crds/ without its chart, and a chart may be called crds itself.
+  return source?.replace(/^(?!crds\/(?!(templates|charts|crds)\/))[^/]+\//, "");
 }
 
 /** The subchart that renders it, such as `charts/sub`. Empty for the top chart. */
@@ -12,5 +13,5 @@ export function subchartOf(manifest: Manifest): string {
 
 /** Helm installs what is in a `crds/` folder once, and never deletes it. */
 export function isInCrdsFolder(manifest: Manifest): boolean {
-  return /^(charts\/[^/]+\/)*crds\//.test(fileOf(manifest) ?? "");
+  return manifest.inCrdsFolder ?? /^(charts\/[^/]+\/)*crds\//.test(fileOf(manifest) ?? "");
 }

@@ -1,11 +1,15 @@
-import type { Container, KubeObject, PodSpec, PodTemplate } from "./kube-object.ts";
+import type { Container, KubeObject, Metadata, PodSpec, PodTemplate } from "./kube-object.ts";
 
 export interface Manifest<Spec = unknown> extends KubeObject<Spec> {
   /** The file that Helm named for it, such as `chart/charts/sub/templates/rbac.yaml`. */
   source?: string;
+  /** Known of a stored release, where `source` is only a comment. */
+  inCrdsFolder?: boolean;
+  /** The list that holds it. Helm reads hooks and resource policies from a document's top alone. */
+  list?: Metadata;
 }
 
-export function groupOf({ apiVersion }: KubeObject): string {
+export function groupOf({ apiVersion = "" }: { apiVersion?: string }): string {
   return apiVersion.includes("/") ? (apiVersion.split("/")[0] as string) : "";
 }
 

@@ -1,5 +1,5 @@
 import type { Metadata } from "./kube-object.ts";
-import type { Fate, ReleaseName } from "./plan.ts";
+import type { ReleaseName } from "./plan.ts";
 
 /** The deployer that an object's ownership metadata names. Kubernetes' own owners are always "owner references". */
 export type Owner =
@@ -55,15 +55,7 @@ export function keepPolicyOf({ annotations = {}, labels = {} }: Metadata): KeepP
   return annotations[prune] === "disabled" || labels[prune] === "disabled" ? "flux" : undefined;
 }
 
-/** What `ours` does at uninstall to an object that `owner` deployed. */
-export function fateOf(owner: Owner | undefined, ours: Owner | undefined, metadata: Metadata): Fate {
-  if (!sameOwner(owner, ours)) return "stays";
-  if (!keepPolicyOf(metadata)) return "goes";
-  if (owner?.deployer !== "helm") return "stays";
-  // Helm reads the policy from its stored manifest, so one that was added to the live object saves nothing.
-  const deployedWithIt = metadata.managedFields?.some(({ manager, fieldsV1 }) => {
-    const fields = fieldsV1?.["f:metadata"]?.["f:annotations"] ?? {};
-    return !manager?.startsWith("kubectl") && `f:${resourcePolicy}` in fields && `f:${releaseName}` in fields;
-  });
-  return deployedWithIt ? "stays" : "maybe";
+/** Helm gives a hook's object no ownership metadata, so only a release's record tells whose it is. */
+export function isHookObject({ annotations }: Metadata): boolean {
+  return annotations?.["helm.sh/hook"] !== undefined;
 }

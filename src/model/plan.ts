@@ -1,6 +1,7 @@
 import type { LabelSelector, ObjectName } from "./kube-object.ts";
+import type { ReleaseRecord } from "./record.ts";
 
-export const planVersion = 1;
+export const planVersion = 2;
 
 /** Helm's own default. */
 export const defaultTimeoutSeconds = 300;
@@ -8,9 +9,6 @@ export const defaultTimeoutSeconds = 300;
 /** From the narrowest. */
 export const scopes = ["release", "namespace", "cluster"] as const;
 export type Scope = (typeof scopes)[number];
-
-/** Whether Helm deletes something. `maybe` blocks as `goes` does, but never widens the scope. */
-export type Fate = "stays" | "maybe" | "goes";
 
 export interface ReleaseName {
   name: string;
@@ -28,6 +26,8 @@ export interface Policy {
   timeoutSeconds: number;
   /** Of the objects that the release does not own, only those that match may be deleted. */
   selector?: LabelSelector;
+  /** What a deleted object owns stays, as with `helm uninstall --cascade=orphan`. */
+  orphan?: boolean;
 }
 
 export interface PlannedOperator extends ObjectName {
@@ -52,15 +52,15 @@ export interface PlannedKind {
   /** Kinds that it is named after. This weak sign counts only for objects with a finalizer. */
   namedAfter?: string[];
   storedVersion?: string;
-  /** What happens to its CRD. Unless `Plan.exact`, the live CRD overrules this. */
-  crd: Fate;
 }
 
-/** A kind that is not the operator's, on which it puts finalizers. These objects are never deleted. */
+/** A kind that is not the operator's, on which it puts finalizers. Only the release's own objects of it are deleted. */
 export interface Carrier {
   resource: string;
   /** Prefixes of the operator's finalizers, beyond those in the domain of its own API groups. */
   finalizers?: string[];
+  /** The operator may update it, and nothing more shows that it sets finalizers there. */
+  guessed?: boolean;
 }
 
 /** All that a drain needs. It is stored in every guarded release, so a change in meaning needs a new version. */
@@ -70,16 +70,19 @@ export interface Plan {
   operators: PlannedOperator[];
   kinds: PlannedKind[];
   carriers: Carrier[];
-  /** Objects that are the release's although they have no ownership metadata: its hooks, or all of a plain manifest. */
-  unmarked: ObjectName[];
+  record: ReleaseRecord;
+  /** When the release was first installed, in milliseconds since the epoch. Absent means when its operator came. */
+  since?: number;
+  /** The kinds among which to look for what goes with an object. Absent means every kind. */
+  related?: string[];
+  /** Kinds that the operator writes and that may not be listed. `*.group` stands for a group, and `*.*` for all. */
+  unlisted?: string[];
   /** The namespaces that may be read. Absent means the whole cluster. */
   visible?: string[];
-  /** Present when the plan was made from the stored manifest, which settles what Helm deletes. */
-  exact?: { namespaces: string[] };
   policy: Policy;
 }
 
 /** What the chart's templates write beside the engine. */
 export interface HookPlan extends Plan {
-  hook: { standDown: string; argocd: boolean; revision: number };
+  hook: { standDown: string; start: string; argocd: boolean; revision: number; installing: boolean };
 }

@@ -2,8 +2,9 @@ import { hasStatus } from "../kube/api-error.ts";
 import type { Client } from "../kube/client.ts";
 import { pathOf } from "../kube/paths.ts";
 import { kindsOfVersion } from "../kube/served-kinds.ts";
-import { annotatedRelease, fateOf, helmRelease } from "../model/owner.ts";
-import type { Plan, PlannedOperator, ReleaseName } from "../model/plan.ts";
+import { helmRelease, ownerOf } from "../model/owner.ts";
+import type { Plan, PlannedOperator } from "../model/plan.ts";
+import { isOtherRelease, recordKey } from "../model/record.ts";
 import { type Csv, csvs, isSubscribed, olmGroup, type Subscription, subscriptions } from "./resources.ts";
 
 /** What OLM made of one Subscription. */
@@ -26,7 +27,12 @@ export async function findInstallations(
   for (const planned of plan.operators.filter(isSubscribed)) {
     const all = await client.list(pathOf(subscriptions, planned.namespace), (object: Subscription) => object);
     const subscription = all.find(({ metadata }) => metadata.name === planned.name);
-    if (subscription && outlives(subscription, plan.release)) continue;
+    // Its CSV is then the other release's too.
+    if (
+      subscription &&
+      isOtherRelease(ownerOf(olmGroup, "Subscription", subscription.metadata), helmRelease(plan.release))
+    )
+      continue;
     const isOurs = ({ metadata: { name, labels = {} } }: Csv): boolean => {
       const claimant = all.find(({ status }) => status?.installedCSV === name || status?.currentCSV === name);
       // After a killed run the Subscription may be gone, and only OLM's label leads to the CSV.
@@ -38,12 +44,6 @@ export async function findInstallations(
     found.push({ planned, subscription, versions: versions.flat() });
   }
   return found;
-}
-
-/** Helm keeps it, or another release has taken it over. */
-function outlives({ metadata }: Subscription, release: ReleaseName): boolean {
-  const owner = annotatedRelease(metadata);
-  return owner !== undefined && fateOf(helmRelease(owner), helmRelease(release), metadata) === "stays";
 }
 
 export function kindsOf({ versions }: Installation): string[] {
@@ -68,8 +68,18 @@ export function withInstallations(plan: Plan, installations: Installation[]): Pl
     const owners = installations.filter((installation) => kindsOf(installation).includes(kind.resource));
     return owners.length > 0 ? { ...kind, operators: owners.map(({ planned }) => planned.id) } : kind;
   });
+  // What OLM made of the release's Subscriptions goes with the release.
+  const made = [
+    ...installations.flatMap(({ planned, versions }) =>
+      versions.map(({ metadata: { name } }) =>
+        recordKey(olmGroup, { kind: "ClusterServiceVersion", name, namespace: planned.namespace }),
+      ),
+    ),
+    ...deployments.map((deployment) => recordKey("apps", deployment)),
+  ];
   return {
     ...plan,
+    record: { ...plan.record, deleted: [...plan.record.deleted, ...made] },
     kinds,
     operators: [...plan.operators.filter((operator) => !isSubscribed(operator)), ...deployments],
   };

@@ -24,7 +24,7 @@ export async function readLoneSubscription(client: Client, name: string, namespa
   return {
     apiVersion: subscriptions.apiVersion,
     kind: "Subscription",
-    metadata: { name, namespace },
+    metadata: { name, namespace, creationTimestamp: live?.metadata.creationTimestamp },
     spec: { name: live?.spec?.name ?? name },
   };
 }

@@ -1,6 +1,6 @@
-import { type Grant, normalRule, type PolicyRule } from "../detect/operators/rbac.ts";
 import type { Right } from "../kube/access.ts";
 import { listOf } from "../model/manifest.ts";
+import { type Grant, normalRule, type PolicyRule } from "../model/rbac.ts";
 import type { Installation } from "./installation.ts";
 import { removalResources } from "./resources.ts";
 

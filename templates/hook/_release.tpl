@@ -1,31 +1,50 @@
 {{- /*
-Takes the root context and the settings, and returns as JSON what these values make of the chart:
-its operators, where their roles are bound, and so how far the guard's own roles reach.
+Takes the root context and the settings, and returns as JSON what these values make of the chart: what Helm will delete,
+the operators, and how far the guard's own roles reach. It is worked out once for all the guard's files.
 */ -}}
 {{- $root := index . 0 -}}
+{{- if not (hasKey $root "FinalizerGuard") -}}
 {{- $guard := index . 1 -}}
 {{- $chart := $guard.chart -}}
 {{- $releaseNamespace := $root.Release.Namespace -}}
-{{- $objects := include (print $root.Template.BasePath "/finalizer-guard/_objects.tpl") (list $root $chart) | fromJsonArray -}}
+{{- $partial := print $root.Template.BasePath "/finalizer-guard/_%s.tpl" -}}
+{{- $work := dict "root" $root "chart" $chart "partial" $partial -}}
+[[! An empty definition never replaces a template, so it stands in only for a file that has gone. Before Helm 3.14 it would hide the file. ]]
+{{- if semverCompare ">=3.14.0-0" $root.Capabilities.HelmVersion.Version -}}
+  {{- $call := printf "{{ include %q . }}" (printf $partial "objects") -}}
+  {{- range $chart.files -}}
+    {{- if not (has . $chart.essential) }}{{ $call = printf "{{ define %q }}{{ end }}%s" (print (dir $root.Template.BasePath) "/" .) $call }}{{ end -}}
+  {{- end -}}
+  {{- tpl $call $work -}}
+{{- else -}}
+  {{- include (printf $partial "objects") $work -}}
+{{- end -}}
+{{- include (printf $partial "operators") $work -}}
+{{- $objects := $work.objects -}}
 
-{{- $grants := dict -}}
-{{- $unmarked := list -}}
+{{- $record := dict "source" "templates" "deleted" list "kept" list "hook" list -}}
+{{- $carriers := dict -}}
+{{- range $chart.plan.carriers }}{{ $_ := set $carriers .resource list }}{{ end -}}
 {{- $clusterRead := false -}}
 {{- range $object := $objects -}}
-  {{- if has .kind (list "Role" "ClusterRole") -}}
-    {{- $key := printf "%v/%v" (ternary (.metadata.namespace | default $releaseNamespace) "" (eq .kind "Role")) .metadata.name -}}
-    {{- $granted := or (get $grants $key) .aggregationRule -}}
-    {{- range $rule := .rules -}}
-      {{- range .apiGroups -}}
-        {{- if and (has . (append $chart.groups "*")) (regexMatch "\\b(list|watch)\\b|\\*" (toJson $rule.verbs)) }}{{ $granted = true }}{{ end -}}
+  {{- $_ := set $record .as (append (get $record .as) (printf "%s/%s/%s/%s" .group .kind .namespace .name)) -}}
+  {{- if eq .as "deleted" -}}
+    [[! Deleting a CRD deletes its objects in every namespace, so the guard has to see them all. ]]
+    {{- if eq .kind "CustomResourceDefinition" }}{{ $clusterRead = true }}{{ end -}}
+    {{- range list (print .kind "s") (print .kind "es") (print (trimSuffix "y" .kind) "ies") -}}
+      {{- $resource := print (lower .) "." $object.group | trimSuffix "." -}}
+      {{- if and (hasKey $carriers $resource) (ne $resource "namespaces") -}}
+        {{- $_ := set $carriers $resource (append (get $carriers $resource) $object.name) -}}
       {{- end -}}
     {{- end -}}
-    {{- $_ := set $grants $key (not (empty $granted)) -}}
-  {{- else if eq .kind "CustomResourceDefinition" -}}
-    [[! Deleting a CRD deletes its objects in every namespace, so the guard has to see them all. ]]
-    {{- if has .file $chart.crdFiles }}{{ $clusterRead = true }}{{ end -}}
-  {{- else if and (hasKey (.metadata.annotations | default dict) "helm.sh/hook") (has (dir (toString .apiVersion)) $chart.groups) -}}
-    {{- $unmarked = append $unmarked (dict "kind" .kind "name" .metadata.name "namespace" (.metadata.namespace | default $releaseNamespace)) -}}
+  {{- end -}}
+{{- end -}}
+[[! Of a kind that is not the operator's, the hook may delete the release's own objects alone. ]]
+{{- $ownCarriers := list -}}
+{{- range $resource, $names := $carriers -}}
+  {{- $parts := splitList "." $resource -}}
+  {{- if $names -}}
+    {{- $ownCarriers = append $ownCarriers (dict "apiGroups" (list (rest $parts | join ".")) "resources" (list (first $parts)) "resourceNames" (uniq $names) "verbs" (list "delete")) -}}
   {{- end -}}
 {{- end -}}
 
@@ -33,71 +52,34 @@ its operators, where their roles are bound, and so how far the guard's own roles
 {{- $namespaces := list $releaseNamespace -}}
 {{- $clusterWrite := false -}}
 {{- $pod := dict -}}
-{{- range $wanted := $chart.operators -}}
-  {{- $workloads := list -}}
-  {{- $found := list -}}
-  {{- range $object := $objects -}}
-    {{- if and (eq .file $wanted.file) (has .kind (list "Deployment" "StatefulSet" "DaemonSet")) (not $wanted.subscription) -}}
-      {{- $workloads = append $workloads . -}}
-      {{- range .spec.template.spec.containers -}}
-        {{- if or (not $wanted.container) (eq .name (toString $wanted.container)) }}{{ $found = append $found $object | uniq }}{{ end -}}
-      {{- end -}}
-    {{- end -}}
-  {{- end -}}
-  [[! Among several workloads in one file it is known by its container, or else by its place. ]]
-  {{- if and (ne (len $found) 1) (eq (len $workloads) (int $wanted.of)) -}}
-    {{- $found = list (index $workloads (int $wanted.place)) -}}
-  {{- end -}}
-
 [[subscriptions]]
-
-  {{- range $workload := $found -}}
-    {{- $spec := .spec.template.spec -}}
-    {{- $namespace := .metadata.namespace | default $releaseNamespace | toString -}}
-    {{- $account := coalesce $spec.serviceAccountName $spec.serviceAccount "default" -}}
-    {{- $bound := list -}}
-    {{- $everywhere := false -}}
+{{- range $workload := $work.found -}}
+  {{- $places := .places -}}
+  [[! Its roles come from elsewhere, so they are taken to be what the chart would have made. ]]
+  {{- if not $places -}}
+    {{- $places = without .unknown "" | uniq | default (list .namespace) -}}
+    {{- if and .wanted.clusterWide (or (has "" .unknown) (not .unknown)) }}{{ $places = list "" }}{{ end -}}
+  {{- end -}}
+  {{- $operator := set (pick . "kind" "name" "namespace") "id" .wanted.id -}}
+  {{- if has "" $places -}}
+    {{- $clusterWrite = true -}}
+    {{- $places = list -}}
+  {{- else -}}
+    {{- $_ := set $operator "namespaces" $places -}}
+  {{- end -}}
+  {{- $clusterRead = or $clusterRead (hasKey . "clusterBound") -}}
+  [[! An operator that Helm keeps goes on serving its objects. ]]
+  {{- if eq .as "deleted" }}{{ $operators = append $operators $operator }}{{ end -}}
+  {{- $namespaces = concat $namespaces $places (list .namespace) | uniq -}}
+  {{- if not $pod -}}
+    {{- $spec := .whole.spec.template.spec -}}
     {{- $pullSecrets := $spec.imagePullSecrets | default list -}}
-    {{- range $object := $objects -}}
-      {{- if and (eq .kind "ServiceAccount") (eq (toString .metadata.name) $account) -}}
-        {{- $pullSecrets = concat $pullSecrets (.imagePullSecrets | default list) -}}
-      {{- end -}}
-      {{- range .subjects -}}
-        {{- if eq (toString .name) $account -}}
-          {{- $role := printf "%v/%v" (ternary ($object.metadata.namespace | default $releaseNamespace) "" (eq $object.roleRef.kind "Role")) $object.roleRef.name -}}
-          {{- $forCluster := eq $object.kind "ClusterRoleBinding" -}}
-          {{- $assumed := and (or $wanted.clusterWide (not $forCluster)) (not (regexMatch "/(system:|extension-apiserver-)" $role)) -}}
-          {{- $granted := ternary (get $grants $role) $assumed (hasKey $grants $role) -}}
-          {{- if $forCluster -}}
-            {{- $clusterRead = true -}}
-            {{- $everywhere = or $everywhere $granted -}}
-          {{- else if $granted -}}
-            {{- $bound = append $bound ($object.metadata.namespace | default $releaseNamespace | toString) -}}
-          {{- end -}}
-        {{- end -}}
+    {{- range $objects -}}
+      {{- if and (eq .kind "ServiceAccount") (eq .name $workload.account) -}}
+        {{- $pullSecrets = concat $pullSecrets (.whole.imagePullSecrets | default list) -}}
       {{- end -}}
     {{- end -}}
-    [[! Its roles come from elsewhere, so they are taken to be what the chart would have made. ]]
-    {{- if not (or $everywhere $bound) -}}
-      {{- $everywhere = $wanted.clusterWide -}}
-      {{- $bound = list $namespace -}}
-    {{- end -}}
-    {{- $operator := dict "id" $wanted.id "kind" .kind "name" .metadata.name "namespace" $namespace -}}
-    {{- if $everywhere -}}
-      {{- $clusterWrite = true -}}
-      {{- $bound = list -}}
-    {{- else -}}
-      {{- $_ := set $operator "namespaces" (uniq $bound) -}}
-    {{- end -}}
-    [[! An operator that Helm keeps goes on serving its objects. ]]
-    {{- if not (hasKey (.metadata.annotations | default dict) "helm.sh/resource-policy") -}}
-      {{- $operators = append $operators $operator -}}
-    {{- end -}}
-    {{- $namespaces = concat $namespaces $bound (list $namespace) | uniq -}}
-    {{- if not $pod -}}
-      {{- $pod = pick $spec "tolerations" "nodeSelector" -}}
-      {{- $_ := set $pod "imagePullSecrets" (ternary $pullSecrets list (eq $namespace $releaseNamespace)) -}}
-    {{- end -}}
+    {{- $pod = set (pick $spec "tolerations" "nodeSelector") "imagePullSecrets" (ternary $pullSecrets list (eq .namespace $releaseNamespace)) -}}
   {{- end -}}
 {{- end -}}
 
@@ -107,4 +89,6 @@ its operators, where their roles are bound, and so how far the guard's own roles
   {{- $clusterWrite = $guard.rbac.clusterWide -}}
   {{- $clusterRead = $guard.rbac.clusterWide -}}
 {{- end -}}
-{{- dict "operators" $operators "namespaces" $namespaces "clusterRead" (or $clusterRead $clusterWrite) "clusterWrite" $clusterWrite "pod" $pod "unmarked" $unmarked | toJson -}}
+{{- $_ := dict "operators" $operators "kinds" $chart.plan.kinds "record" $record "ownCarriers" $ownCarriers "namespaces" $namespaces "clusterRead" (or $clusterRead $clusterWrite) "clusterWrite" $clusterWrite "pod" $pod | toJson | set $root "FinalizerGuard" -}}
+{{- end -}}
+{{- $root.FinalizerGuard -}}

@@ -9,9 +9,8 @@
 {{- $plan := $guard.chart.plan }}
 {{- $_ := set $plan "policy" $policy }}
 {{- $_ := set $plan "release" (dict "name" .Release.Name "namespace" .Release.Namespace) }}
-{{- $_ := set $plan "operators" $release.operators }}
-{{- $_ := set $plan "unmarked" $release.unmarked }}
-{{- $_ := set $plan "hook" (dict "standDown" (print $guard.name "-stand-down") "argocd" $guard.argocd "revision" .Release.Revision) }}
+{{- range $key, $value := pick $release "operators" "kinds" "record" }}{{ $_ := set $plan $key $value }}{{ end }}
+{{- $_ := set $plan "hook" (dict "standDown" (print $guard.name "-stand-down") "start" (print $guard.name "-start") "argocd" $guard.argocd "revision" .Release.Revision "installing" .Release.IsInstall) }}
 {{- if not $release.clusterRead }}
 {{- $_ := set $plan "visible" $release.namespaces }}
 {{- end }}
@@ -43,4 +42,24 @@ metadata:
     helm.sh/hook-delete-policy: before-hook-creation,hook-succeeded
 data:
   meaning: While this ConfigMap exists, the finalizer-guard Job deletes nothing.
+---
+{{- $since := ((lookup "v1" "ConfigMap" .Release.Namespace $plan.hook.start).data | default dict).since }}
+[[! If an install finds it there, its own date is too early. Only then does the render depend on the clock. ]]
+{{- if .Release.IsInstall }}
+{{- $since = ternary "install" (dateInZone "2006-01-02T15:04:05Z" now "UTC") (empty $since) }}
+{{- end }}
+# The Job may not read Helm's record, so this tells it when the release began. What is older is not the release's.
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: {{ $plan.hook.start | quote }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels:
+    {{- toYaml $guard.labels | nindent 4 }}
+    app.kubernetes.io/component: start
+data:
+  since: {{ $since | default "upgrade" | quote }}
+{{- else if and (contains "/charts/" .Template.BasePath) (not $guard.covered) }}
+[[! Helm stores no file of a subchart, so only this tells the client. guard/stored-choices.ts reads it. ]]
+# finalizer-guard is off. Its choices: {{ dict "plan" (pick $guard.chart.plan "kinds" "carriers") "defaults" (pick $guard "scope" "dryRun" "selector") | toJson }}
 {{- end }}

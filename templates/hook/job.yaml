@@ -41,6 +41,10 @@ metadata:
   namespace: {{ $.Release.Namespace | quote }}
   {{- include (printf $partial "metadata") (list $guard .place) | nindent 2 }}
     helm.sh/hook-output-log-policy: hook-succeeded,hook-failed
+    {{- if not $guard.dryRun }}
+    [[! A second install that is removed at the same time must not leave its objects to this one. ]]
+    finalizer-guard/release: {{ $.Release.Name | quote }}
+    {{- end }}
 spec:
   backoffLimit: 0
   ttlSecondsAfterFinished: {{ int $guard.ttlSecondsAfterFinished }}

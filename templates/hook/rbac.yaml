@@ -4,6 +4,7 @@
 {{- $release := include (printf $partial "release") (list . $guard) | fromJson }}
 {{- $metadata := printf $partial "metadata" }}
 {{- $rules := $guard.chart.rules }}
+{{- $delete := concat $rules.delete $release.ownCarriers }}
 {{- $subject := dict "kind" "ServiceAccount" "name" $guard.name "namespace" .Release.Namespace }}
 apiVersion: v1
 kind: ServiceAccount
@@ -21,20 +22,10 @@ metadata:
   {{- include $metadata (list $guard 1) | nindent 2 }}
 rules:
   - apiGroups: [""]
-    resources: [events, pods]
+    resources: [events]
     verbs: [list]
-  {{- if eq $namespace $.Release.Namespace }}
-  - apiGroups: [""]
-    resources: [configmaps]
-    resourceNames: [{{ print $guard.name "-stand-down" | quote }}]
-    verbs: [get]
-  - apiGroups: [batch]
-    resources: [jobs]
-    resourceNames: [{{ $guard.name | quote }}, {{ print $guard.name "-check" | quote }}]
-    verbs: [get]
-  {{- end }}
   {{- if not $release.clusterWrite }}
-  {{- toYaml (concat $rules.read $rules.delete) | nindent 2 }}
+  {{- toYaml (concat $rules.read $delete) | nindent 2 }}
   {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -58,12 +49,9 @@ metadata:
   name: {{ $guard.name | quote }}
   {{- include $metadata (list $guard 3) | nindent 2 }}
 rules:
-  - apiGroups: [""]
-    resources: [namespaces]
-    verbs: [get]
   # To say why an object is stuck.
   - apiGroups: [""]
-    resources: [events{{ if gt (len $release.namespaces) 1 }}, pods{{ end }}]
+    resources: [events]
     verbs: [list]
   - apiGroups: [admissionregistration.k8s.io]
     resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
@@ -71,7 +59,7 @@ rules:
   - apiGroups: [discovery.k8s.io]
     resources: [endpointslices]
     verbs: [list]
-  {{- toYaml (concat $rules.read $rules.clusterRead $rules.clusterDelete (ternary $rules.delete list $release.clusterWrite)) | nindent 2 }}
+  {{- toYaml (concat $rules.read $rules.clusterRead $rules.clusterDelete (ternary $delete list $release.clusterWrite)) | nindent 2 }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

@@ -25,6 +25,7 @@ export function drainAsJson(plan: DrainPlan | undefined, outcome: Outcome | unde
       reason: explainHarm(harm),
       blocks: harm.blocks,
     })),
+    unlisted: outcome?.assessment.snapshot.unseen ?? [],
     stuck: (outcome?.report?.objects ?? []).map(({ item, evidence }) => ({
       ...itemAsJson(item),
       evidence: evidence.map(describeEvidence),

@@ -40,9 +40,9 @@ export function numbered({ going, schedule, judgements }: Assessment): [number |
 export function describePlan({ engine, preview }: DrainPlan): string[] {
   const shortName = ({ item: { name, namespace } }: Judgement): string =>
     namespace && namespace !== engine.release.namespace ? `${namespace}/${name}` : name;
-  // Objects with one reason share a row, and so do all that have a controller.
+  // Objects with one reason share a row, and so do all that follow an owner.
   const rowOf = ({ item, verdict, reason }: Judgement): string =>
-    JSON.stringify([item.resource, verdict, item.controller ? undefined : reason]);
+    JSON.stringify([item.resource, verdict, reason.type === "follows-owner" ? undefined : reason]);
   const rows = numbered(preview.assessment).flatMap(([step, judgements]) =>
     [...groupBy(judgements, rowOf).values()].map((group) => {
       const [{ item, verdict, reason }] = group as [Judgement];

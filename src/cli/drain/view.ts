@@ -1,7 +1,7 @@
 import type { DrainPlan } from "../../commands/drain/plan.ts";
 import type { DrainQuestion, DrainReporter } from "../../commands/drain/reporter.ts";
 import type { TargetName } from "../../commands/drain/target.ts";
-import { describeEvent } from "../../drain/messages.ts";
+import { describeEvent, describeUnseen } from "../../drain/messages.ts";
 import type { DrainEvent } from "../../drain/outcome.ts";
 import type { Cluster } from "../../kube/cluster.ts";
 import type { DrainingFlags } from "../flags/drain-flags.ts";
@@ -27,10 +27,11 @@ export class DrainView implements DrainReporter {
 
   planned(plan: DrainPlan): void {
     this.plan = plan;
-    if (plan.uncheckedCarriers.length > 0)
-      this.note(
-        `warning: without the right to list them, ${plan.uncheckedCarriers.join(", ")} are not checked for the operator's finalizers`,
-      );
+    const { unseen } = plan.preview.assessment.snapshot;
+    this.note(
+      ...plan.faults.map((fault) => `warning: ${fault}, so the scope is "release" unless --scope says otherwise`),
+      ...(unseen.length > 0 ? [`warning: could not look at ${describeUnseen(unseen)}`] : []),
+    );
     this.say(...describePlan(plan));
   }
 

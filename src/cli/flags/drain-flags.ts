@@ -6,10 +6,11 @@ import { type FlagsOf, outputOption, parseDuration, scopeOption } from "./shared
 export function drainingCommand(name: string) {
   return new Command(name)
     .option("--dry-run", "show the plan, and change nothing")
+    .option("--no-dry-run", "go ahead although the release's values set finalizerGuard.dryRun")
     .option("-y, --yes", "do not ask on a terminal")
     .addOption(scopeOption)
     .option("--purge", "also delete objects in scope that have no finalizer")
-    .option("--include-older", "also delete objects that are older than the operator")
+    .option("--include-older", "also delete objects that are older than the release")
     .addOption(
       new Option("--on-strand <action>", "if someone else's object would lose its operator").choices(["abort", "warn"]),
     )

@@ -17,6 +17,7 @@ export async function run(releases: string[], flags: UninstallFlags): Promise<nu
     const request = {
       ...flags,
       ...drainRequestOf(flags),
+      policy: { ...drainRequestOf(flags).policy, orphan: flags.cascade === "orphan" },
       releases: releases.map((name) => ({ name, namespace })),
       subscription: flags.subscription ? { name: flags.subscription, namespace } : undefined,
       deleteNamespace: flags.deleteNamespace && namespace,

@@ -22,6 +22,9 @@ export class UninstallView extends DrainView implements UninstallReporter {
       case "release-absent":
         this.note(`release ${event.release.name} is not there`);
         break;
+      case "record-replaced":
+        this.note(`warning: release ${event.release.name} has been installed again meanwhile, and stays`);
+        break;
       case "hooks-skipped":
         this.note(
           "warning: the chart's delete hooks are skipped, because nothing can be created in a terminating namespace",

@@ -1,6 +1,5 @@
 import { isBuiltInGroup } from "../../detect/kinds/api-groups.ts";
 import { type Candidate, candidateOf, isNamesake, isWorkload } from "../../detect/operators/candidates.ts";
-import { allowing } from "../../detect/operators/rbac.ts";
 import type { Evidence } from "../../diagnose/evidence.ts";
 import { podTroubles, showsCrash } from "../../diagnose/pod-troubles.ts";
 import { toOperator } from "../../drain/observe/operators.ts";
@@ -11,6 +10,7 @@ import { domainOf } from "../../model/finalizer.ts";
 import { splitResource, type Workload } from "../../model/kube-object.ts";
 import type { Manifest } from "../../model/manifest.ts";
 import { type Operator, reaches } from "../../model/operator.ts";
+import { allowing } from "../../model/rbac.ts";
 import { survivingPods } from "./surviving-pods.ts";
 
 /** A finalizer in its place. */

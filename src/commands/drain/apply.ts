@@ -1,12 +1,16 @@
+import { mapParallel } from "../../collections.ts";
 import type { Assessment } from "../../drain/decide/assess.ts";
 import { inSteps } from "../../drain/decide/schedule.ts";
 import { deletedWith } from "../../drain/decide/snapshot.ts";
 import type { Judgement } from "../../drain/decide/verdict.ts";
-import { drain } from "../../drain/drain.ts";
+import { drain, isFresh } from "../../drain/drain.ts";
 import type { Outcome } from "../../drain/outcome.ts";
 import { lacking } from "../../kube/access.ts";
 import type { Backup } from "../../kube/backup.ts";
 import type { Cluster } from "../../kube/cluster.ts";
+import { pathOfItem } from "../../kube/paths.ts";
+import type { KubeObject } from "../../model/kube-object.ts";
+import { announceLeaving, withdrawLeaving } from "./leaving.ts";
 import { requireRights, rightsToDrain } from "./permissions.ts";
 import { collecting, type DrainPlan } from "./plan.ts";
 import type { DrainReporter } from "./reporter.ts";
@@ -27,26 +31,49 @@ export async function applyDrain(
   const agreed = new Set<string>();
   let first = true;
   const approve = async (assessment: Assessment): Promise<void> => {
-    const fresh = lostIn(assessment).filter(({ item }) => !agreed.has(item.uid));
-    if (fresh.length === 0 && !first) return;
-    if (assessment !== preview.assessment) requireRights(await lacking(client, rightsToDrain(assessment)));
-    const others = fresh.filter(({ own }) => !own).length;
-    const question = { type: "drain", others, first, namespace: first ? namespace : undefined } as const;
-    if (others > 0 || question.namespace) await reporter.confirm(question);
-    backup?.add(fresh.flatMap(({ item }) => objects?.get(item.uid) ?? []));
+    const lost = lostIn(assessment);
+    const fresh = lost.filter(({ item }) => !agreed.has(item.uid));
+    if (fresh.length > 0 || first) {
+      if (assessment !== preview.assessment) requireRights(await lacking(client, rightsToDrain(assessment)));
+      const others = fresh.filter(({ own }) => !own).length;
+      const question = { type: "drain", others, first, namespace: first ? namespace : undefined } as const;
+      if (others > 0 || question.namespace) await reporter.confirm(question);
+    }
+    // An object whose turn comes later may have changed since it was saved. A carrier was listed without its content.
+    const unsaved = lost.filter(({ item }) => !agreed.has(item.uid) || !item.terminating);
+    const whole = async ({ item }: Judgement): Promise<KubeObject | undefined> =>
+      objects?.get(item.uid) ?? (await client.find(pathOfItem(item)));
+    if (backup) backup.add((await mapParallel(unsaved, 8, whole)).flatMap((object) => object ?? []));
     for (const { item } of fresh) agreed.add(item.uid);
     first = false;
   };
-  const outcome = await drain(client, engine, {
-    deadline: Date.now() + msLeft,
-    signal,
-    preview,
-    onEvent: (event) => reporter.progress(event),
-    onObject: collecting(objects),
-    beforeDeletes: approve,
-  });
-  if (outcome.status === "drained") await approve(outcome.assessment);
-  return outcome;
+  const run = (earlier: Outcome | undefined): Promise<Outcome> =>
+    drain(client, engine, {
+      deadline: Date.now() + msLeft,
+      signal,
+      preview: earlier,
+      onEvent: (event) => reporter.progress(event),
+      onObject: collecting(objects),
+      beforeDeletes: approve,
+    });
+
+  const { snapshot } = preview.assessment;
+  const shared = snapshot.peers.length > 0;
+  let outcome: Outcome | undefined;
+  try {
+    // Of two installs that go at once, the one that looks last then sees the other's word.
+    if (shared) await announceLeaving(client, snapshot, engine.policy.timeoutSeconds);
+    outcome = await run(shared ? undefined : preview);
+    if (outcome.status !== "drained") return outcome;
+    await approve(outcome.assessment);
+    if (isFresh(outcome)) return outcome;
+    // The user took a while to answer, and what follows the drain cannot be undone.
+    const { deleted } = outcome;
+    outcome = await run(outcome);
+    return { ...outcome, deleted: deleted + outcome.deleted };
+  } finally {
+    if (shared && outcome?.status !== "drained") await withdrawLeaving(client.within({}), snapshot);
+  }
 }
 
 /** What the drain deletes, and what it leaves to go with its CRD or namespace; in the order of a restore. */

@@ -1,6 +1,5 @@
 import { nameOfInput, readRendered } from "../../chart/rendered-input.ts";
 import type { Outcome } from "../../drain/outcome.ts";
-import { readRelease } from "../../helm/releases.ts";
 import type { Backup } from "../../kube/backup.ts";
 import type { Cluster } from "../../kube/cluster.ts";
 import type { ReleaseName } from "../../model/plan.ts";
@@ -8,8 +7,9 @@ import { applyDrain } from "./apply.ts";
 import { makeEnginePlan } from "./engine-plan.ts";
 import { requireRights } from "./permissions.ts";
 import { backupFor, type DrainRequest, isClear, planDrain } from "./plan.ts";
+import { requireNoStoredDryRun } from "./policy.ts";
 import type { DrainReporter } from "./reporter.ts";
-import { manifestTarget, noSuchRelease, releaseTarget, type Target, type TargetName } from "./target.ts";
+import { manifestTarget, noSuchRelease, readTarget, type Target, type TargetName } from "./target.ts";
 
 /** `namespace` is the release's, or that of manifests which name none. */
 export type DrainSource = ReleaseName | { manifest: string; namespace: string };
@@ -29,9 +29,10 @@ export async function drainTarget(
 ): Promise<Drained> {
   const target = await targetOf(cluster, source);
   reporter.started(target.name);
-  const { plan: engine } = await makeEnginePlan(cluster.client, target, request.policy);
+  const engine = await makeEnginePlan(cluster.client, target, request.policy);
   const plan = await planDrain(cluster, engine, request, (event) => reporter.progress(event));
   reporter.planned(plan);
+  requireNoStoredDryRun(plan.engine.policy, request.policy);
   requireRights(plan.missingRights);
   if (request.policy.dryRun || !isClear(plan.preview)) return { target: target.name, outcome: plan.preview };
   const backup = backupFor(request, { name: target.release.name, namespace: source.namespace });
@@ -41,8 +42,8 @@ export async function drainTarget(
 async function targetOf({ context }: Cluster, source: DrainSource): Promise<Target> {
   if ("manifest" in source)
     return manifestTarget(await readRendered(source.manifest), nameOfInput(source.manifest), source.namespace);
-  const stored = await readRelease(source);
+  const target = await readTarget(source);
   // Only its history is kept, and what has its names now is someone else's.
-  if (!stored || stored.status === "uninstalled") throw noSuchRelease(source, context);
-  return releaseTarget(stored);
+  if (!target || target.stored?.status === "uninstalled") throw noSuchRelease(source, context);
+  return target;
 }

@@ -2,15 +2,13 @@ import { unique } from "../../collections.ts";
 import type { AnalysisOptions } from "../../detect/analyse.ts";
 import type { Inventory } from "../../detect/inventory.ts";
 import { isCustomResource } from "../../detect/kinds/api-groups.ts";
-import { carriersOpenTo, mergeCarriers } from "../../detect/kinds/carriers.ts";
+import { carriersOpenTo } from "../../detect/kinds/carriers.ts";
 import { plannedKinds } from "../../detect/planning.ts";
 import { dataSignIn } from "../../detect/scope/data-signs.ts";
-import { inheritChoices } from "../../guard/inherited-choices.ts";
 import { takeInventory } from "../../guard/inventory.ts";
+import { storedChoices } from "../../guard/stored-choices.ts";
 import type { Client } from "../../kube/client.ts";
 import { withServedKinds } from "../../kube/served-kinds.ts";
-import { nameOf } from "../../model/kube-object.ts";
-import { isKind } from "../../model/manifest.ts";
 import { annotatedRelease } from "../../model/owner.ts";
 import {
   type Plan,
@@ -26,19 +24,22 @@ import { grantsOfCsvs } from "../../olm/permissions.ts";
 import { isOlmObject, isSubscribed, pathOfOperator } from "../../olm/resources.ts";
 import { liveCrds } from "./live-crds.ts";
 import { policyOf } from "./policy.ts";
-import { goingObjects, type Target, unannotatedObjects } from "./target.ts";
+import { recordOf, type Target } from "./target.ts";
 
 /** What the engine is given for a target, and what that was made from. */
 export interface EnginePlan {
   plan: Plan;
   inventory: Inventory;
   installations: Installation[];
+  /** What could not be understood of the release's values. */
+  faults: string[];
 }
 
 /** `wishes` are the flags that were given. A guarded release's own settings are the defaults for the others. */
 export async function makeEnginePlan(client: Client, target: Target, wishes: Partial<Policy>): Promise<EnginePlan> {
   const releaseNamespace = target.release.namespace;
-  const options: AnalysisOptions = { releaseNamespace, choices: inheritChoices({}, target.guards) };
+  const stored = storedChoices(target.guards, target.stored);
+  const options: AnalysisOptions = { releaseNamespace, choices: stored.choices };
   const first = takeInventory(target.manifests, options);
   const installations = await installationsIfAny(client, { release: target.release, operators: operatorsOf(first) });
   const excluded = options.choices?.kinds?.exclude;
@@ -61,24 +62,15 @@ export async function makeEnginePlan(client: Client, target: Target, wishes: Par
     version: planVersion,
     release: await releaseOf(client, target, inventory),
     operators: operatorsOf(inventory),
-    // Whoever applied plain manifests may or may not delete their CRDs next.
-    kinds: kinds.map((kind) => (kind.crd === "goes" && !target.stored ? { ...kind, crd: "maybe" } : kind)),
-    carriers: mergeCarriers([
-      ...inventory.carriers,
-      ...carriersOpenTo(
-        [...inventory.operators.flatMap(({ grants }) => grants), ...grantsOfCsvs(installations)],
-        inventory,
-      ),
-    ]),
-    unmarked: unannotatedObjects(target)
-      .filter(isCustomResource)
-      .map((manifest) => ({ ...nameOf(manifest), namespace: manifest.metadata.namespace ?? releaseNamespace })),
-    exact: {
-      namespaces: goingObjects(target)
-        .filter((manifest) => isKind(manifest, "", "Namespace"))
-        .map(({ metadata }) => metadata.name),
-    },
+    kinds,
+    carriers: carriersOpenTo(
+      [...inventory.operators.flatMap(({ grants }) => grants), ...grantsOfCsvs(installations)],
+      inventory,
+    ),
+    record: recordOf(target),
+    since: target.since,
     policy: policyOf(
+      stored,
       target.guards,
       {
         ...inventory,
@@ -87,7 +79,7 @@ export async function makeEnginePlan(client: Client, target: Target, wishes: Par
       wishes,
     ),
   };
-  return { plan: withInstallations(plan, installations), inventory, installations };
+  return { plan: withInstallations(plan, installations), inventory, installations, faults: stored.faults };
 }
 
 export function operatorsOf({ operators }: Inventory): PlannedOperator[] {

@@ -1,10 +1,12 @@
 import { type DrainOptions, previewDrain } from "../../drain/drain.ts";
+import type { RemovedEarlier } from "../../drain/observe/observer.ts";
 import type { DrainEvent, Outcome } from "../../drain/outcome.ts";
 import { lacking, type Right } from "../../kube/access.ts";
 import { Backup, defaultBackupFile } from "../../kube/backup.ts";
 import type { Cluster } from "../../kube/cluster.ts";
 import type { KubeObject } from "../../model/kube-object.ts";
 import type { Plan, Policy, ReleaseName } from "../../model/plan.ts";
+import type { EnginePlan } from "./engine-plan.ts";
 import { rightsToDrain } from "./permissions.ts";
 import { confineToVisible } from "./visible-namespaces.ts";
 
@@ -13,6 +15,8 @@ export interface DrainRequest {
   policy: Partial<Policy>;
   /** A file, or false for none. Absent means a new file in this folder. */
   backup?: string | false;
+  /** For judging a release before those ahead of it are gone. */
+  removedEarlier?: RemovedEarlier;
 }
 
 /** What a drain from the client would do now. Making it changes nothing. */
@@ -22,8 +26,8 @@ export interface DrainPlan {
   preview: Outcome;
   /** What the preview left of the timeout. */
   msLeft: number;
-  /** Those that this identity may not list. */
-  uncheckedCarriers: string[];
+  /** What could not be understood of the release's values. */
+  faults: string[];
   missingRights: Right[];
   /** The objects in full, by UID, if there is to be a backup. */
   objects?: Map<string, KubeObject>;
@@ -32,20 +36,26 @@ export interface DrainPlan {
 /** `laterRights` are what the steps after the drain need, so that no drain is followed by a refusal. */
 export async function planDrain(
   { client, signal }: Cluster,
-  unconfined: Plan,
+  { plan: unconfined, faults }: Pick<EnginePlan, "plan" | "faults">,
   request: DrainRequest,
   onEvent: (event: DrainEvent) => void,
   laterRights: Right[] = [],
 ): Promise<DrainPlan> {
-  const { plan: engine, uncheckedCarriers } = await confineToVisible(client, unconfined);
+  const engine = await confineToVisible(client, unconfined);
   const objects = wantsBackup(request) ? new Map<string, KubeObject>() : undefined;
   const deadline = Date.now() + engine.policy.timeoutSeconds * 1000;
-  const preview = await previewDrain(client, engine, { deadline, signal, onEvent, onObject: collecting(objects) });
+  const preview = await previewDrain(client, engine, {
+    deadline,
+    signal,
+    onEvent,
+    onObject: collecting(objects),
+    removedEarlier: request.removedEarlier,
+  });
   const msLeft = deadline - Date.now();
   const missingRights = isClear(preview)
     ? await lacking(client, [...rightsToDrain(preview.assessment), ...laterRights])
     : [];
-  return { engine, preview, msLeft, uncheckedCarriers, missingRights, objects };
+  return { engine, preview, msLeft, faults, missingRights, objects };
 }
 
 /** Nothing is in the way. */

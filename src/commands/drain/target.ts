@@ -1,14 +1,15 @@
-import { goesWithRelease } from "../../detect/kinds/crds.ts";
+import { goesWithRelease, recordingOf } from "../../detect/kinds/crds.ts";
 import { releaseNamespaceOf } from "../../detect/release-namespace.ts";
 import { Failure } from "../../failure.ts";
-import { isGuardObject } from "../../guard/names.ts";
 import { guardsIn, type RenderedGuard } from "../../guard/rendered-guard.ts";
+import { choiceFiles } from "../../guard/stored-choices.ts";
 import { parseManifests } from "../../helm/parse-manifests.ts";
-import type { StoredRelease } from "../../helm/releases.ts";
+import { readRelease, type StoredRelease } from "../../helm/releases.ts";
 import type { Client } from "../../kube/client.ts";
-import { hookEvents, type Manifest } from "../../model/manifest.ts";
-import { isInCrdsFolder } from "../../model/manifest-source.ts";
+import { nameOf } from "../../model/kube-object.ts";
+import { groupOf, type Manifest } from "../../model/manifest.ts";
 import type { ReleaseName } from "../../model/plan.ts";
+import { type ReleaseRecord, recordKey } from "../../model/record.ts";
 import { readLoneSubscription } from "../../olm/lone-subscription.ts";
 import { shellWord } from "../../text.ts";
 
@@ -21,22 +22,33 @@ export type TargetName =
 /** What a plan is made from. No later step needs it. */
 export interface Target {
   name: TargetName;
-  /** Without a release the name is empty, which no owner has. */
+  /** As its objects' annotations name it. Without a release the name is empty, which no owner has. */
   release: ReleaseName;
   stored?: StoredRelease;
   manifests: Manifest[];
   guards: RenderedGuard[];
+  /** When it came, in milliseconds since the epoch. */
+  since?: number;
+}
+
+/** Nothing if there is no such release. */
+export async function readTarget(release: ReleaseName): Promise<Target | undefined> {
+  const stored = await readRelease(release, choiceFiles);
+  return stored && releaseTarget(stored);
 }
 
 export function releaseTarget(stored: StoredRelease): Target {
-  const manifests = parseManifests(stored.text);
-  const { name, namespace, status } = stored;
+  const from = (text: string, inCrdsFolder: boolean): Manifest[] =>
+    parseManifests(text).map((manifest) => ({ ...manifest, inCrdsFolder }));
+  const manifests = [...from(stored.text, false), ...from(stored.crds, true)];
+  const { name, namespace, status, targetNamespace, firstDeployed } = stored;
   return {
     name: { type: "release", name, namespace, status },
-    release: { name, namespace },
+    release: { name, namespace: targetNamespace },
     stored,
     manifests,
     guards: guardsIn(manifests),
+    since: firstDeployed,
   };
 }
 
@@ -54,11 +66,13 @@ export function manifestTarget(text: string, input: string, defaultNamespace: st
 }
 
 export async function subscriptionTarget(client: Client, name: string, namespace: string): Promise<Target> {
+  const subscription = await readLoneSubscription(client, name, namespace);
   return {
     name: { type: "subscription", name, namespace },
     release: { name: "", namespace },
-    manifests: [await readLoneSubscription(client, name, namespace)],
+    manifests: [subscription],
     guards: [],
+    since: Date.parse(subscription.metadata.creationTimestamp ?? "") || undefined,
   };
 }
 
@@ -67,11 +81,19 @@ export function goingObjects({ manifests, stored }: Target): Manifest[] {
   return stored ? manifests.filter(goesWithRelease) : [];
 }
 
-/** Objects that are the target's although they have no ownership metadata. Helm gives that to all but its hooks. */
-export function unannotatedObjects({ manifests, stored }: Target): Manifest[] {
-  return manifests.filter(
-    (manifest) => !isGuardObject(manifest) && !isInCrdsFolder(manifest) && (!stored || hookEvents(manifest).length > 0),
-  );
+export function recordOf({ manifests, name, release }: Target): ReleaseRecord {
+  const record: ReleaseRecord = {
+    source: name.type === "manifests" ? "manifests" : "helm",
+    deleted: [],
+    kept: [],
+    hook: [],
+  };
+  for (const manifest of manifests) {
+    const object = { ...nameOf(manifest), namespace: manifest.metadata.namespace ?? release.namespace };
+    const as = recordingOf(manifest);
+    if (as) record[as].push(recordKey(groupOf(manifest), object));
+  }
+  return record;
 }
 
 export function noSuchRelease({ name, namespace }: ReleaseName, context: string): Failure {

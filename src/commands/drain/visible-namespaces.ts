@@ -3,19 +3,19 @@ import { lacking, type Right } from "../../kube/access.ts";
 import type { Client } from "../../kube/client.ts";
 import { Discovery } from "../../kube/discovery.ts";
 import type { Plan } from "../../model/plan.ts";
-import { forLackOf } from "./permissions.ts";
+import { crdGroup, deletedOfKind } from "../../model/record.ts";
+import { forLackOf, requireRights } from "./permissions.ts";
 
 /** Confines the plan to what this identity may read, if that is enough to see all that the uninstall could harm. */
-export async function confineToVisible(
-  client: Client,
-  plan: Plan,
-): Promise<{ plan: Plan; uncheckedCarriers: string[] }> {
+export async function confineToVisible(client: Client, plan: Plan): Promise<Plan> {
   const listing = (resources: string[], places: (string | undefined)[]): Right[] =>
     resources.flatMap((resource) => places.map((namespace) => ({ verb: "list", resource, namespace })));
-  const carriers = plan.carriers.map(({ resource }) => resource);
   const denied = await lacking(
     client,
-    listing([...plan.kinds.map(({ resource }) => resource), ...carriers], [undefined]),
+    listing(
+      plan.kinds.map(({ resource }) => resource),
+      [undefined],
+    ),
   );
   const discovery = new Discovery();
   // A kind that does not exist is refused like any other.
@@ -23,7 +23,11 @@ export async function confineToVisible(
   const hidden = plan.kinds.filter(({ resource }) => existing.some((kind) => kind?.resource === resource));
   const everywhere = ({ operators }: Plan["kinds"][number]): boolean =>
     plan.operators.some(({ id, namespaces }) => operators.includes(id) && !namespaces);
-  const essential = hidden.filter((kind) => kind.crd !== "stays" || (kind.role === "managed" && everywhere(kind)));
+  const essential = hidden.filter(
+    (kind) =>
+      deletedOfKind(plan.record, crdGroup, "CustomResourceDefinition").includes(kind.resource) ||
+      (kind.role === "managed" && everywhere(kind)),
+  );
   if (essential.length > 0)
     throw forLackOf(
       listing(
@@ -32,22 +36,12 @@ export async function confineToVisible(
       ),
     );
 
-  const visible =
-    hidden.length === 0
-      ? undefined
-      : unique([
-          plan.release.namespace,
-          ...plan.operators.flatMap(({ namespace, namespaces = [] }) => [namespace, ...namespaces]),
-        ]);
+  if (hidden.length === 0) return plan;
+  const visible = unique([
+    plan.release.namespace,
+    ...plan.operators.flatMap(({ namespace, namespaces = [] }) => [namespace, ...namespaces]),
+  ]);
   const namespaced = existing.flatMap((kind) => (kind?.namespaced ? [kind.resource] : []));
-  const deniedHere = visible ? await lacking(client, listing(namespaced, visible)) : denied;
-  const needed = deniedHere.filter(({ resource }) => hidden.some((kind) => kind.resource === resource));
-  if (needed.length > 0) throw forLackOf(needed);
-  const uncheckedCarriers = unique(deniedHere.map(({ resource }) => resource)).filter((resource) =>
-    carriers.includes(resource),
-  );
-  return {
-    plan: { ...plan, visible, carriers: plan.carriers.filter(({ resource }) => !uncheckedCarriers.includes(resource)) },
-    uncheckedCarriers,
-  };
+  requireRights(await lacking(client, listing(namespaced, visible)));
+  return { ...plan, visible };
 }

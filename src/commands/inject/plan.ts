@@ -3,9 +3,11 @@ import { join } from "node:path";
 import type { Chart } from "../../chart/chart.ts";
 import { renderOptions } from "../../chart/render.ts";
 import { copyChart, withScratch } from "../../chart/scratch.ts";
+import { sourcesOf } from "../../chart/sources.ts";
 import type { Inventory } from "../../detect/inventory.ts";
 import { defaultScope, narrowest } from "../../detect/planning.ts";
 import { engineScript } from "../../guard/engine-script.ts";
+import { factsFile } from "../../guard/names.ts";
 import type { GuardValues } from "../../guard/values.ts";
 import type { RenderOptions } from "../../helm/template.ts";
 import { inspectChart } from "../inspect/inspect-chart.ts";
@@ -15,11 +17,10 @@ import { changing } from "./edits/edits.ts";
 import { type Proposal, proposeFile } from "./edits/proposal.ts";
 import { shareOfRecordLimit } from "./record-size.ts";
 import { proposeConfig, withKinds } from "./saved-config.ts";
-import { coveredSubcharts, factsOf } from "./templates/facts.ts";
+import { factsOf } from "./templates/facts.ts";
 import { hookFiles } from "./templates/hook-files.ts";
 import { injectedFiles, kindDrift } from "./templates/injected-files.ts";
 import { editNotes } from "./templates/notes-line.ts";
-import { valueSettersOf } from "./templates/value-setters.ts";
 import { proposeSchema, proposeValues, type Wishes } from "./values/values-edits.ts";
 
 export interface InjectOptions extends Wishes {
@@ -51,7 +52,16 @@ export function planInjection(opened: Chart, options: InjectOptions): Promise<In
     for (const file of injected.keys()) rmSync(join(copy, file));
     applyEdits(copy, changing([editNotes(copy, false)]));
     const rendering = { ...renderOptions(chart, options.render), namespace: "default" };
-    const { inventory, guards: inner } = await inspectChart(chart, rendering, { folder: copy });
+    const sources = await sourcesOf(copy);
+    // A subchart's guard has to be rendered to hand its choices over, also if the values switch it off.
+    const switchesOn = sources
+      .filter(({ files }) => files.has(factsFile))
+      .map(({ prefix }) => `${prefix}finalizerGuard.enabled=true`);
+    const { inventory, guards: inner } = await inspectChart(
+      chart,
+      { ...rendering, set: [...(rendering.set ?? []), ...switchesOn] },
+      { folder: copy },
+    );
     requireOperator(chart, inventory);
     if (!options.force && injected.size === 0) requireNoRival(inventory);
 
@@ -59,13 +69,7 @@ export function planInjection(opened: Chart, options: InjectOptions): Promise<In
     const fallbackScope =
       narrowest([defaultScope(inventory), ...inner.map(({ plan }) => plan.policy.scope)]) ?? "release";
     const { proposal: valuesProposal, values } = proposeValues(chart, wishes, fallbackScope);
-    const facts = factsOf(inventory);
-    const files = hookFiles(
-      { ...facts, preludes: valueSettersOf(copy, facts.files) },
-      values,
-      coveredSubcharts(chart.name, inventory),
-      engineScript(),
-    );
+    const files = hookFiles(factsOf(inventory, sources, inner), values, chart.name, engineScript());
     const hook = [...new Set([...files.keys(), ...injected.keys()])].map((file) =>
       proposeFile(chart, file, files.get(file)),
     );

@@ -7,14 +7,13 @@ import { inheritChoices } from "../../guard/inherited-choices.ts";
 import { takeInventory } from "../../guard/inventory.ts";
 import { policiesFor } from "../../guard/namespace-policies.ts";
 import type { RenderedGuard } from "../../guard/rendered-guard.ts";
-import { readRelease } from "../../helm/releases.ts";
 import type { Cluster } from "../../kube/cluster.ts";
 import { subchartOf } from "../../model/manifest-source.ts";
 import type { PlannedOperator, ReleaseName } from "../../model/plan.ts";
 import { kindsOf, withInstallations } from "../../olm/installation.ts";
 import { makeEnginePlan, operatorsOf } from "../drain/engine-plan.ts";
 import { liveCrds } from "../drain/live-crds.ts";
-import { noSuchRelease, releaseTarget } from "../drain/target.ts";
+import { noSuchRelease, readTarget } from "../drain/target.ts";
 import { inspectRendered } from "../inspect/inspect-rendered.ts";
 
 /** `reference` is a file of rendered YAML, or `-`. */
@@ -34,9 +33,8 @@ export async function policiesForRelease(
   configFile: string | undefined,
 ): Promise<object[]> {
   const config = configAt(configFile);
-  const stored = await readRelease(release);
-  if (!stored) throw noSuchRelease(release, context);
-  const target = releaseTarget(stored);
+  const target = await readTarget(release);
+  if (!target) throw noSuchRelease(release, context);
   const { inventory: found, plan, installations } = await makeEnginePlan(client, target, {});
   const choices = choicesFor(config, target.guards, found);
   const add = unique([...(choices.kinds?.add ?? []), ...installations.flatMap(kindsOf)]);

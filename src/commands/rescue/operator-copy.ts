@@ -1,8 +1,8 @@
 import { distinct, uniqueBy } from "../../collections.ts";
 import type { FoundOperator, Inventory } from "../../detect/inventory.ts";
-import { accountOf } from "../../detect/operators/rbac.ts";
 import type { Workload } from "../../model/kube-object.ts";
 import { isKind, type Manifest } from "../../model/manifest.ts";
+import { accountOf } from "../../model/rbac.ts";
 import { isSubscribed } from "../../olm/resources.ts";
 import { cannotRescue } from "./cannot-rescue.ts";
 import { mountsOf } from "./mounts.ts";

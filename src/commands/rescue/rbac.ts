@@ -1,7 +1,8 @@
 import { groupBy, unique } from "../../collections.ts";
 import type { FoundOperator, Inventory } from "../../detect/inventory.ts";
-import { accountOf, bindingsOf, type Grant, rbacGroup, roleOf } from "../../detect/operators/rbac.ts";
+import { bindingsOf, roleOf } from "../../detect/operators/rbac.ts";
 import type { Manifest } from "../../model/manifest.ts";
+import { accountOf, type Grant, rbacGroup } from "../../model/rbac.ts";
 import { rescueLabels } from "./scratch-namespace.ts";
 
 export interface RescueWarning {

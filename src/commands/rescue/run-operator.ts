@@ -138,7 +138,7 @@ async function reportOnCopy(client: Client, objects: Manifest[], scratch: string
   const operators = objects
     .filter(({ apiVersion }) => apiVersion === "apps/v1")
     .map(({ kind, metadata }) => ({ id: "", kind, name: metadata.name, namespace: scratch }));
-  const live = await findOperators(client, { operators, release: { name: "", namespace: scratch } }).catch(() => []);
+  const live = await findOperators(client, { operators }).catch(() => []);
   return reportOn(
     client,
     { operators },

@@ -1,4 +1,3 @@
-import { rbacGroup } from "../../detect/operators/rbac.ts";
 import { awaitNamespace, type TerminatingNamespace } from "../../diagnose/namespace-wait.ts";
 import { type WebhookConfiguration, webhookKinds } from "../../diagnose/webhooks.ts";
 import { Failure } from "../../failure.ts";
@@ -8,6 +7,7 @@ import { endpoint, namespaces, pathOf } from "../../kube/paths.ts";
 import { remove } from "../../kube/removal.ts";
 import type { KubeObject, Labels } from "../../model/kube-object.ts";
 import { listOf, type Manifest } from "../../model/manifest.ts";
+import { rbacGroup } from "../../model/rbac.ts";
 import { labelQuery } from "../../model/selector.ts";
 import { shortHash } from "../../short-hash.ts";
 

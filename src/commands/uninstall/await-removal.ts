@@ -1,12 +1,13 @@
-import { groupBy, mapParallel } from "../../collections.ts";
+import { groupBy, mapParallel, uniqueBy } from "../../collections.ts";
 import { type Evidence, failingConditions } from "../../diagnose/evidence.ts";
 import { mostReported } from "../../diagnose/stuck-report.ts";
 import { tolerate } from "../../kube/api-error.ts";
 import { type Client, metadataAccept } from "../../kube/client.ts";
 import type { Cluster } from "../../kube/cluster.ts";
-import { pathOf, pods } from "../../kube/paths.ts";
+import { pathOf, pathOfItem, pods } from "../../kube/paths.ts";
 import { untilNone } from "../../kube/removal.ts";
 import { withServedKinds } from "../../kube/served-kinds.ts";
+import type { Item } from "../../model/item.ts";
 import { type KubeObject, type NameWithFinalizers, nameOf } from "../../model/kube-object.ts";
 import type { Manifest } from "../../model/manifest.ts";
 import type { Operator } from "../../model/operator.ts";
@@ -25,19 +26,30 @@ export interface RemainingObject {
  */
 export async function awaitRemoval(
   { client, signal }: Cluster,
-  { release, objects, operators }: { release: ReleaseName; objects: Manifest[]; operators: Operator[] },
+  {
+    release,
+    objects,
+    dependents,
+    operators,
+  }: { release: ReleaseName; objects: Manifest[]; dependents: Item[]; operators: Operator[] },
   deadline: number,
 ): Promise<RemainingObject[]> {
-  let paths = (await withServedKinds(client, objects)).map(({ kind, manifest: { metadata } }) => ({
-    kind: kind.kind,
-    path: pathOf(kind, kind.namespaced ? (metadata.namespace ?? release.namespace) : undefined, metadata.name),
-  }));
+  let paths: { kind: string; path: string; uid?: string }[] = (await withServedKinds(client, objects)).map(
+    ({ kind, manifest: { metadata } }) => ({
+      kind: kind.kind,
+      path: pathOf(kind, kind.namespaced ? (metadata.namespace ?? release.namespace) : undefined, metadata.name),
+    }),
+  );
+  paths.push(...dependents.map((item) => ({ kind: item.kind, path: pathOfItem(item), uid: item.uid })));
   const look = async (): Promise<{ object: KubeObject; path?: string }[]> => {
-    const found = await mapParallel(paths, 16, async ({ kind, path }) => {
+    const found = await mapParallel(paths, 16, async ({ kind, path, uid }) => {
       const metadata = (await client.find(path, { accept: metadataAccept() }))?.metadata;
       // One that another release has taken over, or made anew, is not ours to wait for.
       const ours =
-        metadata && (metadata.deletionTimestamp || sameOwner(ownerOf("", kind, metadata), helmRelease(release)));
+        metadata &&
+        (uid
+          ? metadata.uid === uid
+          : metadata.deletionTimestamp || sameOwner(ownerOf("", kind, metadata), helmRelease(release)));
       return ours ? [{ object: { apiVersion: "", kind, metadata }, path }] : [];
     });
     const present = groupBy(found.flat(), ({ path }) => path);
@@ -49,7 +61,7 @@ export async function awaitRemoval(
         .map((object) => ({ object })),
     ];
   };
-  const left = await untilNone(look, deadline, signal);
+  const left = uniqueBy(await untilNone(look, deadline, signal), ({ object }) => object.metadata.uid);
   return mapParallel(left, 4, async ({ object, path }, index) => ({
     object: { ...nameOf(object), finalizers: object.metadata.finalizers },
     conditions: path && index < mostReported ? failingConditions(await client.find(path)) : [],

@@ -1,5 +1,6 @@
+import { exitCodes, Failure } from "../../failure.ts";
 import { componentLabels, isGuardObject } from "../../guard/names.ts";
-import { uninstallRelease } from "../../helm/releases.ts";
+import { isSameRevision, type ReleaseState, readReleaseState, uninstallRelease } from "../../helm/releases.ts";
 import { tolerate } from "../../kube/api-error.ts";
 import type { Client } from "../../kube/client.ts";
 import { configMaps, pathOf } from "../../kube/paths.ts";
@@ -20,7 +21,10 @@ export interface HelmFlags {
 
 export interface HelmUninstall {
   type: "helm-uninstall";
-  release: ReleaseName;
+  /** As it was judged. */
+  stored: ReleaseName & ReleaseState;
+  /** Where it is installed. */
+  namespace: string;
   flags: HelmFlags;
   timeoutSeconds: number;
   /** The guard's and the chart's own. */
@@ -35,11 +39,18 @@ export interface HelmUninstall {
  */
 export async function runHelm(
   client: Client,
-  { release, flags, timeoutSeconds, deleteHooks, standDowns }: HelmUninstall,
+  { stored, namespace, flags, timeoutSeconds, deleteHooks, standDowns }: HelmUninstall,
   onEvent: (event: { type: "hooks-skipped" } | { type: "helm-log"; text: string }) => void,
 ): Promise<void> {
+  const now = await readReleaseState(stored);
+  if (now && !isSameRevision(now, stored))
+    throw new Failure(
+      `release ${stored.name} has changed since it was judged`,
+      "It is drained, and still installed. Run this again.",
+      exitCodes.refused,
+    );
   const othersRun = flags.hooks !== false && deleteHooks.some((hook) => !isGuardObject(hook));
-  const cannotRun = othersRun && (await isTerminating(client, release.namespace));
+  const cannotRun = othersRun && (await isTerminating(client, namespace));
   if (cannotRun) onEvent({ type: "hooks-skipped" });
   const withHooks = othersRun && !cannotRun;
   // Helm's timeout counts anew for each wait: before, for and after every hook, and for --wait.
@@ -57,18 +68,18 @@ export async function runHelm(
     flags.description && `--description=${flags.description}`,
   ];
   // An earlier hook that failed may have left its Job, perhaps still running.
-  await removeGuardObjects(client, deleteHooks.filter(isGuardObject), release.namespace);
+  await removeGuardObjects(client, deleteHooks.filter(isGuardObject), namespace);
   try {
-    if (withHooks) for (const name of standDowns) await writeStandDown(client, release.namespace, name, expires);
+    if (withHooks) for (const name of standDowns) await writeStandDown(client, namespace, name, expires);
     await uninstallRelease(
-      release,
+      stored,
       passed.filter((flag) => typeof flag === "string"),
       { onLog: (text) => onEvent({ type: "helm-log", text }), timeoutSeconds: mostSeconds },
     );
   } finally {
     if (withHooks)
       for (const name of standDowns)
-        await remove(client, pathOf(configMaps, release.namespace, name), undefined).catch(() => false);
+        await remove(client, pathOf(configMaps, namespace, name), undefined).catch(() => false);
   }
 }
 

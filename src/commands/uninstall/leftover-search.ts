@@ -6,14 +6,18 @@ import {
   pointingKinds,
   type Removed,
 } from "../../diagnose/leftovers.ts";
+import { serving } from "../../drain/decide/snapshot.ts";
+import { findPeers } from "../../drain/observe/peers.ts";
 import type { Client } from "../../kube/client.ts";
 import { endpoint, pathOf } from "../../kube/paths.ts";
 import { failureToList, type ReadFailure, readFailureOf } from "../../kube/read-failure.ts";
 import { type ListedObject, scan } from "../../kube/scan.ts";
 import { allKinds } from "../../kube/served-kinds.ts";
 import { finalizerTest, isBuiltInFinalizer } from "../../model/finalizer.ts";
+import { toItem } from "../../model/item.ts";
 import type { KubeObject } from "../../model/kube-object.ts";
-import { type Operator, reaches } from "../../model/operator.ts";
+import type { Operator } from "../../model/operator.ts";
+import { helmRelease } from "../../model/owner.ts";
 import type { Plan } from "../../model/plan.ts";
 import type { Installation } from "../../olm/installation.ts";
 import { livingCsvs, type OlmReason, olmLeftoverOf } from "../../olm/leftovers.ts";
@@ -28,7 +32,8 @@ export interface LeftoverSearch {
   going: Removed;
   /** Those that were on its objects. */
   finalizers: string[];
-  peers: Operator[];
+  /** As they were before Helm removed them. */
+  operators: Operator[];
 }
 
 export type AnyLeftover = Leftover<LeftoverReason | OlmReason>;
@@ -44,7 +49,7 @@ export async function findLeftovers(client: Client, search: LeftoverSearch): Pro
   if (plan.operators.length + installations.length === 0) return { leftovers: [], readFailures: [] };
   const [{ kinds, readFailures }, gone] = await Promise.all([allKinds(client), reallyGone(client, search.going)]);
   const living = await livingCsvs(client, installations);
-  const stranded = strandedBy(search);
+  const stranded = await strandedBy(client, search);
   const classify = (listed: ListedObject): AnyLeftover | undefined =>
     olmLeftoverOf(listed, installations, bundle, living) ?? stranded(listed);
   const pointing = await mapParallel(
@@ -89,15 +94,21 @@ async function reallyGone(client: Client, going: Removed): Promise<Removed> {
 }
 
 /** Objects of any kind that still bear one of the operator's finalizers. A second install would still serve them. */
-function strandedBy({ plan, finalizers: seen, peers }: LeftoverSearch): (listed: ListedObject) => Leftover | undefined {
+export async function strandedBy(
+  client: Client,
+  { plan, finalizers: seen, operators, going }: LeftoverSearch,
+): Promise<(listed: ListedObject) => Leftover | undefined> {
+  // Asked anew, since a second install may have gone too.
+  const { peers } = await findPeers(client, plan, operators, going.ours ?? helmRelease(plan.release));
+  const sure = peers.filter(({ doubt }) => !doubt);
   const managed = plan.kinds.filter(({ role }) => role === "managed").map(({ resource }) => resource);
   const prefixes = plan.carriers.flatMap(({ finalizers = [] }) => finalizers);
   const isOperators = finalizerTest(plan, new Set(seen), prefixes);
   return (listed) => {
-    const { finalizers = [], namespace } = listed.object.metadata;
+    const { finalizers = [] } = listed.object.metadata;
     const onOwnKind = managed.includes(listed.kind.resource);
     const finalizer = finalizers.find((name) => !isBuiltInFinalizer(name) && (onOwnKind || isOperators(name)));
-    return finalizer && !peers.some((peer) => reaches(peer, namespace))
+    return finalizer && serving(plan, sure, toItem(listed.kind, listed.object)).length === 0
       ? { ...listed, reason: { type: "has-finalizer", finalizer }, doubt: { type: "would-hang" } }
       : undefined;
   };

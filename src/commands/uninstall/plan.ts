@@ -1,15 +1,21 @@
 import type { DrainEvent } from "../../drain/outcome.ts";
+import { exitCodes, Failure } from "../../failure.ts";
 import type { Right } from "../../kube/access.ts";
 import type { Client } from "../../kube/client.ts";
 import type { Cluster } from "../../kube/cluster.ts";
 import { withServedKinds } from "../../kube/served-kinds.ts";
+import { displayName, nameOf } from "../../model/kube-object.ts";
+import type { Policy } from "../../model/plan.ts";
+import { recordKey } from "../../model/record.ts";
 import { bundleOf } from "../../olm/leftovers.ts";
 import { isGone, noSuchSubscription } from "../../olm/lone-subscription.ts";
 import { rightsToUnsubscribe } from "../../olm/permissions.ts";
+import { shellWord } from "../../text.ts";
 import { makeEnginePlan } from "../drain/engine-plan.ts";
 import { type DrainPlan, isClear, planDrain } from "../drain/plan.ts";
 import { goingObjects, type Target } from "../drain/target.ts";
 import { findLeftovers } from "./leftover-search.ts";
+import { requireDisposable } from "./namespace.ts";
 import { leftoverSearchOf, type Step, stepsAfterDrain, type UninstallOptions } from "./steps.ts";
 
 /** What an uninstall of one target would do now. Making it changes nothing. */
@@ -17,8 +23,8 @@ export interface UninstallPlan {
   /** Absent if an earlier run had got past Helm's step. */
   drain?: DrainPlan;
   steps: Step[];
-  /** For each step. */
-  timeoutSeconds: number;
+  /** Its timeout holds for each step. */
+  policy: Policy;
 }
 
 export async function planUninstall(
@@ -28,12 +34,15 @@ export async function planUninstall(
   onEvent: (event: DrainEvent) => void,
 ): Promise<UninstallPlan> {
   const { client } = cluster;
-  const { plan, installations } = await makeEnginePlan(client, target, options.policy);
-  const { timeoutSeconds } = plan.policy;
+  const { plan, installations, faults } = await makeEnginePlan(client, target, options.policy);
+  const { policy } = plan;
   if (target.stored?.status === "uninstalled") {
     // An operator of that name may have been subscribed to since.
     const removed = installations.map(({ planned }) => ({ planned, versions: [] }));
-    return { steps: stepsAfterDrain({ target, plan, installations: removed, bundle: [] }, options), timeoutSeconds };
+    const facts = { target, plan, installations: removed, bundle: [] };
+    const { namespace } = options;
+    if (namespace?.targets.length === 1) await requireDisposable(client, namespace, [leftoverSearchOf(facts)]);
+    return { steps: stepsAfterDrain(facts, options), policy };
   }
   if (target.name.type === "subscription" && installations.every(isGone)) {
     // Only a killed run leaves what OLM made and nothing else.
@@ -42,18 +51,24 @@ export async function planUninstall(
       throw noSuchSubscription(target.name.name, target.name.namespace);
   }
 
-  const namespaces = options.deleteNamespace ? [options.deleteNamespace] : [];
+  const namespaces = options.namespace ? [options.namespace.name] : [];
   const laterRights = [
     ...(await rightsOfHelm(client, target)),
     ...rightsToUnsubscribe(installations),
     ...namespaces.map((name) => ({ verb: "delete", resource: "namespaces", namespace: name, name })),
   ];
-  const exact = { namespaces: [...(plan.exact?.namespaces ?? []), ...namespaces] };
-  const drain = await planDrain(cluster, { ...plan, exact }, options, onEvent, laterRights);
-  if (!isClear(drain.preview)) return { drain, steps: [], timeoutSeconds };
+  const deleted = [...plan.record.deleted, ...namespaces.map((name) => recordKey("", { kind: "Namespace", name }))];
+  const drain = await planDrain(
+    cluster,
+    { plan: { ...plan, record: { ...plan.record, deleted } }, faults },
+    options,
+    onEvent,
+    laterRights,
+  );
+  if (!isClear(drain.preview)) return { drain, steps: [], policy };
   const bundle = (await Promise.all(installations.map((installation) => bundleOf(client, installation)))).flat();
-  const before = drain.preview.assessment.snapshot;
-  return { drain, steps: stepsAfterDrain({ target, plan, installations, bundle, before }, options), timeoutSeconds };
+  const { snapshot: before, afterHelm } = drain.preview.assessment;
+  return { drain, steps: stepsAfterDrain({ target, plan, installations, bundle, before, afterHelm }, options), policy };
 }
 
 async function rightsOfHelm(client: Client, target: Target): Promise<Right[]> {
@@ -65,12 +80,23 @@ async function rightsOfHelm(client: Client, target: Target): Promise<Right[]> {
     configmap: "configmaps",
     configmaps: "configmaps",
   }[process.env.HELM_DRIVER ?? ""];
-  const ofObjects = (await withServedKinds(client, goingObjects(target))).map(({ kind, manifest }) => ({
+  const going = await withServedKinds(client, goingObjects(target));
+  const unplaced = going.find(({ kind, manifest }) => kind.namespaced && !manifest.metadata.namespace)?.manifest;
+  const { name = "", namespace: recordNamespace = namespace } = target.stored ?? {};
+  if (unplaced && recordNamespace !== namespace)
+    throw new Failure(
+      `release ${name} is installed in ${namespace}, and its record lies in ${recordNamespace}. Helm would look for ${displayName(nameOf(unplaced))} there`,
+      `Nothing was deleted. Drain it, and let its deployer remove it: helm finalizer-guard drain ${shellWord(name)} -n ${shellWord(recordNamespace)}`,
+      exitCodes.refused,
+    );
+  const ofObjects = going.map(({ kind, manifest }) => ({
     verb: "delete",
     resource: kind.resource,
     namespace: kind.namespaced ? (manifest.metadata.namespace ?? namespace) : undefined,
   }));
   const ofRecord =
-    target.stored && storage ? ["update", "delete"].map((verb) => ({ verb, resource: storage, namespace })) : [];
+    target.stored && storage
+      ? ["update", "delete"].map((verb) => ({ verb, resource: storage, namespace: recordNamespace }))
+      : [];
   return [...ofObjects, ...ofRecord];
 }

@@ -16,12 +16,21 @@ export function toPrune(leftovers: AnyLeftover[], wanted: boolean): { unasked: A
   };
 }
 
-/** Saves and deletes these leftovers. */
-export async function prune(client: Client, leftovers: ListedObject[], backup: Backup | undefined): Promise<void> {
+/** Saves and deletes those of these leftovers that have not changed since they were judged, and returns them. */
+export async function prune(
+  client: Client,
+  leftovers: AnyLeftover[],
+  backup: Backup | undefined,
+): Promise<AnyLeftover[]> {
+  const pruned: AnyLeftover[] = [];
   const pathTo = ({ kind, object: { metadata } }: ListedObject): string =>
     pathOf(kind, metadata.namespace, metadata.name);
   backup?.add(
     (await mapParallel(leftovers, 8, (leftover) => client.find(pathTo(leftover)))).flatMap((object) => object ?? []),
   );
-  for (const leftover of leftovers) await remove(client, pathTo(leftover), leftover.object.metadata.uid);
+  for (const leftover of leftovers) {
+    const { uid, resourceVersion } = leftover.object.metadata;
+    if (await remove(client, pathTo(leftover), uid, { resourceVersion })) pruned.push(leftover);
+  }
+  return pruned;
 }

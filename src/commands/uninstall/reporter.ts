@@ -14,7 +14,7 @@ export type UninstallQuestion =
 
 export type UninstallEvent =
   | DrainEvent
-  | { type: "release-absent"; release: ReleaseName }
+  | { type: "release-absent" | "record-replaced"; release: ReleaseName }
   | { type: "hooks-skipped" }
   | { type: "helm-log"; text: string }
   /** Of a run that finds only the wait for the namespace left to do. */

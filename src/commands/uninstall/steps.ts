@@ -1,5 +1,7 @@
 import { unique } from "../../collections.ts";
 import type { Snapshot } from "../../drain/decide/snapshot.ts";
+import type { ReleaseState, StoredRelease } from "../../helm/releases.ts";
+import type { Item } from "../../model/item.ts";
 import { hookEvents, isKind, type Manifest } from "../../model/manifest.ts";
 import type { Operator } from "../../model/operator.ts";
 import type { Plan, ReleaseName } from "../../model/plan.ts";
@@ -9,24 +11,25 @@ import type { DrainRequest } from "../drain/plan.ts";
 import { goingObjects, type Target } from "../drain/target.ts";
 import type { HelmFlags, HelmUninstall } from "./helm-uninstall.ts";
 import type { LeftoverSearch } from "./leftover-search.ts";
+import type { NamespaceToDelete } from "./namespace.ts";
 
 export interface UninstallOptions extends DrainRequest, HelmFlags {
   keepHistory?: boolean;
   ignoreNotFound?: boolean;
   prune?: boolean;
   /** The namespace to delete last. */
-  deleteNamespace?: string;
+  namespace?: NamespaceToDelete;
 }
 
 /** What follows the drain. Each step holds all that it needs, and can be run again. */
 export type Step =
   | { type: "remove-subscriptions"; installations: Installation[] }
   | HelmUninstall
-  | { type: "await-removal"; release: ReleaseName; objects: Manifest[]; operators: Operator[] }
+  | { type: "await-removal"; release: ReleaseName; objects: Manifest[]; dependents: Item[]; operators: Operator[] }
   | { type: "clear-leftovers"; search: LeftoverSearch; prune: boolean }
   /** Without a drain, nobody was asked about it yet. */
-  | { type: "delete-namespace"; name: string; ask: boolean }
-  | { type: "remove-record"; release: ReleaseName };
+  | { type: "delete-namespace"; namespace: NamespaceToDelete; search: LeftoverSearch; ask: boolean }
+  | { type: "remove-record"; stored: ReleaseName & ReleaseState };
 
 export interface StepFacts {
   target: Target;
@@ -36,34 +39,39 @@ export interface StepFacts {
   bundle: string[];
   /** The cluster before the drain. A run that takes up a killed one after Helm's step has none. */
   before?: Snapshot;
+  /** What the garbage collector takes once Helm has deleted its owners. */
+  afterHelm?: Item[];
 }
 
 /** Helm's record goes last, so that a second run can take up at any step. */
 export function stepsAfterDrain(facts: StepFacts, options: UninstallOptions): Step[] {
-  const { target, plan, installations, before } = facts;
+  const { target, plan, installations, before, afterHelm = [] } = facts;
+  const search = leftoverSearchOf(facts);
   const { release, stored } = target;
   const steps: Step[] = [];
   if (before && installations.length > 0) steps.push({ type: "remove-subscriptions", installations });
-  if (before && stored) steps.push(helmUninstallOf(target, options, plan.policy.timeoutSeconds));
-  const operators = options.cascade === "orphan" ? [] : (before?.operators ?? []);
+  if (before && stored) steps.push(helmUninstallOf(target, stored, options, plan.policy.timeoutSeconds));
+  const operators = options.cascade === "orphan" ? [] : (before?.operators ?? []).filter(({ serves }) => !serves);
   steps.push(
-    { type: "await-removal", release, objects: goingObjects(target), operators },
-    { type: "clear-leftovers", search: leftoverSearchOf(facts), prune: options.prune ?? false },
+    { type: "await-removal", release, objects: goingObjects(target), dependents: afterHelm, operators },
+    { type: "clear-leftovers", search, prune: options.prune ?? false },
   );
-  if (options.deleteNamespace) steps.push({ type: "delete-namespace", name: options.deleteNamespace, ask: !before });
-  else if (stored && !options.keepHistory) steps.push({ type: "remove-record", release });
+  if (options.namespace) steps.push({ type: "delete-namespace", namespace: options.namespace, search, ask: !before });
+  else if (stored && !options.keepHistory) steps.push({ type: "remove-record", stored });
   return steps;
 }
 
 function helmUninstallOf(
   { release, manifests, guards }: Target,
+  stored: StoredRelease,
   flags: HelmFlags,
   timeoutSeconds: number,
 ): HelmUninstall {
   const { hooks, cascade, wait, waitStrategy, description } = flags;
   return {
     type: "helm-uninstall",
-    release,
+    stored,
+    namespace: release.namespace,
     flags: { hooks, cascade, wait, waitStrategy, description },
     timeoutSeconds,
     deleteHooks: manifests.filter((manifest) => hookEvents(manifest).some((event) => event.endsWith("-delete"))),
@@ -84,10 +92,10 @@ export function leftoverSearchOf({ target, plan, installations, bundle, before }
     going: {
       accounts: unique([...inRelease("ServiceAccount"), ...accountsOfCsvs(installations)]),
       services: inRelease("Service"),
-      since: created.length > 0 ? Math.min(...created) : (target.stored?.firstDeployed ?? Number.POSITIVE_INFINITY),
+      since: target.since ?? Math.min(...created),
       ours: before?.ours,
     },
-    finalizers: unique(before?.items.flatMap(({ finalizers }) => finalizers) ?? []),
-    peers: before?.peers ?? [],
+    finalizers: unique(before?.items.flatMap(({ finalizers, bystander }) => (bystander ? [] : finalizers)) ?? []),
+    operators: before?.operators ?? [],
   };
 }

@@ -4,6 +4,7 @@ import type { ServiceName } from "../../model/kube-object.ts";
 import { hookEvents, isKind, listOf, type Manifest } from "../../model/manifest.ts";
 import { isInCrdsFolder } from "../../model/manifest-source.ts";
 import { resourcePolicy } from "../../model/owner.ts";
+import type { RecordedAs } from "../../model/record.ts";
 
 export interface Schema {
   type?: string;
@@ -48,11 +49,15 @@ function isCrd(manifest: Manifest): boolean {
 
 /** Helm deletes all that it rendered from templates, except hooks and what has a resource policy. */
 export function goesWithRelease(manifest: Manifest): boolean {
-  return (
-    !isInCrdsFolder(manifest) &&
-    hookEvents(manifest).length === 0 &&
-    manifest.metadata.annotations?.[resourcePolicy] === undefined
-  );
+  return recordingOf(manifest) === "deleted";
+}
+
+/** Nothing for what is in a `crds/` folder, which is no part of a release. */
+export function recordingOf(manifest: Manifest): RecordedAs | undefined {
+  const top = { ...manifest, metadata: manifest.list ?? manifest.metadata };
+  if (isInCrdsFolder(manifest)) return undefined;
+  if (hookEvents(top).length > 0) return "hook";
+  return top.metadata.annotations?.[resourcePolicy] === undefined ? "deleted" : "kept";
 }
 
 export function crdsIn(manifests: Manifest[]): Crd[] {

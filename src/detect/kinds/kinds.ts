@@ -1,9 +1,9 @@
 import type { Switch } from "../../chart/crd-switches.ts";
 import { unique } from "../../collections.ts";
 import { splitResource } from "../../model/kube-object.ts";
+import { allows, type Grant, named } from "../../model/rbac.ts";
 import type { FoundKind } from "../inventory.ts";
 import { type Candidate, holdOn, holds, isNamesake } from "../operators/candidates.ts";
-import { allows, type Grant, named } from "../operators/rbac.ts";
 import { isBuiltInGroup, isSomeoneElses } from "./api-groups.ts";
 import type { Crd } from "./crds.ts";
 

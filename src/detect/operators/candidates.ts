@@ -1,7 +1,8 @@
 import { domainOf } from "../../model/finalizer.ts";
 import { isKind, listOf, type Manifest, podSpecOf } from "../../model/manifest.ts";
+import { accountOf, allows, type Grant } from "../../model/rbac.ts";
 import { goesWithRelease } from "../kinds/crds.ts";
-import { accountOf, allows, type Grant, grantsOf } from "./rbac.ts";
+import { grantsOf } from "./rbac.ts";
 
 /** A workload that may be an operator. */
 export interface Candidate {
@@ -18,7 +19,7 @@ export interface Candidate {
 export const holds = { none: 0, watches: 1, updates: 2, reports: 3, reconciles: 4 } as const;
 
 const controllerWord = /^(operator|controllers?|manager|master|reconciler)$/;
-const helperWord =
+export const helperWord =
   /(^|-)(webhooks?|admission|(api)?server|api|ui|console|dashboard|frontend|metrics|exporter|adapter|proxy|gc|worker|agent|deployer|installer|cert-controller|rbac-manager)$|(injector|cleaner)$/;
 
 export function isWorkload(manifest: Manifest): boolean {

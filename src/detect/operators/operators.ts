@@ -2,10 +2,10 @@ import type { Choices } from "../../chart/choices.ts";
 import { groupBy, unique } from "../../collections.ts";
 import { splitResource, type Workload } from "../../model/kube-object.ts";
 import { fileOf } from "../../model/manifest-source.ts";
+import { accountOf, allowing } from "../../model/rbac.ts";
 import { watchedNamespaces } from "../../model/watched-namespaces.ts";
 import type { FoundOperator, Reach } from "../inventory.ts";
 import { type Candidate, holdOn, holds } from "./candidates.ts";
-import { accountOf, allowing } from "./rbac.ts";
 
 /** A line of the configuration names a workload by its file, by `Kind/name`, or by the end of its name. */
 function isNamedBy({ manifest }: Candidate, names: string[] = []): boolean {

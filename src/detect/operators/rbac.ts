@@ -1,26 +1,12 @@
-import { type LabelSelector, type RoleBinding, type Subject, splitResource } from "../../model/kube-object.ts";
-import { isKind, listOf, type Manifest, podSpecOf } from "../../model/manifest.ts";
+import type { LabelSelector, RoleBinding, Subject } from "../../model/kube-object.ts";
+import { isKind, listOf, type Manifest } from "../../model/manifest.ts";
+import { accountOf, type Grant, normalRule, type PolicyRule, rbacGroup } from "../../model/rbac.ts";
 import { selects } from "../../model/selector.ts";
-
-export interface PolicyRule {
-  apiGroups?: string[];
-  resources?: string[];
-  resourceNames?: string[];
-  verbs?: string[];
-}
 
 export interface Role extends Manifest {
   rules?: PolicyRule[];
   aggregationRule?: { clusterRoleSelectors?: LabelSelector[] };
 }
-
-/** One rule that reaches an account. */
-export interface Grant extends Required<PolicyRule> {
-  /** Absent means everywhere. */
-  namespace?: string;
-}
-
-export const rbacGroup = "rbac.authorization.k8s.io";
 
 function isRole(manifest: Manifest): manifest is Role {
   return isKind(manifest, rbacGroup, "Role", "ClusterRole");
@@ -28,11 +14,6 @@ function isRole(manifest: Manifest): manifest is Role {
 
 export function isBinding(manifest: Manifest): manifest is RoleBinding {
   return isKind(manifest, rbacGroup, "RoleBinding", "ClusterRoleBinding");
-}
-
-export function accountOf(workload: Manifest): string {
-  const spec = podSpecOf(workload);
-  return String(spec.serviceAccountName || spec.serviceAccount || "default");
 }
 
 export function bindingsOf(workload: Manifest, manifests: Manifest[], releaseNamespace: string): RoleBinding[] {
@@ -89,16 +70,6 @@ export function grantsOf(workload: Manifest, manifests: Manifest[], releaseNames
   });
 }
 
-export function normalRule({ apiGroups, resources, resourceNames, verbs }: PolicyRule): Grant {
-  const words = (list?: string[]): string[] => listOf(list).map(String);
-  return {
-    apiGroups: words(apiGroups),
-    resources: words(resources),
-    resourceNames: words(resourceNames),
-    verbs: words(verbs),
-  };
-}
-
 function builtInRole({ roleRef }: RoleBinding): Partial<Role> {
   if (roleRef?.kind !== "ClusterRole") return {};
   if (roleRef.name === "cluster-admin") return { rules: [{ apiGroups: ["*"], resources: ["*"], verbs: ["*"] }] };
@@ -124,32 +95,4 @@ function rulesOf(role: Partial<Role>, manifests: Manifest[], seen: Set<Partial<R
         kind === "ClusterRole" && selectors.some((selector) => selects(selector, metadata.labels ?? {})),
     );
   return [...listOf(role.rules), ...parts.flatMap((part) => rulesOf(part, manifests, seen))];
-}
-
-/** The grants that allow one of `verbs` on every object of `resource`, which may end in `/status`. */
-export function allowing(grants: Grant[], resource: string, ...verbs: string[]): Grant[] {
-  const [name = "", subresource] = resource.split("/");
-  const { plural, group } = splitResource(name);
-  const names = subresource ? [`${plural}/${subresource}`, `*/${subresource}`] : [plural];
-  const has = (list: string[], wanted: string): boolean => list.includes(wanted) || list.includes("*");
-  return grants.filter(
-    (grant) =>
-      has(grant.apiGroups, group) &&
-      grant.resourceNames.length === 0 &&
-      names.some((one) => has(grant.resources, one)) &&
-      verbs.some((verb) => has(grant.verbs, verb)),
-  );
-}
-
-export function allows(grants: Grant[], resource: string, ...verbs: string[]): boolean {
-  return allowing(grants, resource, ...verbs).length > 0;
-}
-
-/** Without the rules that say `*` for resources or groups. A wildcard shows power, not intent. */
-export function named(grants: Grant[]): Grant[] {
-  return grants.map((grant) => ({
-    ...grant,
-    apiGroups: grant.apiGroups.filter((group) => group !== "*"),
-    resources: grant.resources.filter((resource) => !resource.startsWith("*")),
-  }));
 }

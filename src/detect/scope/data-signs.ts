@@ -1,9 +1,10 @@
 import { splitResource } from "../../model/kube-object.ts";
 import type { Manifest } from "../../model/manifest.ts";
+import { allows, type Grant, named } from "../../model/rbac.ts";
 import type { FoundKind, Inventory } from "../inventory.ts";
 import { schemaOf } from "../kinds/crds.ts";
 import { holdOn, holds, isWorkload } from "../operators/candidates.ts";
-import { allows, type Grant, grantsOf, named } from "../operators/rbac.ts";
+import { grantsOf } from "../operators/rbac.ts";
 import type { DataSign, Harm, Unseen } from "./data-sign.ts";
 import { indirectRightOf, reachOf, recordsOf, storeRightOf, unknownRoleOf } from "./rights-signs.ts";
 import { fieldSignIn, isOpen } from "./schema-signs.ts";

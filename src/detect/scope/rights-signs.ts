@@ -1,7 +1,8 @@
 import { splitResource } from "../../model/kube-object.ts";
 import type { Manifest } from "../../model/manifest.ts";
+import { allows, type Grant, rbacGroup } from "../../model/rbac.ts";
 import { kindsNamedIn } from "../kinds/kinds.ts";
-import { allows, bindingsOf, type Grant, rbacGroup, roleOf } from "../operators/rbac.ts";
+import { bindingsOf, roleOf } from "../operators/rbac.ts";
 import type { Harm } from "./data-sign.ts";
 import { resourceNamesData } from "./words.ts";
 

@@ -1,6 +1,6 @@
 import type { Container, Workload } from "../../model/kube-object.ts";
 import { containersOf, isKind, listOf, type Manifest, podSpecOf } from "../../model/manifest.ts";
-import { accountOf } from "../operators/rbac.ts";
+import { accountOf } from "../../model/rbac.ts";
 import type { Harm, Topic } from "./data-sign.ts";
 import { topicOf, topics } from "./words.ts";
 

@@ -1,10 +1,11 @@
+import { type Item, isHeld } from "../../model/item.ts";
 import type { Edge } from "../../model/order.ts";
 import type { Plan } from "../../model/plan.ts";
 import { type Harm, harmsOf } from "./blockers.ts";
-import { type Departed, judge } from "./judge.ts";
+import { judge } from "./judge.ts";
 import { linksOf } from "./links.ts";
 import { liveEdges, plannedEdges, type Schedule, scheduleOf } from "./schedule.ts";
-import type { Snapshot } from "./snapshot.ts";
+import { kindOf, type Snapshot } from "./snapshot.ts";
 import { goes, type Judgement } from "./verdict.ts";
 
 export interface Assessment {
@@ -12,17 +13,24 @@ export interface Assessment {
   judgements: Judgement[];
   /** What is deleted or awaited. */
   going: Judgement[];
+  /** What goes only with Helm's deletes, and has a finalizer. */
+  afterHelm: Item[];
   harms: Harm[];
   edges: Edge[];
   schedule: Schedule;
 }
 
 /** Every decision of one round. It reads nothing and changes nothing. */
-export function assess(plan: Plan, snapshot: Snapshot, departed?: Departed): Assessment {
-  const judgements = judge(plan, snapshot, departed);
-  const links = linksOf(snapshot.items);
+export function assess(plan: Plan, snapshot: Snapshot, judged = judge(plan, snapshot)): Assessment {
+  const links = linksOf(snapshot.items.filter((item) => kindOf(plan, item)));
+  const harms = harmsOf(plan, snapshot, judged, links);
+  const harmed = new Set(harms.map(({ item }) => item));
+  const judgements = judged.filter(
+    (judgement) => !judgement.item.bystander || goes(judgement) || harmed.has(judgement.item),
+  );
   const going = judgements.filter(goes);
   const edges = [...plannedEdges(plan), ...liveEdges(plan, going, links)];
   const schedule = scheduleOf(edges, new Set(going.map(({ goesWith }) => goesWith)));
-  return { snapshot, judgements, going, harms: harmsOf(plan, snapshot, judgements, links), edges, schedule };
+  const afterHelm = judged.filter(({ doomed, item }) => doomed && isHeld(item)).map(({ item }) => item);
+  return { snapshot, judgements, going, afterHelm, harms, edges, schedule };
 }

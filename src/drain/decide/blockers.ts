@@ -1,16 +1,19 @@
 import { groupBy } from "../../collections.ts";
-import type { Item } from "../../model/item.ts";
+import { type Holder, holderKindOf, type Item } from "../../model/item.ts";
 import type { ObjectName } from "../../model/kube-object.ts";
+import type { Peer } from "../../model/operator.ts";
 import { sameOwner } from "../../model/owner.ts";
 import type { Plan } from "../../model/plan.ts";
+import { isHelms, isOtherRelease } from "../../model/record.ts";
 import type { Link } from "./links.ts";
-import { deletedWith, type Holder, kindOf, type Snapshot, serving } from "./snapshot.ts";
+import { deletedWith, kindOf, recordOfItem, type Snapshot, serving } from "./snapshot.ts";
 import { goes, type Judgement, type Reason } from "./verdict.ts";
 
 export type HarmCause =
-  | { type: "holder-goes"; holder: Holder }
+  | { type: "holder-goes" | "holder-owned"; holder: Holder }
+  | { type: "peer-in-doubt"; peer: Peer }
   | { type: "referent-goes"; referent: ObjectName }
-  | { type: "keep-not-deployed" | "owners-go" | "operator-goes" };
+  | { type: "keep-not-deployed" | "in-manifest" | "contents-unseen" | "owners-go" | "operator-goes" };
 
 /** What the uninstall would do to an object that is kept or not ours. */
 export interface Harm {
@@ -25,26 +28,26 @@ export interface Harm {
 }
 
 export function harmsOf(plan: Plan, snapshot: Snapshot, judgements: Judgement[], links: Link[]): Harm[] {
-  const going = new Set(snapshot.operators.map(({ uid }) => uid));
-  for (const judgement of judgements) {
-    const { item, verdict, own } = judgement;
-    if (goes(judgement) || (verdict === "leave" && (own || deletedWith(snapshot, item, "goes")))) going.add(item.uid);
-  }
+  const lost = judgements.filter((judgement) => goes(judgement) || judgement.doomed).map(({ item }) => item);
+  const going = new Set([...snapshot.operators, ...lost].map(({ uid }) => uid));
+  const holders = new Set(lost.flatMap((item) => (holderKindOf(item) ? `${holderKindOf(item)} ${item.name}` : [])));
   const linksFrom = groupBy(
     links.filter(({ certainty }) => certainty !== "faint"),
     ({ from }) => from.uid,
   );
+  const helmDeletes = (item: Item): boolean =>
+    isHelms(plan.record, snapshot.ours) && recordOfItem(plan, item) === "deleted";
 
-  const destruction = ({ item, older }: Judgement): HarmCause | undefined => {
-    const kind = kindOf(plan, item);
-    // Helm deletes the release's objects of a kind that the drain skips, as it always did.
-    if (sameOwner(item.deployedBy, snapshot.ours) && !item.keep && !item.controller && kind) return undefined;
+  const destruction = ({ item, older, ownersGo, reason }: Judgement): HarmCause | undefined => {
+    // Every namespace holds objects that are nobody's, such as its default account.
+    const claimed = !item.bystander || item.keep || (item.deployedBy && !sameOwner(item.deployedBy, snapshot.ours));
     const holder = deletedWith(snapshot, item, "goes", "maybe");
-    if (holder) return { type: "holder-goes", holder };
-    if (item.keepIsVoid && !item.controller) return { type: "keep-not-deployed" };
-    if (item.ownerReferences.length > 0 && item.ownerReferences.every((uid) => going.has(uid)))
-      return { type: "owners-go" };
-    if (item.finalizers.length === 0) return undefined;
+    if (holder === "crd" || (holder && claimed)) return { type: "holder-goes", holder };
+    if (holders.has(`crd ${item.resource}`)) return { type: "holder-owned", holder: "crd" };
+    if (holders.has(`namespace ${item.namespace}`) && claimed) return { type: "holder-owned", holder: "namespace" };
+    if (helmDeletes(item)) return { type: item.keep ? "keep-not-deployed" : "in-manifest" };
+    if (ownersGo) return { type: "owners-go" };
+    if (item.finalizers.length === 0 || reason.type === "orphaned") return undefined;
     for (const link of linksFrom.get(item.uid) ?? []) {
       // An older object did without this one before the release came.
       const referent = link.to.find(({ uid, created }) => going.has(uid) && !(older && item.created < created));
@@ -53,16 +56,31 @@ export function harmsOf(plan: Plan, snapshot: Snapshot, judgements: Judgement[],
     return undefined;
   };
 
-  return judgements.flatMap((judgement): Harm[] => {
-    const { item, verdict, reason, older } = judgement;
-    if (verdict !== "keep" && verdict !== "not-ours") return [];
-    const cause = destruction(judgement);
-    if (cause) return [{ item, type: "destroyed", reason, cause, blocks: true }];
-    const alone =
-      serving(plan, snapshot.operators, item).length > 0 && serving(plan, snapshot.peers, item).length === 0;
-    if (verdict === "keep" || item.finalizers.length === 0 || !alone) return [];
+  const stranding = ({ item, reason, older }: Judgement, mayBlock: boolean): Harm[] => {
+    const peers = serving(plan, snapshot.peers, item);
+    // A release that is being removed sees to its own objects.
+    const served = peers.some(
+      ({ doubt, deployedBy }) => !doubt || (doubt === "leaving" && sameOwner(deployedBy, item.deployedBy)),
+    );
+    if (item.finalizers.length === 0 || served || serving(plan, snapshot.operators, item).length === 0) return [];
     const { onStrand, olderOnlyWarns } = plan.policy;
-    const blocks = onStrand === "abort" && !(older && olderOnlyWarns) && kindOf(plan, item)?.role !== "own";
-    return [{ item, type: "stranded", reason, cause: { type: "operator-goes" }, blocks }];
+    const blocks = mayBlock && onStrand === "abort" && !(older && olderOnlyWarns) && kindOf(plan, item)?.role !== "own";
+    const cause: HarmCause = peers[0] ? { type: "peer-in-doubt", peer: peers[0] } : { type: "operator-goes" };
+    return [{ item, type: "stranded", reason, cause, blocks }];
+  };
+
+  return judgements.flatMap((judgement): Harm[] => {
+    const { item, verdict, reason } = judgement;
+    const destroyed = (cause: HarmCause): Harm[] => [{ item, type: "destroyed", reason, cause, blocks: true }];
+    if (going.has(item.uid) && holderKindOf(item) === "crd" && snapshot.unseen.includes(item.name))
+      return destroyed({ type: "contents-unseen" });
+    if (goes(judgement)) return [];
+    if (verdict === "leave") return stranding(judgement, true);
+    // Helm deletes the release's objects of a kind that the drain skips, as it always did.
+    if (reason.type === "excluded-kind" && helmDeletes(item) && !isOtherRelease(item.deployedBy, snapshot.ours))
+      return stranding(judgement, false);
+    const cause = destruction(judgement);
+    if (cause) return destroyed(cause);
+    return verdict === "keep" ? [] : stranding(judgement, true);
   });
 }

@@ -1,78 +1,111 @@
-import type { Item } from "../../model/item.ts";
-import type { ObjectName } from "../../model/kube-object.ts";
-import { sameOwner } from "../../model/owner.ts";
+import { type Item, isHeld } from "../../model/item.ts";
+import type { OwnerReference } from "../../model/kube-object.ts";
+import { type Owner, sameOwner } from "../../model/owner.ts";
 import type { Plan } from "../../model/plan.ts";
-import { kindOf, type Snapshot, serving } from "./snapshot.ts";
-import type { Judgement } from "./verdict.ts";
-import { type ObjectFacts, verdictRules } from "./verdict-rules.ts";
+import { isHelms, isOtherRelease, type RecordedAs } from "../../model/record.ts";
+import { type ObjectFacts, type OwnerFacts, ownersAll } from "./object-facts.ts";
+import { deletedWith, isReleased, kindOf, recordOfItem, type Snapshot, serving } from "./snapshot.ts";
+import { goes, type Judgement } from "./verdict.ts";
+import { verdictRules } from "./verdict-rules.ts";
 
-/** What is known of objects that went in earlier rounds, by UID: the kind with which each went. */
-export type Departed = ReadonlyMap<string, string>;
+/** What is known of objects from earlier rounds, by UID. */
+export interface Memory {
+  /** The kind with which each went. */
+  departed: ReadonlyMap<string, string>;
+  orphaned: ReadonlySet<string>;
+}
 
 /** Gathers the facts of each object, and asks the verdict rules in turn. */
-export function judge(plan: Plan, snapshot: Snapshot, departed: Departed = new Map()): Judgement[] {
-  const byUid = new Map(snapshot.items.map((item) => [item.uid, item]));
-  const hanging = hangingAmong(plan, byUid);
-  // A manifest of a cluster-scoped object is given the release's namespace like any other.
-  const unmarked = new Set(plan.unmarked.flatMap((name) => [keyOf(name), keyOf({ ...name, namespace: undefined })]));
+export function judge(plan: Plan, snapshot: Snapshot, memory?: Partial<Memory>): Judgement[] {
+  const { items } = snapshot;
+  const byUid = new Map(items.map((item) => [item.uid, item]));
+  const isPart = (item: Item): boolean => item.ownerReferences.length > 0 && (!!item.controller || !kindOf(plan, item));
+  const upwards = (item: Item): Item[] =>
+    isPart(item) && !plan.policy.orphan ? item.ownerReferences.flatMap(({ uid }) => byUid.get(uid) ?? []) : [];
+  const hanging = withOwners(
+    items.filter(({ finalizers, bystander }) => finalizers.length > 0 && !bystander),
+    upwards,
+  );
+  const holding = withOwners(items.filter(isHeld).flatMap(upwards), upwards);
+  const since = plan.since ?? Math.min(...snapshot.operators.map(({ created }) => created));
   const judged = new Map<string, Judgement>();
+
+  const ownerFacts = (item: Item, reference: OwnerReference): OwnerFacts => {
+    const above = byUid.get(reference.uid);
+    if (above) {
+      const judgement = judgeOnce(above);
+      const left = judgement.verdict === "leave" ? "left" : "spared";
+      const fate = goes(judgement) ? "goes" : judgement.doomed ? "doomed" : left;
+      return { reference, fate, judgement, goesWith: judgement.goesWith };
+    }
+    const goesWith = memory?.departed?.get(reference.uid);
+    const released =
+      isReleased(plan, reference, item.namespace) ||
+      snapshot.operators.some(({ uid, serves }) => uid === reference.uid && !serves);
+    return { reference, goesWith, fate: goesWith ? "goes" : released ? "doomed" : "stranger" };
+  };
 
   const factsOf = (item: Item): ObjectFacts => {
     const operators = serving(plan, snapshot.operators, item);
-    const uid = controllerOf(plan, item);
-    const above = byUid.get(uid ?? "");
+    const recorded = recordOfItem(plan, item);
     return {
       item,
       plan,
       snapshot,
       kind: kindOf(plan, item),
-      own: item.deployedBy ? sameOwner(item.deployedBy, snapshot.ours) : unmarked.has(keyOf(item)),
-      hangs: hanging.has(item.uid),
+      recorded,
+      own: isOwn(plan, snapshot.ours, item, recorded),
+      hangs: hanging.has(item),
+      ownsHeld: holding.has(item),
       operators,
-      older: operators.length > 0 && operators.every(({ created }) => item.created < created),
+      older: Number.isFinite(since) && item.created < since,
       nearby: [plan.release, ...operators].some(({ namespace }) => namespace === item.namespace),
-      controller: uid ? { uid, judgement: () => above && judgeOnce(above), wentWith: departed.get(uid) } : undefined,
+      owners: item.ownerReferences
+        .toSorted((one, other) => Number(!!other.controller) - Number(!!one.controller))
+        .map((reference) => ownerFacts(item, reference)),
+      isPart: isPart(item),
+      wasOrphaned: memory?.orphaned?.has(item.uid) === true,
     };
   };
 
   const judgeOnce = (item: Item): Judgement => {
     const known = judged.get(item.uid);
     if (known) return known;
-    // Entered before the ruling, so that controllers in a circle find this and end as not ours.
+    // Entered before the ruling, so that owners in a circle find this and end as not ours.
     const judgement: Judgement = {
       item,
       verdict: "not-ours",
-      reason: { type: "controlled-by-stranger" },
+      reason: { type: "owned-by-stranger" },
       goesWith: item.resource,
-      hangs: hanging.has(item.uid),
+      hangs: hanging.has(item),
     };
     judged.set(item.uid, judgement);
     const facts = factsOf(item);
     for (const { rule } of verdictRules) {
       const ruling = rule(facts);
-      if (ruling) return Object.assign(judgement, ruling);
+      if (!ruling) continue;
+      Object.assign(judgement, ruling);
+      break;
     }
+    judgement.ownersGo = ownersAll(facts, "goes", "doomed") && !plan.policy.orphan;
+    judgement.doomed =
+      judgement.verdict === "leave" &&
+      Boolean(judgement.own || judgement.ownersGo || deletedWith(snapshot, item, "goes", "maybe"));
     return judgement;
   };
-  return snapshot.items.map(judgeOnce);
+  return items.map(judgeOnce);
 }
 
-/** Operators often leave `controller` unset on the built-in objects that they make. */
-function controllerOf(plan: Plan, item: Item): string | undefined {
-  return item.controller ?? (kindOf(plan, item) ? undefined : item.ownerReferences[0]);
+/** Under Helm only the record tells. An object that a hook made says that, but not whose hook it was. */
+function isOwn({ record }: Plan, ours: Owner, { deployedBy, hook }: Item, recorded: RecordedAs | undefined): boolean {
+  if (!isHelms(record, ours)) return deployedBy ? sameOwner(deployedBy, ours) : recorded !== undefined;
+  return !isOtherRelease(deployedBy, ours) && (recorded === "deleted" || (recorded === "hook" && hook));
 }
 
-/** The UIDs of objects with a finalizer, and of their controllers up to the first that is kept. */
-function hangingAmong(plan: Plan, byUid: Map<string, Item>): Set<string> {
-  const hanging = new Set<string>();
-  for (const start of byUid.values()) {
-    let item = start.finalizers.length > 0 ? start : undefined;
-    for (; item && !item.keep && !hanging.has(item.uid); item = byUid.get(controllerOf(plan, item) ?? ""))
-      hanging.add(item.uid);
-  }
-  return hanging;
-}
-
-function keyOf({ kind, namespace = "", name }: ObjectName): string {
-  return `${kind}/${namespace}/${name}`;
+/** These objects and their owners, up to the first that is kept. */
+function withOwners(start: Item[], upwards: (item: Item) => Item[]): Set<Item> {
+  const found = new Set(start.filter(({ keep }) => !keep));
+  // A Set's iterator also visits what is added on the way.
+  for (const item of found) for (const owner of upwards(item)) if (!owner.keep) found.add(owner);
+  return found;
 }

@@ -1,4 +1,4 @@
-import { unique } from "../../collections.ts";
+import { groupBy, unique } from "../../collections.ts";
 import { type Edge, type Order, orderOf, ranks, stepsOf } from "../../model/order.ts";
 import type { Plan } from "../../model/plan.ts";
 import type { Link } from "./links.ts";
@@ -65,17 +65,21 @@ export function scheduleOf(edges: Edge[], kinds: Set<string>): Schedule {
   };
 }
 
-/** No finalizer and no edge: others may need it, and a stall can be undone where a delete cannot. */
-function goesLast({ hangs, goesWith, verdict }: Judgement, { connected }: Schedule): boolean {
-  return !hangs && !connected.has(goesWith) && verdict === "delete";
+/**
+ * What has a finalizer or an edge goes first, and then the release's carriers. What has neither goes after those, since
+ * others may need it, and a stall can be undone where a delete cannot.
+ */
+function stageOf({ hangs, goesWith, late }: Judgement, { connected }: Schedule): number {
+  if (late) return late === "carrier" ? 1 : 3;
+  return hangs || connected.has(goesWith) ? 0 : 2;
 }
 
 /** Those of the remaining objects whose turn has come. */
 export function dueOf(remaining: Judgement[], schedule: Schedule): Judgement[] {
-  const early = remaining.filter((target) =>
-    target.verdict === "delete" ? !goesLast(target, schedule) : target.hangs || schedule.connected.has(target.goesWith),
-  );
-  if (early.length === 0) return remaining;
+  const stages = groupBy(remaining, (target) => stageOf(target, schedule));
+  const first = Math.min(...stages.keys());
+  const early = stages.get(first) ?? [];
+  if (first > 0) return early;
   const [due = []] = stepsOf(unique(early.map(({ goesWith }) => goesWith)), schedule.order);
   return early.filter(({ goesWith }) => due.includes(goesWith));
 }

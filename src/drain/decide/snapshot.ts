@@ -1,39 +1,57 @@
-import type { Item } from "../../model/item.ts";
-import { type Operator, reaches } from "../../model/operator.ts";
+import type { Holder, Item } from "../../model/item.ts";
+import { type OwnerReference, splitResource } from "../../model/kube-object.ts";
+import { groupOf } from "../../model/manifest.ts";
+import { type Operator, type Peer, reaches } from "../../model/operator.ts";
 import type { Owner } from "../../model/owner.ts";
-import type { Fate, Plan, PlannedKind } from "../../model/plan.ts";
+import type { Plan, PlannedKind } from "../../model/plan.ts";
+import { type Fate, type RecordedAs, recordedAs } from "../../model/record.ts";
 
 /** One look at the cluster: all that the decisions are made from. */
 export interface Snapshot {
   items: Item[];
   operators: Operator[];
-  peers: Operator[];
-  /** Who deployed the operator, or else the release. */
+  peers: Peer[];
+  /** The release, unless something other than Helm deployed its operator. */
   ours: Owner;
   crds: Map<string, Fate>;
   namespaces: Map<string, Fate>;
+  /** What could not be looked at. */
+  unseen: string[];
   /** The kinds that were served at this look or an earlier one. */
   served: ReadonlySet<string>;
   /** The finalizers that were on the operator's own kinds at this look or an earlier one. */
   operatorFinalizers: ReadonlySet<string>;
 }
 
-/** What takes an object along when it is deleted, without an owner reference. */
-export type Holder = "crd" | "namespace";
-
-/** Nothing for a carrier. */
+/** Nothing for a carrier or a bystander. */
 export function kindOf(plan: Plan, item: Item): PlannedKind | undefined {
   return plan.kinds.find(({ resource }) => resource === item.resource);
 }
 
 /** Those of `operators` that would run this object's finalizers. */
-export function serving(plan: Plan, operators: Operator[], item: Item): Operator[] {
+export function serving<T extends Operator>(plan: Plan, operators: T[], item: Item): T[] {
   const ids = kindOf(plan, item)?.operators;
-  return operators.filter((operator) => (!ids || ids.includes(operator.id)) && reaches(operator, item.namespace));
+  const isFor = ({ id, serves }: T): boolean =>
+    serves
+      ? (!ids || serves.resource === item.resource) && (serves.everywhere || item.namespace !== undefined)
+      : !ids || ids.includes(id);
+  return item.bystander ? [] : operators.filter((operator) => isFor(operator) && reaches(operator, item.namespace));
 }
 
 /** The CRD or namespace that takes this object along, if its fate is one of `fates`. */
 export function deletedWith(snapshot: Snapshot, item: Item, ...fates: Fate[]): Holder | undefined {
   if (fates.includes(snapshot.crds.get(item.resource) ?? "stays")) return "crd";
   return fates.includes(snapshot.namespaces.get(item.namespace ?? "") ?? "stays") ? "namespace" : undefined;
+}
+
+export function recordOfItem({ record }: Plan, item: Item): RecordedAs | undefined {
+  return recordedAs(record, splitResource(item.resource).group, item);
+}
+
+/** Whether an owner reference of an object in `namespace` names something that Helm deletes. */
+export function isReleased({ record }: Plan, owner: OwnerReference, namespace: string | undefined): boolean {
+  const clusterScoped = /^(ClusterRole(Binding)?|Namespace|CustomResourceDefinition)$/.test(owner.kind);
+  return (
+    recordedAs(record, groupOf(owner), { ...owner, namespace: clusterScoped ? undefined : namespace }) === "deleted"
+  );
 }

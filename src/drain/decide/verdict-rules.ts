@@ -1,38 +1,14 @@
-import type { Item } from "../../model/item.ts";
+import { holderKindOf, isLifeSupport } from "../../model/item.ts";
 import type { ObjectName } from "../../model/kube-object.ts";
-import type { Operator } from "../../model/operator.ts";
-import type { Plan, PlannedKind } from "../../model/plan.ts";
+import { sameOwner } from "../../model/owner.ts";
+import { isOtherRelease } from "../../model/record.ts";
 import { selects } from "../../model/selector.ts";
-import { deletedWith, type Snapshot, serving } from "./snapshot.ts";
+import { type ObjectFacts, type OwnerFacts, ownersAll } from "./object-facts.ts";
+import { deletedWith, serving } from "./snapshot.ts";
 import type { Judgement, Reason } from "./verdict.ts";
 
-/** All that a rule may know about one object. */
-export interface ObjectFacts {
-  item: Item;
-  plan: Plan;
-  snapshot: Snapshot;
-  /** Absent for a carrier. */
-  kind?: PlannedKind;
-  /** The release deployed it. */
-  own: boolean;
-  /** It, or something that it owns, has a finalizer. */
-  hangs: boolean;
-  /** The release's operators that watch it. */
-  operators: Operator[];
-  /** It was there before all of those. */
-  older: boolean;
-  /** It lies in the release's namespace, or in that of one of those. */
-  nearby: boolean;
-  controller?: {
-    uid: string;
-    /** Nothing if it is not in the snapshot. A function, since owner references can run in a circle. */
-    judgement(): Judgement | undefined;
-    /** The kind with which it went, if an earlier round saw it go. */
-    wentWith?: string;
-  };
-}
-
-export type Ruling = Pick<Judgement, "verdict" | "reason"> & Partial<Pick<Judgement, "goesWith" | "own" | "older">>;
+export type Ruling = Pick<Judgement, "verdict" | "reason"> &
+  Partial<Pick<Judgement, "goesWith" | "own" | "older" | "late">>;
 
 export interface VerdictRule {
   id: string;
@@ -44,11 +20,19 @@ const nameAlone = ({ kind, name, namespace }: ObjectName): ObjectName => ({ kind
 
 const notOurs = ({ older }: ObjectFacts, reason: Reason): Ruling => ({ verdict: "not-ours", reason, older });
 
+function lateness({ kind, item, snapshot }: ObjectFacts): Judgement["late"] {
+  if (kind) return undefined;
+  return isLifeSupport(item) || snapshot.operators.some(({ uid }) => uid === item.uid) ? "life-support" : "carrier";
+}
+
 /** The first rule that answers decides. docs/what-gets-deleted.md lists them in this order. */
 export const verdictRules: VerdictRule[] = [
   {
     id: "keep-policy",
-    rule: ({ item }) => item.keep && { verdict: "keep", reason: { type: "keep-policy", policy: item.keep } },
+    rule: ({ item, recorded }) => {
+      const policy = item.keep ?? (recorded === "kept" ? "helm" : undefined);
+      return policy && { verdict: "keep", reason: { type: "keep-policy", policy } };
+    },
   },
   {
     id: "excluded-kind",
@@ -56,55 +40,113 @@ export const verdictRules: VerdictRule[] = [
       kind?.role === "excluded" ? { verdict: "keep", reason: { type: "excluded-kind" } } : undefined,
   },
   {
-    id: "follows-controller",
-    rule: ({ controller }) => {
-      const above = controller?.judgement();
-      if (!above) return undefined;
-      const { item, verdict, goesWith, older } = above;
-      const reason = { type: "follows-controller", controller: nameAlone(item) } as const;
-      return { verdict: verdict === "delete" ? "await" : verdict, reason, goesWith, older };
+    id: "taken-over",
+    rule: ({ recorded, item: { deployedBy }, snapshot }) =>
+      recorded === "deleted" && isOtherRelease(deployedBy, snapshot.ours)
+        ? { verdict: "not-ours", reason: { type: "taken-over", owner: deployedBy } }
+        : undefined,
+  },
+  {
+    id: "orphaned",
+    rule: ({ plan, own, owners, wasOrphaned }) =>
+      plan.policy.orphan && !own && (wasOrphaned || owners.some(({ fate }) => fate === "goes" || fate === "doomed"))
+        ? { verdict: "keep", reason: { type: "orphaned" } }
+        : undefined,
+  },
+  {
+    id: "claimed-dependent",
+    rule: (facts) => {
+      const { item, own, owners, snapshot } = facts;
+      const owner = item.deployedBy;
+      // Operators copy labels and annotations to what they make, and some make a release named after their object.
+      const inherited = ({ judgement, reference }: OwnerFacts): boolean =>
+        sameOwner(owner, judgement?.item.deployedBy) || (owner?.deployer === "helm" && owner.name === reference.name);
+      const claimed = owner && owner.deployer !== "flux" && !own && !sameOwner(owner, snapshot.ours);
+      return claimed && ownersAll(facts, "goes", "doomed") && !owners.some(inherited)
+        ? notOurs(facts, { type: "claimed-dependent", owner })
+        : undefined;
     },
   },
   {
-    id: "controller-deleted",
-    rule: ({ controller }) =>
-      controller?.wentWith
-        ? { verdict: "await", reason: { type: "controller-deleted" }, goesWith: controller.wentWith }
+    id: "follows-owner",
+    rule: (facts) => {
+      const { owners, own, isPart, plan } = facts;
+      const collected = isPart && ownersAll(facts, "goes") && !plan.policy.orphan;
+      const staying = (wanted: string): OwnerFacts | undefined => owners.find(({ fate }) => fate === wanted);
+      const leader = collected
+        ? owners[0]
+        : own
+          ? undefined
+          : (staying("spared") ?? (isPart ? staying("left") : undefined));
+      if (!leader?.judgement) return undefined;
+      const { item, verdict, goesWith, older, late } = leader.judgement;
+      const reason = { type: "follows-owner", owner: nameAlone(item) } as const;
+      return { verdict: collected ? "await" : verdict, reason, goesWith, older, late };
+    },
+  },
+  {
+    id: "owner-deleted",
+    rule: (facts) =>
+      facts.isPart && ownersAll(facts, "goes") && !facts.plan.policy.orphan
+        ? { verdict: "await", reason: { type: "owner-deleted" }, goesWith: facts.owners[0]?.goesWith }
         : undefined,
-  },
-  {
-    id: "controlled-by-operator",
-    rule: ({ controller, kind, snapshot, hangs }) =>
-      kind?.role === "managed" && controller && snapshot.operators.some(({ uid }) => uid === controller.uid)
-        ? { verdict: hangs ? "delete" : "leave", reason: { type: "controlled-by-operator" } }
-        : undefined,
-  },
-  {
-    // An earlier run may have deleted the controller and been killed. Waiting deletes nothing.
-    id: "already-terminating",
-    rule: ({ controller, item, hangs, older, operators }) =>
-      controller && item.terminating && hangs && !older && operators.length > 0
-        ? { verdict: "await", reason: { type: "already-terminating" } }
-        : undefined,
-  },
-  {
-    id: "controlled-by-stranger",
-    rule: (facts) => facts.controller && notOurs(facts, { type: "controlled-by-stranger" }),
-  },
-  {
-    id: "foreign-kind",
-    rule: (facts) => (facts.kind ? undefined : notOurs(facts, { type: "foreign-kind" })),
   },
   {
     id: "own-unwatched",
     rule: ({ own, operators, snapshot, kind }) =>
-      own && operators.length === 0 && snapshot.operators.some(({ id }) => kind?.operators.includes(id))
+      own && operators.length === 0 && (!kind || snapshot.operators.some(({ id }) => kind.operators.includes(id)))
         ? { verdict: "leave", reason: { type: "own-unwatched" }, own }
         : undefined,
   },
   {
     id: "own",
-    rule: ({ own }) => (own ? { verdict: "delete", reason: { type: "own" }, own } : undefined),
+    rule: (facts) =>
+      // A namespace or a CRD is left to Helm, since the operator may need it.
+      facts.own
+        ? {
+            verdict: holderKindOf(facts.item) ? "leave" : "delete",
+            reason: { type: "own" },
+            own: true,
+            late: lateness(facts),
+          }
+        : undefined,
+  },
+  {
+    id: "goes-with-release",
+    rule: (facts) => {
+      const { isPart, hangs, kind, item, plan, owners } = facts;
+      if (!isPart || !ownersAll(facts, "goes", "doomed")) return undefined;
+      // The hook may delete a carrier only by name. One further down, such as a pod, would be made again at once.
+      const direct = owners.every(({ judgement }) => !judgement || judgement.own);
+      const may = kind
+        ? kind.role === "managed"
+        : !item.bystander && !holderKindOf(item) && direct && plan.record.source !== "templates";
+      return {
+        verdict: hangs && may ? "delete" : "leave",
+        reason: { type: "goes-with-release" },
+        late: lateness(facts),
+      };
+    },
+  },
+  {
+    // An earlier run may have deleted the owner and been killed. Waiting deletes nothing.
+    id: "already-terminating",
+    rule: (facts) => {
+      const { item, hangs, older, operators } = facts;
+      const matters = item.bystander || (hangs && operators.length > 0);
+      return ownersAll(facts, "stranger") && item.terminating && matters && !older
+        ? { verdict: "await", reason: { type: "already-terminating" } }
+        : undefined;
+    },
+  },
+  {
+    id: "owned-by-stranger",
+    rule: (facts) =>
+      facts.owners.some(({ fate }) => fate === "stranger") ? notOurs(facts, { type: "owned-by-stranger" }) : undefined,
+  },
+  {
+    id: "foreign-kind",
+    rule: (facts) => (facts.kind ? undefined : notOurs(facts, { type: "foreign-kind" })),
   },
   {
     id: "outside-selector",
@@ -115,7 +157,30 @@ export const verdictRules: VerdictRule[] = [
   },
   {
     id: "other-deployer",
-    rule: (facts) => facts.item.deployedBy && notOurs(facts, { type: "other-deployer", owner: facts.item.deployedBy }),
+    rule: (facts) => {
+      const owner = facts.item.deployedBy;
+      return owner && !sameOwner(owner, facts.snapshot.ours)
+        ? notOurs(facts, { type: "other-deployer", owner })
+        : undefined;
+    },
+  },
+  {
+    id: "others-hook",
+    rule: (facts) => (facts.item.hook ? notOurs(facts, { type: "others-hook" }) : undefined),
+  },
+  {
+    // The garbage collector would take it anyway, but only after the owners that its finalizer may need.
+    id: "goes-with-owners",
+    rule: (facts) => {
+      const { hangs, kind, older, plan, owners } = facts;
+      if (!ownersAll(facts, "goes", "doomed") || (older && !plan.policy.includeOlder)) return undefined;
+      const reason = { type: "goes-with-owners" } as const;
+      if (hangs && kind?.role === "managed") return { verdict: "delete", reason };
+      const late = owners[0]?.judgement?.late;
+      return ownersAll(facts, "goes")
+        ? { verdict: "await", reason, goesWith: owners[0]?.goesWith, late }
+        : { verdict: "leave", reason };
+    },
   },
   {
     id: "unsure-kind",
@@ -124,6 +189,13 @@ export const verdictRules: VerdictRule[] = [
   {
     id: "unwatched",
     rule: (facts) => (facts.operators.length === 0 ? notOurs(facts, { type: "unwatched" }) : undefined),
+  },
+  {
+    id: "operator-taken-over",
+    rule: (facts) => {
+      const operator = facts.operators.find(({ deployedBy }) => isOtherRelease(deployedBy, facts.snapshot.ours));
+      return operator && notOurs(facts, { type: "operator-taken-over", operator: nameAlone(operator) });
+    },
   },
   {
     id: "older",
@@ -151,8 +223,10 @@ export const verdictRules: VerdictRule[] = [
   },
   {
     id: "no-finalizer",
-    rule: ({ hangs, plan }) =>
-      hangs || plan.policy.purge ? undefined : { verdict: "leave", reason: { type: "no-finalizer" } },
+    rule: ({ hangs, ownsHeld, plan, snapshot, item }) =>
+      hangs || plan.policy.purge || (ownsHeld && deletedWith(snapshot, item, "goes"))
+        ? undefined
+        : { verdict: "leave", reason: { type: "no-finalizer" } },
   },
   {
     id: "in-scope",

@@ -7,6 +7,7 @@ import { crdExists, Discovery, type ServedKind } from "../../kube/discovery.ts";
 import { pathOf } from "../../kube/paths.ts";
 import type { KubeObject } from "../../model/kube-object.ts";
 import type { Plan } from "../../model/plan.ts";
+import { listIfAllowed } from "./optional-list.ts";
 
 /** Lists a plan's kinds. One whose CRD is absent has no objects; a list that fails is an error, never an empty list. */
 export class Lister {
@@ -26,6 +27,7 @@ export class Lister {
     resource: string,
     read: (kind: ServedKind, object: KubeObject) => R,
     metadataOnly: boolean,
+    within?: (string | undefined)[],
   ): Promise<R[]> {
     const { plan } = this;
     const planned = plan.kinds.find((kind) => kind.resource === resource);
@@ -33,8 +35,7 @@ export class Lister {
       const kind = await this.discovery.resolve(client, resource, planned?.storedVersion);
       if (kind) {
         this.served.add(resource);
-        const places = plan.visible ? (kind.namespaced ? plan.visible : []) : [undefined];
-        const listing = mapParallel(places, 1, (namespace) =>
+        const listing = mapParallel(within ?? this.placesOf(kind), 1, (namespace) =>
           client.list(pathOf(kind, namespace), (object: KubeObject) => read(kind, object), { metadataOnly }),
         );
         // A 404 may only mean that this version is no longer served.
@@ -48,6 +49,27 @@ export class Lister {
       `${resource} exists, but no version of it can be listed`,
       `Look at: kubectl get crd ${resource} -o yaml`,
     );
+  }
+
+  /** The metadata of a kind that the drain can do without. Nothing if it may not be listed. */
+  async listIfAllowed<R>(
+    client: Client,
+    resource: string,
+    read: (kind: ServedKind, object: KubeObject) => R,
+  ): Promise<R[] | undefined> {
+    const kind = await this.discovery.resolve(client, resource);
+    if (!kind) return [];
+    const lists = await mapParallel(this.placesOf(kind), 1, (namespace) =>
+      listIfAllowed(client, pathOf(kind, namespace), (object: KubeObject) => read(kind, object), {
+        metadataOnly: true,
+      }),
+    );
+    return lists.includes(undefined) ? undefined : (lists as R[][]).flat();
+  }
+
+  private placesOf({ namespaced }: ServedKind): (string | undefined)[] {
+    const { visible } = this.plan;
+    return visible ? (namespaced ? visible : []) : [undefined];
   }
 
   private async mayExist(client: Client, resource: string, attempt: number): Promise<boolean> {

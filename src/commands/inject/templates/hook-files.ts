@@ -8,7 +8,7 @@ import type { Facts } from "./facts.ts";
 import { asTemplateText, fill } from "./fill.ts";
 
 /** The files of the hook, by their path in the chart. */
-export function hookFiles(facts: Facts, defaults: GuardValues, covered: string[], engine: string): Map<string, string> {
+export function hookFiles(facts: Facts, defaults: GuardValues, chartName: string, engine: string): Map<string, string> {
   const data = {
     facts: asTemplateText(
       stringify(
@@ -16,7 +16,7 @@ export function hookFiles(facts: Facts, defaults: GuardValues, covered: string[]
         { version: "1.1", lineWidth: 0, aliasDuplicateObjects: false, blockQuote: false },
       ).trimEnd(),
     ),
-    covered: asTemplateText(JSON.stringify(covered)),
+    covered: asTemplateText(JSON.stringify(Object.keys(facts.subcharts).map((path) => `${chartName}/${path}`))),
     engine: asTemplateText(engine),
     subscriptions: fill("olm/subscriptions.tpl", {}).trimEnd(),
   };

@@ -4,8 +4,8 @@ import { isFolder } from "../../../chart/chart.ts";
 import { readText } from "../../../chart/files.ts";
 import type { Inventory } from "../../../detect/inventory.ts";
 import { kindsToDrain } from "../../../detect/planning.ts";
-import { hookFolder } from "../../../guard/names.ts";
-import { parseLoosely } from "../../../helm/parse-manifests.ts";
+import { factsFile, hookFolder } from "../../../guard/names.ts";
+import { parseFacts } from "../../../guard/stored-choices.ts";
 import { listOf } from "../../../model/manifest.ts";
 import { authorshipOf } from "../edits/checksum.ts";
 import type { Facts } from "./facts.ts";
@@ -24,9 +24,9 @@ export function injectedFiles(folder: string): Map<string, string> {
 }
 
 export function kindDrift(injected: Map<string, string>, inventory: Inventory): { added: string[]; removed: string[] } {
-  const text = injected.get(`${hookFolder}/_chart.tpl`);
+  const text = injected.get(factsFile);
   if (text === undefined) return { added: [], removed: [] };
-  const facts = parseLoosely(text.replace(/^\{\{.*$/gm, "")) as Partial<Facts> | undefined;
+  const facts = parseFacts(text) as Partial<Facts> | undefined;
   const [had, has] = [listOf(facts?.plan?.kinds), kindsToDrain(inventory)].map((kinds) =>
     kinds.map(({ resource }) => resource),
   ) as [string[], string[]];

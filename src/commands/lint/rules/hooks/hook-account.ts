@@ -1,5 +1,6 @@
-import { accountOf, identityOf } from "../../../../detect/operators/rbac.ts";
+import { identityOf } from "../../../../detect/operators/rbac.ts";
 import { hookEvents } from "../../../../model/manifest.ts";
+import { accountOf } from "../../../../model/rbac.ts";
 import type { LintRule } from "../../rule.ts";
 import { eachHook } from "./each-hook.ts";
 

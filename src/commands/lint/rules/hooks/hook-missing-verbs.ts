@@ -1,5 +1,6 @@
-import { allowing, bindingsOf, roleOf } from "../../../../detect/operators/rbac.ts";
+import { bindingsOf, roleOf } from "../../../../detect/operators/rbac.ts";
 import { hookEvents } from "../../../../model/manifest.ts";
+import { allowing } from "../../../../model/rbac.ts";
 import { inWords } from "../../../../text.ts";
 import type { LintRule } from "../../rule.ts";
 import { eachHook } from "./each-hook.ts";

@@ -1,0 +1,19 @@
+import { type Client, metadataAccept } from "../kube/client.ts";
+import { pathOfItem } from "../kube/paths.ts";
+import { remove } from "../kube/removal.ts";
+import { type Item, toItem } from "../model/item.ts";
+
+/** All that a verdict rests on, and that can change while an object lives. */
+function groundsOf({ uid, keep, deployedBy, hook, labels, ownerReferences }: Item): string {
+  return JSON.stringify([uid, keep, deployedBy, hook, labels, ownerReferences]);
+}
+
+/** Deletes an object unless it has changed in a way that could change its verdict. Then the next look judges it anew. */
+export async function deleteJudged(client: Client, item: Item, orphan: boolean | undefined): Promise<boolean> {
+  const path = pathOfItem(item);
+  if (await remove(client, path, item.uid, { resourceVersion: item.resourceVersion, orphan })) return true;
+  const live = await client.find(path, { accept: metadataAccept() });
+  if (!live || groundsOf(toItem(item, live)) !== groundsOf(item)) return false;
+  // Its operator may write its status faster than a version can be read and sent back.
+  return remove(client, path, item.uid, { orphan });
+}

@@ -1,0 +1,65 @@
+import type { Metadata, ObjectName } from "./kube-object.ts";
+import { keepPolicyOf, type Owner, ownerOf, sameOwner } from "./owner.ts";
+
+/** `deleted`: Helm deletes it. `kept`: it was deployed with a resource policy. `hook`: Helm makes it, and leaves it. */
+export type RecordedAs = "deleted" | "kept" | "hook";
+
+/** The objects of a release's last revision, each as `recordKey` names it. */
+export interface ReleaseRecord extends Record<RecordedAs, string[]> {
+  /**
+   * `helm`: the stored release, or a Subscription that the client removes as Helm would. `templates`: what the guard saw of its chart when the revision was rendered, which lacks
+   * a template that was added since `inject`. `manifests`: YAML that something other than Helm may or may not delete.
+   */
+  source: "helm" | "templates" | "manifests";
+}
+
+/** Whether Helm deletes something. `maybe` blocks as `goes` does, but never widens the scope. */
+export type Fate = "stays" | "maybe" | "goes";
+
+export const crdGroup = "apiextensions.k8s.io";
+
+/** A manifest of a cluster-scoped object is given the release's namespace like any other. */
+export function recordKey(group: string, { kind, namespace = "", name }: ObjectName): string {
+  return `${group}/${kind}/${namespace}/${name}`;
+}
+
+const indexes = new WeakMap<ReleaseRecord, Map<string, RecordedAs>>();
+
+/** Without a namespace, the name is that of a cluster-scoped object. */
+export function recordedAs(record: ReleaseRecord, group: string, name: ObjectName): RecordedAs | undefined {
+  let index = indexes.get(record);
+  if (!index) {
+    index = new Map();
+    for (const as of ["hook", "kept", "deleted"] as const)
+      for (const key of record[as]) index.set(key, as).set(key.replace(/\/[^/]*(?=\/[^/]*$)/, "/"), as);
+    indexes.set(record, index);
+  }
+  return index.get(recordKey(group, name));
+}
+
+/** The names of the objects of one kind that Helm deletes. */
+export function deletedOfKind({ deleted }: ReleaseRecord, group: string, kind: string): string[] {
+  return deleted.filter((key) => key.startsWith(`${group}/${kind}/`)).map((key) => key.replace(/.*\//, ""));
+}
+
+/** Whether Helm does the removal. It goes by its record alone, whatever the live objects say. */
+export function isHelms({ source }: ReleaseRecord, ours: Owner): boolean {
+  return source !== "manifests" && ours.deployer === "helm";
+}
+
+/** Another release has taken it over. */
+export function isOtherRelease(owner: Owner | undefined, ours: Owner): owner is Owner {
+  return owner?.deployer === "helm" && !sameOwner(owner, ours);
+}
+
+/** What the uninstall does to an object. Where the live object disagrees with the record, that is `maybe`. */
+export function fateOf(record: ReleaseRecord, ours: Owner, group: string, kind: string, live: Metadata): Fate {
+  const recorded = recordedAs(record, group, { ...live, kind });
+  const owner = ownerOf(group, kind, live);
+  const kept = keepPolicyOf(live);
+  const looksOurs = sameOwner(owner, ours) && !kept;
+  if (record.source === "manifests") return recorded === "deleted" && !kept ? "maybe" : "stays";
+  if (ours.deployer !== "helm") return looksOurs ? "goes" : "stays";
+  if (recorded === "deleted") return kept === "helm" || isOtherRelease(owner, ours) ? "maybe" : "goes";
+  return record.source === "templates" && !recorded && looksOurs ? "maybe" : "stays";
+}

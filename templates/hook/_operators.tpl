@@ -1,0 +1,67 @@
+{{- /* Takes the facts of _chart.tpl and the objects, and sets .found to the workloads that are operators with these values. */ -}}
+{{- $chart := .chart -}}
+{{- $roles := dict -}}
+{{- $bindings := list -}}
+{{- $workloads := list -}}
+{{- range .objects -}}
+  {{- if eq .group "rbac.authorization.k8s.io" -}}
+    {{- if hasSuffix "Binding" .kind -}}
+      {{- $bindings = append $bindings . -}}
+    {{- else -}}
+      {{- $_ := set $roles (print (ternary .namespace "" (eq .kind "Role")) "/" .name) .whole -}}
+    {{- end -}}
+  {{- else if and (eq .group "apps") (has .kind (list "Deployment" "StatefulSet" "DaemonSet")) (ne .as "hook") -}}
+    {{- $names := list -}}
+    {{- range (((.whole.spec | default dict).template | default dict).spec | default dict).containers }}{{ $names = append $names .name }}{{ end -}}
+    {{- if $names -}}
+      {{- $_ := set . "known" (has (print .file " " (first $names)) $chart.others) -}}
+      {{- $workloads = append $workloads (set . "containers" $names) -}}
+    {{- end -}}
+  {{- end -}}
+{{- end -}}
+
+{{- range $wanted := $chart.operators -}}
+  {{- $inFile := list -}}
+  {{- $found := list -}}
+  {{- range ternary list $workloads (hasKey $wanted "subscription") -}}
+    {{- if eq .file $wanted.file -}}
+      {{- $inFile = append $inFile . -}}
+      {{- if or (not $wanted.shared) (has $wanted.container .containers) }}{{ $found = append $found . }}{{ end -}}
+    {{- end -}}
+  {{- end -}}
+  [[! Among several workloads in one file it is known by its container, or else by its place. ]]
+  {{- if and (ne (len $found) 1) (eq (len $inFile) (int $wanted.of)) -}}
+    {{- $found = list (index $inFile (int $wanted.place)) -}}
+  {{- end -}}
+  {{- range $found }}{{ $_ := set . "wanted" $wanted }}{{ end -}}
+  {{- $_ := set $wanted "missing" (not $found) -}}
+{{- end -}}
+
+{{- $served := dict -}}
+{{- range $workloads -}}
+  {{- if or .wanted (not .known) -}}
+    {{- include (printf $.partial "rights") (dict "workload" . "roles" $roles "bindings" $bindings "groups" $chart.groups) -}}
+  {{- end -}}
+  {{- if .wanted }}{{ range keys .watches }}{{ $_ := set $served . true }}{{ end }}{{ end -}}
+{{- end -}}
+
+[[! A workload that inject did not see is an operator if its rights say so, or if it has the container of one that is missing. ]]
+{{- $found := list -}}
+{{- range $index, $workload := $workloads -}}
+  {{- if not (or .wanted .known) -}}
+    {{- $serves := and .places .updates (not (regexMatch $chart.helperNames .name)) -}}
+    {{- range $resource, $managed := .watches }}{{ $serves = or $serves (and $managed (not (hasKey $served $resource))) }}{{ end -}}
+    {{- range $chart.operators -}}
+      {{- if and .missing (has .container $workload.containers) (not $workload.watches) }}{{ $_ := set $workload "wanted" . }}{{ end -}}
+    {{- end -}}
+    {{- if $serves -}}
+      {{- $id := print "workload-" $index -}}
+      {{- $_ := set . "wanted" (dict "id" $id) -}}
+      {{- range $chart.plan.kinds -}}
+        {{- if hasKey $workload.watches .resource }}{{ $_ := set . "operators" (append .operators $id) }}{{ end -}}
+      {{- end -}}
+    {{- end -}}
+  {{- end -}}
+  {{- if .wanted }}{{ $found = append $found . }}{{ end -}}
+{{- end -}}
+{{- $_ := set . "found" $found -}}
