@@ -62,6 +62,7 @@ commands:
   - name: uninstall
     flags:
       - dry-run
+      - no-dry-run
       - "y"
       - "yes"
       - scope
@@ -85,6 +86,7 @@ commands:
   - name: drain
     flags:
       - dry-run
+      - no-dry-run
       - "y"
       - "yes"
       - scope

@@ -1,5 +1,4 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { basename, join } from "node:path";
 import { licensesOf } from "./licenses.mjs";
 import { ensurePackages, root } from "./packages.mjs";
@@ -25,7 +24,7 @@ const cli = await build({
   },
 });
 
-// A package stays an import, which a test refuses.
+// Every guarded release stores this twice, as a template and rendered. A package stays an import, which a test refuses.
 const engine = await build({
   ...shared,
   entryPoints: ["src/hook/main.ts"],
@@ -33,26 +32,11 @@ const engine = await build({
   minify: true,
 });
 
-/**
- * Every guarded release stores the engine twice, as a template and rendered, and gzip does not find the repetition.
- * Node's own Brotli differs between its versions, and every build has to give the same bytes.
- */
-function packed(source) {
-  const { compress } = createRequire(import.meta.url)("brotli-wasm");
-  const data = Buffer.from(compress(source, { quality: 11 })).toString("base64");
-  return [
-    'import { brotliDecompressSync } from "node:zlib";',
-    `const source = brotliDecompressSync(Buffer.from("${data}", "base64"));`,
-    'await import("data:text/javascript;base64," + source.toString("base64"));\n',
-  ].join("\n");
-}
-
 const dist = join(root, "dist");
 const files = new Map([
   ...cli.outputFiles.map(({ path, text }) => [basename(path), text]),
   ["THIRD-PARTY-LICENSES.txt", licensesOf(Object.keys(cli.metafile.inputs))],
   ["engine.mjs", engine.outputFiles[0].text],
-  ["engine.packed.mjs", packed(engine.outputFiles[0].contents)],
 ]);
 mkdirSync(dist, { recursive: true });
 // The plugin may be running from this folder, so only what differs is replaced, each file in one step.

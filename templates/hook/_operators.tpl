@@ -20,6 +20,7 @@
   {{- end -}}
 {{- end -}}
 
+{{- $all := list -}}
 {{- range $wanted := $chart.operators -}}
   {{- $inFile := list -}}
   {{- $found := list -}}
@@ -33,7 +34,7 @@
   {{- if and (ne (len $found) 1) (eq (len $inFile) (int $wanted.of)) -}}
     {{- $found = list (index $inFile (int $wanted.place)) -}}
   {{- end -}}
-  {{- range $found }}{{ $_ := set . "wanted" $wanted }}{{ end -}}
+  {{- range $found }}{{ if not .wanted }}{{ $all = append $all (set . "wanted" $wanted) }}{{ end }}{{ end -}}
   {{- $_ := set $wanted "missing" (not $found) -}}
 {{- end -}}
 
@@ -46,7 +47,6 @@
 {{- end -}}
 
 [[! A workload that inject did not see is an operator if its rights say so, or if it has the container of one that is missing. ]]
-{{- $found := list -}}
 {{- range $index, $workload := $workloads -}}
   {{- if not (or .wanted .known) -}}
     {{- $serves := and .places .updates (not (regexMatch $chart.helperNames .name)) -}}
@@ -61,7 +61,7 @@
         {{- if hasKey $workload.watches .resource }}{{ $_ := set . "operators" (append .operators $id) }}{{ end -}}
       {{- end -}}
     {{- end -}}
+    {{- if .wanted }}{{ $all = append $all . }}{{ end -}}
   {{- end -}}
-  {{- if .wanted }}{{ $found = append $found . }}{{ end -}}
 {{- end -}}
-{{- $_ := set . "found" $found -}}
+{{- $_ := set . "found" $all -}}

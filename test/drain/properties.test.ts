@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { drain } from "../../src/drain/drain.ts";
-import { ofRelease, planOf, resourceOf } from "../support/decisions.ts";
+import { keyOf, ofRelease, planOf, recordOf, resourceOf } from "../support/decisions.ts";
 import { fakeRelease, finalizer } from "../support/fake-api/release.ts";
 
 const kinds = ["Topic", "Pool", "Cluster"];
@@ -56,25 +56,33 @@ async function clusterOf(objects) {
       ...(release && ofRelease(release).annotations),
       ...(kept && { "helm.sh/resource-policy": "keep" }),
     };
-    const fields = Object.fromEntries(Object.keys(annotations).map((key) => [`f:${key}`, {}]));
     api.add(kind, `o${index}`, {
       namespace,
       annotations,
       creationTimestamp: older ? "2025-01-01" : "2026-02-01",
       finalizers: hangs ? [finalizer] : [],
       ownerReferences: owner === undefined ? [] : [{ uid: objects[owner] ? `o${owner}` : stranger, controller: true }],
-      managedFields: [{ manager: "helm", fieldsV1: { "f:metadata": { "f:annotations": fields } } }],
     });
   }
   return { api, deletes };
+}
+
+function recordFor(objects, crdGoes) {
+  const keys = (kept) =>
+    objects.flatMap((object, index) =>
+      object.release === "rel" && object.kept === kept ? keyOf(object.kind, `o${index}`, object.namespace) : [],
+    );
+  const crds = crdGoes ? kinds.map((kind) => keyOf("CustomResourceDefinition", resourceOf(kind))) : [];
+  return recordOf({ deleted: [...keys(false), ...crds], kept: keys(true) });
 }
 
 /** The promise, written out apart from the engine: whether an object may be gone after a drain. */
 function mayGo(objects, index, { scope, includeOlder }, crdGoes, depth = 0) {
   const object = objects[index];
   if (!object || object.kept || depth > objects.length) return false;
+  if (object.release === "rel") return true;
   if (object.owner !== undefined) return mayGo(objects, object.owner, { scope, includeOlder }, crdGoes, depth + 1);
-  if (object.release) return object.release === "rel";
+  if (object.release) return false;
   return (
     (includeOlder || !object.older) &&
     (scope === "cluster" || (scope === "namespace" && (object.namespace === "ns" || crdGoes)))
@@ -88,7 +96,6 @@ test("nothing kept or not ours goes, a blocker means no delete, and order is res
       kinds.map((kind) => [
         kind,
         {
-          crd: crdGoes ? "goes" : "stays",
           before: chain.includes(kind)
             ? chain
                 .slice(chain.indexOf(kind) + 1)
@@ -101,7 +108,7 @@ test("nothing kept or not ours goes, a blocker means no delete, and order is res
     const { api, deletes } = await clusterOf(objects);
     const { status, deleted } = await drain(
       api.client,
-      planOf({ kinds: settings, policy, exact: { namespaces: [] } }),
+      planOf({ kinds: settings, policy, record: recordFor(objects, crdGoes) }),
       {
         deadline: Date.now() + 10_000,
       },

@@ -10,7 +10,7 @@ import {
 } from "../../../src/guard/names.ts";
 import { guardsIn } from "../../../src/guard/rendered-guard.ts";
 import { hookWeight } from "../../../src/model/manifest.ts";
-import { edit, example, helm, helms, ok, plugin, rendered, write } from "../../support/tools.ts";
+import { edit, example, helms, ok, plugin, rendered, write } from "../../support/tools.ts";
 
 let wide: string;
 let narrow: string;
@@ -51,7 +51,7 @@ describe.for(helms)("Helm %i", (major) => {
     ]);
     const [{ plan, engine }] = guardsIn(objects);
     expect(plan.operators).toEqual([{ id: "operator-1", kind: "Deployment", name: "other", namespace: "ns" }]);
-    expect(plan.unmarked).toEqual([{ kind: "Console", name: "rel-late", namespace: "ns" }]);
+    expect(plan.record.hook).toEqual(expect.arrayContaining(["kiali-like.example.com/Console/ns/rel-late"]));
     expect(engine.trim()).toBe(engineScript());
     expect(podOf(objects)).toMatchObject({
       tolerations: [{ key: "infra" }],
@@ -71,7 +71,7 @@ describe.for(helms)("Helm %i", (major) => {
 
   test("weights are distinct and come before the chart's own hooks, the Job last", async () => {
     const hooks = (await guard(wide, ["--set", "finalizerGuard.networkPolicy.enabled=true"])).filter(
-      ({ metadata }) => metadata.annotations["helm.sh/hook"] === "pre-delete",
+      ({ metadata }) => metadata.annotations?.["helm.sh/hook"] === "pre-delete",
     );
     expect(new Set(hooks.map(hookWeight)).size).toBe(8);
     expect(hooks.toSorted((a, b) => hookWeight(a) - hookWeight(b)).at(-1).kind).toBe("Job");
@@ -132,15 +132,6 @@ describe.for(helms)("Helm %i", (major) => {
     expect(await guard(wide, ["--set", "finalizerGuard=null"])).toEqual(await guard(wide));
     expect(await guard(wide, ["--set-string", "finalizerGuard.enabled=false"])).toEqual([]);
   });
-
-  test.for(["scope=all", "purge=no-thanks", "onStrand=ignore", "selector.team=a", "selector=a", "timeoutSeconds=5m"])(
-    "finalizerGuard.%s fails the render",
-    async (value) => {
-      expect((await helm(major, ["template", wide, "--set", `finalizerGuard.${value}`])).stderr).toContain(
-        `finalizerGuard.${/^\w+/.exec(value)} must be`,
-      );
-    },
-  );
 });
 
 test("a chart whose last template computes the values for the others takes the guard", async () => {

@@ -13,15 +13,26 @@ import { read, scratch } from "../../support/tools.ts";
 const text = asYaml(
   workload("op", { container: { image: "demo-operator:1" } }),
   identity("op", [rule("demo.io", "topics topics/status")]),
+  { apiVersion: "demo.io/v1", kind: "Topic", metadata: { name: "own" } },
 );
-const release = (status) => releaseTarget({ name: "rel", namespace: "ns", status, firstDeployed: 0, text });
+const release = (status) =>
+  releaseTarget({
+    name: "rel",
+    namespace: "ns",
+    targetNamespace: "ns",
+    status,
+    firstDeployed: 0,
+    text,
+    crds: "",
+    files: [],
+  });
 const before = { operators: [operator], peers: [], items: [] };
 const untilLeftovers = ["helm-uninstall", "await-removal", "clear-leftovers"];
 
 test.for([
   ["a release", { before }, {}, [...untilLeftovers, "remove-record"]],
   ["--keep-history", { before }, { keepHistory: true }, untilLeftovers],
-  ["--delete-namespace", { before }, { deleteNamespace: "ns" }, [...untilLeftovers, "delete-namespace"]],
+  ["--delete-namespace", { before }, { namespace: { name: "ns" } }, [...untilLeftovers, "delete-namespace"]],
   ["a run after Helm's step", {}, {}, ["await-removal", "clear-leftovers", "remove-record"]],
   [
     "a Subscription",
@@ -44,7 +55,7 @@ async function planned(t, prepare, options) {
 test("a plan only reads, and holds the verdicts and the steps", async (t) => {
   const { api, plan } = await planned(t, ({ add }) => add("Topic", "by-hand"), {
     cascade: "orphan",
-    deleteNamespace: "ns",
+    namespace: { name: "ns" },
   });
   expect(api.requests.filter(({ method, path }) => method !== "GET" && !path.endsWith("accessreviews"))).toEqual([]);
   expect(plan).toMatchObject({
@@ -55,7 +66,12 @@ test("a plan only reads, and holds the verdicts and the steps", async (t) => {
         assessment: { going: [{ reason: { type: "in-scope" } }, { reason: { type: "own" } }] },
       },
     },
-    steps: [{ flags: { cascade: "orphan" } }, { operators: [] }, { prune: false }, { name: "ns", ask: false }],
+    steps: [
+      { flags: { cascade: "orphan" } },
+      { operators: [] },
+      { prune: false },
+      { namespace: { name: "ns" }, ask: false },
+    ],
   });
 });
 

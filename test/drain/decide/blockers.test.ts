@@ -1,15 +1,11 @@
 import { expect, test } from "vitest";
-import { decide, object, ofRelease, older, operator, ownedBy } from "../../support/decisions.ts";
+import { decide, keyOf, object, ofRelease, older, operator, ours, ownedBy, recordOf } from "../../support/decisions.ts";
 
 const keep = { annotations: { "helm.sh/resource-policy": "keep" } };
 const inCluster = { labels: { "demo.io/cluster": "main" } };
 const elsewhere = { namespace: "other" };
 const warn = { policy: { onStrand: "warn" } };
-const writtenBy = (manager, ...keys) => ({
-  manager,
-  fieldsV1: { "f:metadata": { "f:annotations": Object.fromEntries(keys.map((key) => [`f:${key}`, {}])) } },
-});
-const [policy, name] = ["helm.sh/resource-policy", "meta.helm.sh/release-name"];
+const x = keyOf("Topic", "x");
 
 test.for([
   ["not ours, with a finalizer", elsewhere, {}, "stranded"],
@@ -49,24 +45,31 @@ test.for([
   ["older than what it refers to", { ...older, ...inCluster }, warn, "stranded (warning)"],
   [
     "the release's, deployed with keep",
-    { ...ofRelease("rel", keep.annotations), managedFields: [writtenBy("helm", policy, name)] },
-    {},
+    ofRelease("rel", keep.annotations),
+    { record: recordOf({ kept: [x] }) },
     undefined,
   ],
+  ["the release's, kept by hand", ofRelease("rel", keep.annotations), {}, "destroyed"],
+  ["kept by hand, and no longer in the record", ofRelease("rel", keep.annotations), { record: recordOf() }, undefined],
   [
-    "the release's, kept by hand",
-    {
-      ...ofRelease("rel", keep.annotations),
-      managedFields: [writtenBy("helm", name), writtenBy("kubectl-annotate", policy)],
-    },
-    {},
+    "in the record, and taken over",
+    { ...ofRelease("other"), finalizers: [] },
+    { record: recordOf({ deleted: [x] }) },
     "destroyed",
+  ],
+  ["left to a second install that goes too", {}, { peers: [{ ...operator, doubt: "leaving" }] }, "stranded"],
+  ["left to what may be no operator", {}, { peers: [{ ...operator, doubt: "unproven" }] }, "stranded"],
+  [
+    "of a second install that goes too",
+    ofRelease("other"),
+    { peers: [{ ...operator, deployedBy: { ...ours, name: "other" }, doubt: "leaving" }] },
+    undefined,
   ],
   [
     "the release's, of an excluded kind",
     ofRelease(),
     { kinds: { Topic: { role: "excluded" } }, crds: { Topic: "goes" } },
-    undefined,
+    "stranded (warning)",
   ],
 ])("an object %s", ([, metadata, setting, harm]) => {
   expect(decide([object("Cluster", "main", ofRelease()), object("Topic", "x", metadata)], setting).harms.x).toBe(harm);

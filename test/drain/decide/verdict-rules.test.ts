@@ -8,7 +8,8 @@ const [kind] = plan.kinds;
 const snapshot = { operators: [operator], peers: [], ours, crds: new Map(), namespaces: new Map() };
 const topic = (metadata) => object("Topic", "x", metadata);
 const withPolicy = (policy) => planOf({ policy });
-const controller = (more) => ({ uid: "above", judgement: () => undefined, ...more });
+const part = (fate, more) => ({ isPart: true, owners: [{ reference: { name: "main" }, fate, ...more }] });
+const other = { deployer: "helm", name: "other" };
 
 /** Made by hand beside the operator, with a finalizer: no rule but the last has anything to say. */
 const plain = {
@@ -21,20 +22,31 @@ const plain = {
   operators: [operator],
   older: false,
   nearby: true,
+  owners: [],
 };
 
 const cases = {
   "keep-policy": [{ item: topic({ annotations: { "helm.sh/resource-policy": "keep" } }) }, "keep", { policy: "helm" }],
   "excluded-kind": [{ kind: { ...kind, role: "excluded" } }, "keep"],
-  "follows-controller": [
-    { controller: controller({ judgement: () => ({ item: object("Cluster", "main"), verdict: "delete" }) }) },
+  "taken-over": [{ recorded: "deleted", item: topic(ofRelease("other")) }, "not-ours", { owner: other }],
+  orphaned: [{ ...part("goes"), plan: withPolicy({ orphan: true }) }, "keep"],
+  "claimed-dependent": [{ ...part("goes"), item: topic(ofRelease("other")) }, "not-ours", { owner: other }],
+  "follows-owner": [
+    part("goes", { judgement: { item: object("Cluster", "main"), verdict: "delete" } }),
     "await",
-    { controller: { name: "main" } },
+    { owner: { name: "main" } },
   ],
-  "controller-deleted": [{ controller: controller({ wentWith: "clusters.demo.io" }) }, "await"],
-  "controlled-by-operator": [{ controller: controller({ uid: operator.uid }) }, "delete"],
-  "already-terminating": [{ controller: controller(), item: topic({ deletionTimestamp: "now" }) }, "await"],
-  "controlled-by-stranger": [{ controller: controller() }, "not-ours"],
+  "owner-deleted": [part("goes", { goesWith: "clusters.demo.io" }), "await"],
+  "goes-with-release": [part("doomed"), "delete"],
+  "already-terminating": [{ ...part("stranger"), item: topic({ deletionTimestamp: "now" }) }, "await"],
+  "owned-by-stranger": [part("stranger"), "not-ours"],
+  "others-hook": [{ item: topic({ annotations: { "helm.sh/hook": "post-install" } }) }, "not-ours"],
+  "goes-with-owners": [{ ...part("goes"), isPart: false }, "delete"],
+  "operator-taken-over": [
+    { operators: [{ ...operator, deployedBy: other }] },
+    "not-ours",
+    { operator: { name: "op" } },
+  ],
   "foreign-kind": [{ kind: undefined }, "not-ours"],
   "own-unwatched": [{ own: true, operators: [] }, "leave"],
   own: [{ own: true }, "delete"],

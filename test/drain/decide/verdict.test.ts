@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { decide, object, ofRelease, older, operator, ownedBy } from "../../support/decisions.ts";
+import { decide, keyOf, object, ofRelease, older, operator, ours, ownedBy, recordOf } from "../../support/decisions.ts";
 
 const annotated = (key, value) => ({ annotations: { [key]: value } });
 const tracking = (id) => annotated("argocd.argoproj.io/tracking-id", id);
@@ -7,6 +7,8 @@ const flux = {
   labels: { "kustomize.toolkit.fluxcd.io/name": "apps", "kustomize.toolkit.fluxcd.io/namespace": "flux" },
 };
 const scope = (name) => ({ policy: { scope: name } });
+const hook = annotated("helm.sh/hook", "post-install");
+const x = keyOf("Topic", "x");
 const elsewhere = { namespace: "other" };
 
 test.for([
@@ -26,7 +28,43 @@ test.for([
     "delete",
   ],
   ["the release's, outside the selector", ofRelease(), { policy: { selector: { matchLabels: { a: "b" } } } }, "delete"],
-  ["owned by something unknown, with copied annotations", { ...ofRelease(), ...ownedBy("stranger") }, {}, "not-ours"],
+  [
+    "owned by something unknown, with copied annotations",
+    { ...ofRelease(), ...ownedBy("stranger") },
+    { record: recordOf() },
+    "not-ours",
+  ],
+  ["the release's, owned by something unknown", { ...ofRelease(), ...ownedBy("stranger") }, {}, "delete"],
+  [
+    "the release's, with another deployer's labels",
+    flux,
+    { ...scope("release"), record: recordOf({ deleted: [x] }) },
+    "delete",
+  ],
+  [
+    "annotated as the release's, and not in its record",
+    ofRelease(),
+    { ...scope("release"), record: recordOf() },
+    "not-ours",
+  ],
+  ["recorded as kept, its annotation taken off", ofRelease(), { record: recordOf({ kept: [x] }) }, "keep"],
+  ["in the record, and taken over", ofRelease("other"), { record: recordOf({ deleted: [x] }) }, "not-ours"],
+  ["from a hook that the record lacks", hook, scope("cluster"), "not-ours"],
+  [
+    "from one of the release's hooks, with Flux's labels",
+    { ...hook, ...flux },
+    { record: recordOf({ hook: [x] }) },
+    "delete",
+  ],
+  ["named like a hook, but made by hand", {}, { ...scope("release"), record: recordOf({ hook: [x] }) }, "not-ours"],
+  ["older than the release, younger than its operator", {}, { since: Date.parse("2026-03-01") }, "not-ours"],
+  ["younger than the release, older than its operator", older, { since: Date.parse("2024-01-01") }, "delete"],
+  [
+    "whose operator another release has taken over",
+    {},
+    { operators: [{ ...operator, deployedBy: { ...ours, name: "other" } }] },
+    "not-ours",
+  ],
   ["owned by the operator's workload", ownedBy("op"), {}, "delete"],
   ["terminating, its owner gone", { ...ownedBy("gone"), deletionTimestamp: "now" }, {}, "await"],
   ["whose owner this run deleted", ownedBy("gone"), { departed: new Map([["gone", "clusters.demo.io"]]) }, "await"],
@@ -36,18 +74,8 @@ test.for([
     scope("release"),
     "delete",
   ],
-  [
-    "from one of the release's hooks",
-    {},
-    { ...scope("release"), unmarked: [{ kind: "Topic", name: "x", namespace: "ns" }] },
-    "delete",
-  ],
-  [
-    "named like a hook, but another release's",
-    ofRelease("other"),
-    { unmarked: [{ kind: "Topic", name: "x", namespace: "ns" }] },
-    "not-ours",
-  ],
+  ["from one of the release's hooks", hook, { ...scope("release"), record: recordOf({ hook: [x] }) }, "delete"],
+  ["named like a hook, but another release's", ofRelease("other"), { record: recordOf({ hook: [x] }) }, "not-ours"],
   ["another release's", ofRelease("other"), scope("cluster"), "not-ours"],
   ["with one of Helm's two annotations", annotated("meta.helm.sh/release-name", "rel"), scope("release"), "not-ours"],
   ["with the instance label alone", { labels: { "app.kubernetes.io/instance": "rel" } }, scope("release"), "not-ours"],
@@ -114,11 +142,12 @@ test("owners in a circle are not ours", () => {
   });
 });
 
-test("a built-in object is awaited if a deleted object owns it, and is never deleted", () => {
+test("a built-in object is awaited if a deleted object owns it, and is deleted only if it is the release's", () => {
   const items = [
     object("Cluster", "top", { finalizers: [] }),
     object("Ingress", "owned", ownedBy("top", false)),
-    object("Ingress", "users", ofRelease()),
+    object("Ingress", "own", ofRelease()),
+    object("Ingress", "users"),
   ];
-  expect(decide(items).verdicts).toEqual({ top: "delete", owned: "await", users: "not-ours" });
+  expect(decide(items).verdicts).toEqual({ top: "delete", owned: "await", own: "delete", users: "not-ours" });
 });
