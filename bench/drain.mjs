@@ -75,6 +75,7 @@ const parts = process.argv.slice(2);
 const wanted = (part) => parts.length === 0 || parts.includes(part);
 for (const [amount, rounds] of [
   [1000, 3],
+  [2000, 3],
   [10_000, 1],
 ].filter(([amount]) => wanted(String(amount)))) {
   await install("guard");

@@ -18,7 +18,7 @@ export function describeScope(scope: Scope, inventory: Inventory): string[] {
   return [
     `With scope "${scope}", an uninstall deletes these objects of the managed kinds and waits for their finalizers:`,
     ...["the release's own", ...also].map((line) => `  - ${line}`),
-    "It never deletes what another release deployed, what is marked to keep, or what is older than the operator.",
+    "It never deletes what another release deployed, what is marked to keep, or what is older than the release.",
     "If it would strand or destroy any other object, it stops before the first delete.",
     describeDefaultScope(inventory),
   ];

@@ -32,7 +32,7 @@ export interface Leftover<Reason = LeftoverReason> extends ListedObject {
 export interface Removed {
   accounts: string[];
   services: string[];
-  /** When the operator came. What is older it cannot have made. */
+  /** When the release came. What is older its operator cannot have made. */
   since: number;
   ours?: Owner;
 }

@@ -8,12 +8,17 @@ function groundsOf({ uid, keep, deployedBy, hook, labels, ownerReferences }: Ite
   return JSON.stringify([uid, keep, deployedBy, hook, labels, ownerReferences]);
 }
 
-/** Deletes an object unless it has changed in a way that could change its verdict. Then the next look judges it anew. */
-export async function deleteJudged(client: Client, item: Item, orphan: boolean | undefined): Promise<boolean> {
+/** Deletes an object, unless it has `changed` in a way that could change its verdict. */
+export async function deleteJudged(
+  client: Client,
+  item: Item,
+  orphan: boolean | undefined,
+): Promise<"deleted" | "gone" | "changed"> {
   const path = pathOfItem(item);
-  if (await remove(client, path, item.uid, { resourceVersion: item.resourceVersion, orphan })) return true;
+  if (await remove(client, path, item.uid, { resourceVersion: item.resourceVersion, orphan })) return "deleted";
   const live = await client.find(path, { accept: metadataAccept() });
-  if (!live || groundsOf(toItem(item, live)) !== groundsOf(item)) return false;
+  if (!live) return "gone";
+  if (groundsOf(toItem(item, live)) !== groundsOf(item)) return "changed";
   // Its operator may write its status faster than a version can be read and sent back.
-  return remove(client, path, item.uid, { orphan });
+  return (await remove(client, path, item.uid, { orphan })) ? "deleted" : "gone";
 }

@@ -92,7 +92,7 @@ class Drain {
       this.deadline += Date.now() - asked;
       if (!isFresh(look)) continue;
       const due = dueOf(this.remaining, look.assessment.schedule);
-      await this.deleteAll(due, round);
+      if (!(await this.deleteAll(due, round))) continue;
       await this.waitFor(due, look.assessment, Math.max(stallMs, 5 * look.tookMs));
     }
   }
@@ -153,7 +153,8 @@ class Drain {
     return { assessment, endedAt: Date.now(), tookMs: Date.now() - started };
   }
 
-  private async deleteAll(due: Judgement[], round: number): Promise<void> {
+  /** False if an object has changed, so that it has to be judged anew. */
+  private async deleteAll(due: Judgement[], round: number): Promise<boolean> {
     const { history } = this;
     const todo = due.filter(({ item, verdict }) => verdict === "delete" && !item.terminating);
     const fresh = todo.filter(({ item }) => !history.refusals.has(item.uid));
@@ -161,16 +162,20 @@ class Drain {
       this.options.onEvent?.({ type: "deleting", resource, count: length });
     }
     const client = this.clientUntil(this.deadline);
+    let unchanged = true;
     await mapParallel(todo, deleteWidth, async (target) => {
       if (Date.now() >= this.deadline) return;
       try {
-        if (await deleteJudged(client, target.item, this.plan.policy.orphan)) history.recordDelete(target, round);
+        const result = await deleteJudged(client, target.item, this.plan.policy.orphan);
+        if (result === "deleted") history.recordDelete(target, round);
+        if (result === "changed") unchanged = false;
       } catch (error) {
         // A webhook may refuse only while something else exists, so the next round asks again.
         if (!(error instanceof ApiError && error.refusedBy)) throw error;
         history.refusals.set(target.item.uid, error.detail);
       }
     });
+    return unchanged;
   }
 
   /** Returns when all that was due is gone, when another kind's turn has come, or after a stall. */

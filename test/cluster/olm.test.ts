@@ -22,7 +22,7 @@ async function twoOperators(t, major, how, finalizer) {
   });
   if (how === "hook") {
     t.expect((await plugin(["inject", chart])).stderr).toContain("--kind PLURAL.GROUP");
-    await ok(plugin(["inject", chart, "--kind", s.resource()], { major }));
+    await ok(plugin(["inject", chart, "--kind", s.resource(), "--scope", "namespace"], { major }));
   }
   await (how === "alone" ? create(olm("subscriptions"), subscription(s.id)) : ok(s.helm(["install", "rel", chart])));
   await create(olm("subscriptions"), subscription(other.id));

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { drain, previewDrain } from "../../src/drain/drain.ts";
+import { describeVerdict } from "../../src/drain/messages.ts";
 import { planOf } from "../support/decisions.ts";
 import { fakeReleaseFor, passTime } from "../support/fake-api/release.ts";
 import { refusal } from "../support/fake-api/store.ts";
@@ -101,4 +102,65 @@ test.for([
     beforeDeletes: async ({ going }) => judged.push(...going.map(({ item }) => item.name)),
   });
   expect([judged, api.names()]).toEqual([order, []]);
+});
+
+test.for([
+  ["starting", {}, "drained"],
+  ["scaled to zero", { replicas: 0 }, "no-operator"],
+])("an operator that is %s after half a minute", async ([, spec, status], t) => {
+  let looks = 0;
+  const api = await fakeReleaseFor(t, ({ path }) => {
+    if (!path.endsWith("/deployments/op")) return;
+    if (++looks === 2) passTime(35_000);
+    if (looks === 3) api.store.update(api.operator);
+  });
+  api.store.update({ ...api.operator, spec, status: {} });
+  api.add("Topic", "x");
+  expect((await drain(api.client, planOf(), within(90_000))).status).toBe(status);
+});
+
+test.for([
+  ["is marked to keep", { annotations: { "helm.sh/resource-policy": "keep" } }, ["x"]],
+  ["changes in another way", { annotations: { note: "seen" } }, []],
+])("an object that %s between its verdict and its delete", async ([, change, left], t) => {
+  const api = await fakeReleaseFor(t);
+  const object = api.add("Topic", "x");
+  await drain(api.client, planOf(), { ...within(5000), beforeDeletes: async () => api.store.amend(object, change) });
+  expect(api.names()).toEqual(left);
+});
+
+test.for([
+  [403, /^drained: 1 object deleted; could not look at configmaps, where a finalizer may be left$/],
+  [200, /^drained: 1 object deleted, and every finalizer has run$/],
+])("the last line after a list of another kind ends in %i", async ([code, line], t) => {
+  const api = await fakeReleaseFor(t, ({ path }) => {
+    if (code !== 200 && path.endsWith("/configmaps")) throw refusal(code, "forbidden");
+  });
+  api.add("Topic", "x");
+  expect(describeVerdict(await drain(api.client, planOf(), within(5000)))).toMatch(line);
+});
+
+test("a list of another kind that fails is not taken for an empty one", async (t) => {
+  const api = await fakeReleaseFor(t, ({ path }) => {
+    if (!path.endsWith("/persistentvolumeclaims")) return;
+    passTime(6000);
+    throw refusal(500, "etcd is busy");
+  });
+  api.add("Topic", "x");
+  await expect(drain(api.client, planOf(), within(5000))).rejects.toThrow("etcd is busy");
+  expect(api.deleted()).toEqual([]);
+});
+
+test("a run awaits what a killed run's deletes left to the garbage collector", async (t) => {
+  const api = await fakeReleaseFor(t, ({ path }) => path.endsWith("/services") && passTime(1500));
+  const ownerReferences = [{ apiVersion: "demo.io/v1", kind: "Topic", name: "gone", uid: "gone" }];
+  const metadata = {
+    name: "x",
+    namespace: "ns",
+    ownerReferences,
+    finalizers: ["cloud.io/lb"],
+    deletionTimestamp: "now",
+  };
+  api.store.add({ apiVersion: "v1", kind: "Service", metadata });
+  expect(await drain(api.client, planOf(), within(5000))).toMatchObject({ status: "stuck", report: { total: 1 } });
 });

@@ -135,7 +135,7 @@ export async function scenario({ onTestFinished }, which, { major = 4, guard = [
         "rolebindings.rbac.authorization.k8s.io",
         "networkpolicies.networking.k8s.io",
       ];
-      const query = { labelSelector: "app.kubernetes.io/name=finalizer-guard" };
+      const query = { labelSelector: "app.kubernetes.io/name=finalizer-guard,app.kubernetes.io/component!=start" };
       const local = await Promise.all(
         namespaces.flatMap((namespace) => resources.map((resource) => list(resource, namespace, query))),
       );

@@ -55,7 +55,7 @@ export function describeDoubt(doubt: Doubt): string {
       return {
         "serves-others": "it serves others too",
         kept: "it is marked to keep",
-        older: "it is older than the operator",
+        older: "it is older than the release",
         "would-hang": "it would hang, and is not the operator's",
         "shared-between-installs": "other installs of the operator may share it",
       }[doubt.type];
