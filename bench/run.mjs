@@ -1,4 +1,4 @@
-// Usage: npm run bench [-- charts [CHART...] | drain [1000] [kubectl] [10000] [memory] [idle]]
+// Usage: npm run bench [-- charts [CHART...] | drain [1000] [2000] [kubectl] [10000] [memory] [idle]]
 import { join } from "node:path";
 import { inLab, succeeds, whyNoLab } from "../scripts/cluster.mjs";
 import { root } from "../scripts/packages.mjs";

@@ -1,8 +1,8 @@
 import { isBuiltInFinalizer } from "./finalizer.ts";
 import { type KubeObject, type Labels, type ObjectName, type OwnerReference, splitResource } from "./kube-object.ts";
+import { type Reference, referencesOf } from "./order/references.ts";
 import { isHookObject, type KeepPolicy, keepPolicyOf, type Owner, ownerOf } from "./owner.ts";
 import { crdGroup } from "./record.ts";
-import { type Reference, referencesOf } from "./references.ts";
 
 /** What a drain remembers of a live object. Specs are dropped, so that memory does not grow with their size. */
 export interface Item extends ObjectName {

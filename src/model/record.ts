@@ -37,9 +37,17 @@ export function recordedAs(record: ReleaseRecord, group: string, name: ObjectNam
   return index.get(recordKey(group, name));
 }
 
-/** The names of the objects of one kind that Helm deletes. */
-export function deletedOfKind({ deleted }: ReleaseRecord, group: string, kind: string): string[] {
+function deletedOfKind({ deleted }: ReleaseRecord, group: string, kind: string): string[] {
   return deleted.filter((key) => key.startsWith(`${group}/${kind}/`)).map((key) => key.replace(/.*\//, ""));
+}
+
+/** The names of the CRDs that Helm deletes. */
+export function deletedCrds(record: ReleaseRecord): string[] {
+  return deletedOfKind(record, crdGroup, "CustomResourceDefinition");
+}
+
+export function deletedNamespaces(record: ReleaseRecord): string[] {
+  return deletedOfKind(record, "", "Namespace");
 }
 
 /** Whether Helm does the removal. It goes by its record alone, whatever the live objects say. */

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { inspectRendered } from "../../src/commands/inspect/inspect-rendered.ts";
 import { catalog } from "../../src/detect/catalog.ts";
 import { edgesOfChains, laterKinds } from "../../src/detect/order/kind-order.ts";
-import { cycleIn } from "../../src/model/order.ts";
+import { cycleIn } from "../../src/model/order/order.ts";
 import { asYaml, crd, identity, rule, workload } from "../support/manifests.ts";
 
 const widgets = crd("widgets.acme.io", "Widget");

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { exactYaml, exactYamlLine } from "../../src/kube/backup/exact-yaml.ts";
 import { parseExactly } from "../../src/kube/exact-json.ts";
-import { referencesOf } from "../../src/model/references.ts";
+import { referencesOf } from "../../src/model/order/references.ts";
 import { awkwardSpec, awkwardStrings, longIntegers } from "../support/awkward-values.ts";
 
 test.for(longIntegers)("%s keeps the digits that JSON.parse loses, wherever it is", (digits) => {

@@ -8,7 +8,7 @@ import {
   firstLines,
 } from "../../diagnose/messages.ts";
 import { instanceLabel } from "../../guard/names.ts";
-import { liftCommand } from "../../guard/policy-parts.ts";
+import { liftCommand } from "../../guard/namespace-guard/policy-parts.ts";
 import { displayName } from "../../model/kube-object.ts";
 import { indent, shellWord } from "../../text.ts";
 

@@ -3,7 +3,7 @@ import { lacking, type Right } from "../../kube/access.ts";
 import type { Client } from "../../kube/client.ts";
 import { Discovery } from "../../kube/discovery.ts";
 import type { Plan } from "../../model/plan.ts";
-import { crdGroup, deletedOfKind } from "../../model/record.ts";
+import { deletedCrds } from "../../model/record.ts";
 import { forLackOf, requireRights } from "./permissions.ts";
 
 /** Confines the plan to what this identity may read, if that is enough to see all that the uninstall could harm. */
@@ -24,9 +24,7 @@ export async function confineToVisible(client: Client, plan: Plan): Promise<Plan
   const everywhere = ({ operators }: Plan["kinds"][number]): boolean =>
     plan.operators.some(({ id, namespaces }) => operators.includes(id) && !namespaces);
   const essential = hidden.filter(
-    (kind) =>
-      deletedOfKind(plan.record, crdGroup, "CustomResourceDefinition").includes(kind.resource) ||
-      (kind.role === "managed" && everywhere(kind)),
+    (kind) => deletedCrds(plan.record).includes(kind.resource) || (kind.role === "managed" && everywhere(kind)),
   );
   if (essential.length > 0)
     throw forLackOf(

@@ -5,7 +5,7 @@ import type { Inventory } from "../../detect/inventory.ts";
 import { Failure } from "../../failure.ts";
 import { inheritChoices } from "../../guard/inherited-choices.ts";
 import { takeInventory } from "../../guard/inventory.ts";
-import { policiesFor } from "../../guard/namespace-policies.ts";
+import { policiesFor } from "../../guard/namespace-guard/namespace-policies.ts";
 import type { RenderedGuard } from "../../guard/rendered-guard.ts";
 import type { Cluster } from "../../kube/cluster.ts";
 import { subchartOf } from "../../model/manifest-source.ts";

@@ -1,5 +1,5 @@
 import { Failure } from "../../failure.ts";
-import { cycleIn, type Edge, orderOf, ranks } from "../../model/order.ts";
+import { cycleIn, type Edge, orderOf, ranks } from "../../model/order/order.ts";
 import type { CatalogEntry } from "../catalog.ts";
 import type { Inventory } from "../inventory.ts";
 import type { Crd } from "../kinds/crds.ts";

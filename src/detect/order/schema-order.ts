@@ -1,6 +1,6 @@
 import { domainOf } from "../../model/finalizer.ts";
 import { listOf } from "../../model/manifest.ts";
-import { isPodField, meansBuiltIn, meansKind, meansParent, nounOf } from "../../model/references.ts";
+import { isPodField, meansBuiltIn, meansKind, meansParent, nounOf } from "../../model/order/references.ts";
 import type { Crd, Schema } from "../kinds/crds.ts";
 
 export interface SchemaReference {

@@ -1,5 +1,5 @@
 import { listOf } from "../../model/manifest.ts";
-import { isPodField } from "../../model/references.ts";
+import { isPodField } from "../../model/order/references.ts";
 import type { Schema } from "../kinds/crds.ts";
 import type { Harm, Topic } from "./data-sign.ts";
 import { topicOf, topics } from "./words.ts";

@@ -1,5 +1,5 @@
 import { type Item, isHeld } from "../../model/item.ts";
-import type { Edge } from "../../model/order.ts";
+import type { Edge } from "../../model/order/order.ts";
 import type { Plan } from "../../model/plan.ts";
 import { type Harm, harmsOf } from "./blockers.ts";
 import { judge } from "./judge.ts";

@@ -1,8 +1,8 @@
 import { groupBy } from "../../collections.ts";
 import { domainOf } from "../../model/finalizer.ts";
 import type { Item } from "../../model/item.ts";
-import { ranks } from "../../model/order.ts";
-import { meansBuiltIn, meansKind, type Reference } from "../../model/references.ts";
+import { ranks } from "../../model/order/order.ts";
+import { meansBuiltIn, meansKind, type Reference } from "../../model/order/references.ts";
 import { selects } from "../../model/selector.ts";
 
 /** `certain` names the target's kind, `likely` is shaped like a reference, `faint` is a string that fits. */

@@ -1,5 +1,5 @@
 import { groupBy, unique } from "../../collections.ts";
-import { type Edge, type Order, orderOf, ranks, stepsOf } from "../../model/order.ts";
+import { type Edge, type Order, orderOf, ranks, stepsOf } from "../../model/order/order.ts";
 import type { Plan } from "../../model/plan.ts";
 import type { Link } from "./links.ts";
 import type { Judgement } from "./verdict.ts";

@@ -4,7 +4,7 @@ import { type OwnerReference, splitResource } from "../../model/kube-object.ts";
 import { groupOf } from "../../model/manifest.ts";
 import { type Owner, sameOwner } from "../../model/owner.ts";
 import type { Plan } from "../../model/plan.ts";
-import { deletedOfKind, isHelms, isOtherRelease } from "../../model/record.ts";
+import { deletedNamespaces, isHelms, isOtherRelease } from "../../model/record.ts";
 import type { Memory } from "./judge.ts";
 import { isReleased, recordOfItem, type Snapshot } from "./snapshot.ts";
 
@@ -43,7 +43,7 @@ export function takenAlong(
   for (const { uid } of dependents) for (const { item } of byOwner.get(uid) ?? []) dependents.add(item);
 
   const namespaces = [
-    ...deletedOfKind(plan.record, "", "Namespace"),
+    ...deletedNamespaces(plan.record),
     ...[...dependents].filter((item) => holderKindOf(item) === "namespace").map(({ name }) => name),
   ];
   // A holder that was marked to keep by hand matters only for what it holds.

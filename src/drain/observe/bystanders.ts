@@ -8,9 +8,9 @@ import { type Holder, holderKindOf, type Item, toItem } from "../../model/item.t
 import { type KubeObject, splitResource } from "../../model/kube-object.ts";
 import type { Owner } from "../../model/owner.ts";
 import type { Plan } from "../../model/plan.ts";
-import { crdGroup, deletedOfKind } from "../../model/record.ts";
+import { deletedCrds, deletedNamespaces } from "../../model/record.ts";
 import type { Memory } from "../decide/judge.ts";
-import type { Snapshot } from "../decide/snapshot.ts";
+import { kindOf, type Snapshot } from "../decide/snapshot.ts";
 import { isClaimed, takenAlong } from "../decide/taken-along.ts";
 import type { Judgement } from "../decide/verdict.ts";
 import { listIfAllowed } from "./optional-list.ts";
@@ -31,14 +31,14 @@ export class BystanderSearch {
     earlier?: Snapshot,
   ) {
     for (const { namespace } of [plan.release, ...plan.operators]) this.places.add(namespace);
-    for (const name of deletedOfKind(plan.record, "", "Namespace")) this.places.add(name);
+    for (const name of deletedNamespaces(plan.record)) this.places.add(name);
     for (const what of earlier?.unseen ?? []) this.unseen.add(what);
   }
 
-  /** Notes where these objects' dependents can lie, and which kinds of bystanders there are among them. */
+  /** Notes where these objects' dependents can lie, and which other kinds there are among them. */
   follow(judgements: Judgement[]): void {
     for (const { item, verdict } of judgements) {
-      if (item.bystander) this.fruitful.add(item.resource);
+      if (!kindOf(this.plan, item)) this.fruitful.add(item.resource);
       if (verdict === "keep" || verdict === "not-ours") continue;
       if (holderKindOf(item) === "namespace") this.places.add(item.name);
       else if (item.namespace || !item.bystander) this.places.add(item.namespace);
@@ -73,9 +73,7 @@ export class BystanderSearch {
       const namesOf = (holder: Holder): string[] =>
         found.filter((item) => holderKindOf(item) === holder).map(({ name }) => name);
       for (const name of namesOf("namespace")) this.places.add(name);
-      const closed = [...namesOf("crd"), ...deletedOfKind(plan.record, crdGroup, "CustomResourceDefinition")].filter(
-        (resource) => !opened.has(resource),
-      );
+      const closed = [...namesOf("crd"), ...deletedCrds(plan.record)].filter((resource) => !opened.has(resource));
       for (const resource of closed) {
         opened.add(resource);
         const kind = await this.discovery.resolve(client, resource);

@@ -1,20 +1,18 @@
 import { groupBy, mapParallel, unique } from "../../collections.ts";
-import { tolerate } from "../../kube/api-error.ts";
-import { type Client, metadataAccept } from "../../kube/client.ts";
+import type { Client } from "../../kube/client.ts";
 import type { ServedKind } from "../../kube/discovery.ts";
-import { crds, type Endpoint, namespaces, pathOf } from "../../kube/paths.ts";
-import { finalizerTest } from "../../model/finalizer.ts";
-import { type Item, isLifeSupport, toItem } from "../../model/item.ts";
+import { type Item, toItem } from "../../model/item.ts";
 import { type KubeObject, type ObjectName, splitResource } from "../../model/kube-object.ts";
-import { groupOf } from "../../model/manifest.ts";
 import { helmRelease } from "../../model/owner.ts";
 import type { Plan } from "../../model/plan.ts";
-import { crdGroup, deletedOfKind, type Fate, fateOf, type ReleaseRecord, recordedAs } from "../../model/record.ts";
+import { deletedCrds, type ReleaseRecord, recordedAs } from "../../model/record.ts";
 import { type Assessment, assess } from "../decide/assess.ts";
 import { judge, type Memory } from "../decide/judge.ts";
 import { kindOf, recordOfItem, type Snapshot } from "../decide/snapshot.ts";
 import { isClaimed } from "../decide/taken-along.ts";
 import { BystanderSearch } from "./bystanders.ts";
+import { listCarried } from "./carriers.ts";
+import { addFates } from "./fates.ts";
 import { Lister } from "./lister.ts";
 import { findOperators } from "./operators.ts";
 import { findPeers } from "./peers.ts";
@@ -62,7 +60,7 @@ export class Observer {
     const bystanders = this.staying(await search.find(client, snapshot, memory.departed, thorough));
     if (bystanders.length > 0) {
       snapshot.items.push(...bystanders);
-      await this.addFates(client, snapshot, bystanders);
+      await addFates(client, plan, snapshot, bystanders);
       judged = judge(plan, snapshot, memory);
       search.follow(judged);
     }
@@ -101,7 +99,11 @@ export class Observer {
     const ofKinds = (
       await mapParallel(plan.kinds, width, ({ resource }) => lister.list(client, resource, read, false))
     ).flat();
-    const items = this.staying([...ofKinds, ...(await this.carried(client, ofKinds))]);
+    for (const item of ofKinds)
+      if (kindOf(plan, item)?.role === "managed") for (const name of item.finalizers) this.operatorFinalizers.add(name);
+    const carried = await listCarried(client, plan, lister, this.operatorFinalizers);
+    for (const resource of carried.unseen) this.search.unseen.add(resource);
+    const items = this.staying([...ofKinds, ...carried.items]);
     const snapshot: Snapshot = {
       items,
       operators,
@@ -122,83 +124,12 @@ export class Observer {
       snapshot.operators = [...operators, ...found.operators];
       snapshot.peers = found.peers.filter((peer) => !this.isRemoved("apps", peer));
     }
-    await this.addFates(client, snapshot, others);
+    await addFates(client, plan, snapshot, others);
     const beyond =
       plan.operators.some(({ namespaces }) => !namespaces) ||
-      plan.kinds.some(({ resource }) =>
-        deletedOfKind(plan.record, crdGroup, "CustomResourceDefinition").includes(resource),
-      );
+      plan.kinds.some(({ resource }) => deletedCrds(plan.record).includes(resource));
     if (plan.visible && beyond) this.search.unseen.add("other namespaces");
     return snapshot;
-  }
-
-  /** Objects of other kinds that bear one of the operator's finalizers. */
-  private async carried(client: Client, ofKinds: Item[]): Promise<Item[]> {
-    const { plan, operatorFinalizers: seen } = this;
-    for (const item of ofKinds)
-      if (kindOf(plan, item)?.role === "managed") for (const name of item.finalizers) seen.add(name);
-    const carriers = plan.carriers.filter(({ resource }) => !plan.kinds.some((kind) => kind.resource === resource));
-    const found = await mapParallel(carriers, width, async ({ resource, finalizers: prefixes, guessed }) => {
-      const isOperators = finalizerTest(plan, seen, prefixes);
-      const read = (kind: ServedKind, object: KubeObject): Item[] => {
-        if (!object.metadata.finalizers) return [];
-        const item = toItem(kind, object);
-        // Helm deletes the release's own in any case, so there it is safe to take every finalizer for the operator's.
-        const all = !guessed && !isLifeSupport(item) && recordOfItem(plan, item) === "deleted";
-        const finalizers = all ? item.finalizers : item.finalizers.filter(isOperators);
-        return finalizers.length > 0 ? [{ ...item, finalizers, references: [] }] : [];
-      };
-      const items = await this.lister.listIfAllowed(client, resource, read);
-      if (!items) this.search.unseen.add(resource);
-      return items ?? [];
-    });
-    return found.flat(2);
-  }
-
-  /** The record says whether an object's CRD or namespace goes, and the live one whether anything contradicts that. */
-  private async addFates(client: Client, snapshot: Snapshot, items: Item[]): Promise<void> {
-    const { record, visible } = this.plan;
-    const add = (
-      fates: Map<string, Fate>,
-      names: string[],
-      at: Endpoint,
-      kind: string,
-      unread: Fate,
-    ): Promise<unknown> =>
-      mapParallel(
-        unique(names).filter((name) => !fates.has(name)),
-        8,
-        async (name) => {
-          const group = groupOf(at);
-          const deleted = recordedAs(record, group, { kind, name }) === "deleted";
-          const judgeIt = (live?: KubeObject): Fate =>
-            live ? fateOf(record, snapshot.ours, group, kind, live.metadata) : "stays";
-          const asks = !visible && (deleted || record.source === "templates");
-          const fate = asks
-            ? await tolerate(client.find(pathOf(at, undefined, name), { accept: metadataAccept() }).then(judgeIt), 403)
-            : undefined;
-          fates.set(name, fate ?? (deleted ? unread : "stays"));
-        },
-      );
-    const custom = items.filter(
-      (item) =>
-        kindOf(this.plan, item) ||
-        recordedAs(record, crdGroup, { kind: "CustomResourceDefinition", name: item.resource }),
-    );
-    await add(
-      snapshot.crds,
-      custom.map(({ resource }) => resource),
-      crds,
-      "CustomResourceDefinition",
-      "maybe",
-    );
-    await add(
-      snapshot.namespaces,
-      items.flatMap(({ namespace }) => namespace ?? []),
-      namespaces,
-      "Namespace",
-      record.source === "templates" ? "maybe" : "goes",
-    );
   }
 
   private staying(items: Item[]): Item[] {

@@ -127,7 +127,7 @@ describe.concurrent.each(helms)("Helm %i", (major) => {
     const stuck = await s.plugin(["uninstall", "rel", "--timeout", "12s"]);
     t.expect([stuck.exitCode, stuck.stdout]).toEqual([
       3,
-      t.expect.stringContaining(`CustomResourceDefinition ${s.resource()} (finalizer example.org/slow) is still there`),
+      t.expect.stringMatching(`CustomResourceDefinition ${s.resource()} .finalizer example.org/slow.* is still there`),
     ]);
 
     const second = s.plugin(["uninstall", "rel"]);

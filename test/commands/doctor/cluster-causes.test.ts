@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { terminatingNamespaces } from "../../../src/commands/doctor/cluster-causes.ts";
 import { merged } from "../../../src/commands/doctor/diagnosis.ts";
 import { guardName, policyName } from "../../../src/guard/names.ts";
-import { liftCommand } from "../../../src/guard/policy-parts.ts";
+import { liftCommand } from "../../../src/guard/namespace-guard/policy-parts.ts";
 
 const guard = guardName("rel", "ns/rel/chart");
 

@@ -6,7 +6,7 @@ import { identityOf } from "../../../detect/operators/rbac.ts";
 import { kindsToDrain, plannedKinds } from "../../../detect/planning.ts";
 import { type HookRules, hookRules, hookSight } from "../../../guard/hook-rules.ts";
 import { defaultImage, type Image, parseImage } from "../../../guard/image.ts";
-import { type NamespaceGuard, namespaceGuardOf } from "../../../guard/namespace-guard.ts";
+import { type NamespaceGuard, namespaceGuardOf } from "../../../guard/namespace-guard/namespace-guard.ts";
 import type { RenderedGuard } from "../../../guard/rendered-guard.ts";
 import { type ValueRules, valueRules } from "../../../guard/value-rules.ts";
 import { splitResource } from "../../../model/kube-object.ts";

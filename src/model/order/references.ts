@@ -1,4 +1,4 @@
-import type { KubeObject, LabelSelector } from "./kube-object.ts";
+import type { KubeObject, LabelSelector } from "../kube-object.ts";
 
 /** A label or a spec field that may name or select another object. */
 export interface Reference {

@@ -1,10 +1,10 @@
-import { unique } from "../collections.ts";
-import type { Inventory } from "../detect/inventory.ts";
-import { isClusterScopedBuiltIn } from "../detect/kinds/carriers.ts";
-import { kindsToDrain } from "../detect/planning.ts";
-import { domainOf } from "../model/finalizer.ts";
-import { isSubscribed } from "../olm/resources.ts";
-import { policyName } from "./names.ts";
+import { unique } from "../../collections.ts";
+import type { Inventory } from "../../detect/inventory.ts";
+import { isClusterScopedBuiltIn } from "../../detect/kinds/carriers.ts";
+import { kindsToDrain } from "../../detect/planning.ts";
+import { domainOf } from "../../model/finalizer.ts";
+import { isSubscribed } from "../../olm/resources.ts";
+import { policyName } from "../names.ts";
 import {
   cel,
   deletesOf,

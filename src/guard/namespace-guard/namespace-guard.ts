@@ -1,7 +1,7 @@
-import type { Inventory } from "../detect/inventory.ts";
-import { laterKinds } from "../detect/order/kind-order.ts";
-import { kindsToDrain } from "../detect/planning.ts";
-import { domainOf } from "../model/finalizer.ts";
+import type { Inventory } from "../../detect/inventory.ts";
+import { laterKinds } from "../../detect/order/kind-order.ts";
+import { kindsToDrain } from "../../detect/planning.ts";
+import { domainOf } from "../../model/finalizer.ts";
 import { carrierPolicies } from "./carrier-policy.ts";
 import {
   cel,

@@ -1,7 +1,7 @@
-import { groupBy } from "../collections.ts";
-import { splitResource } from "../model/kube-object.ts";
-import { workloadOwners } from "../olm/resources.ts";
-import { instanceLabel } from "./names.ts";
+import { groupBy } from "../../collections.ts";
+import { splitResource } from "../../model/kube-object.ts";
+import { workloadOwners } from "../../olm/resources.ts";
+import { instanceLabel } from "../names.ts";
 
 /** What one policy of the namespace guard does not share with the others. */
 export interface KindPolicy {

@@ -1,7 +1,7 @@
-import { unique } from "../collections.ts";
-import type { Inventory } from "../detect/inventory.ts";
-import type { Plan } from "../model/plan.ts";
-import { guardLabels, guardName, instanceLabel, policyName } from "./names.ts";
+import { unique } from "../../collections.ts";
+import type { Inventory } from "../../detect/inventory.ts";
+import type { Plan } from "../../model/plan.ts";
+import { guardLabels, guardName, instanceLabel, policyName } from "../names.ts";
 import { namespaceGuardOf } from "./namespace-guard.ts";
 import { cel, variablesOf } from "./policy-parts.ts";
 
