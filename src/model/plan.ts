@@ -75,7 +75,7 @@ export interface Plan {
   since?: number;
   /** The kinds among which to look for what goes with an object. Absent means every kind. */
   related?: string[];
-  /** Kinds that the operator writes and that may not be listed. `*.group` stands for a group, and `*.*` for all. */
+  /** What the operator may write and the hook may not list: a kind, `*.group`, `*.*` for any, or `other namespaces`. */
   unlisted?: string[];
   /** The namespaces that may be read. Absent means the whole cluster. */
   visible?: string[];

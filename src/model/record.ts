@@ -46,6 +46,11 @@ export function deletedCrds(record: ReleaseRecord): string[] {
   return deletedOfKind(record, crdGroup, "CustomResourceDefinition");
 }
 
+/** The namespaces in which Helm deletes something. */
+export function namespacesIn({ deleted }: ReleaseRecord): string[] {
+  return deleted.flatMap((key) => key.split("/")[2] || []);
+}
+
 export function deletedNamespaces(record: ReleaseRecord): string[] {
   return deletedOfKind(record, "", "Namespace");
 }

@@ -52,7 +52,9 @@
     {{- $serves := and .places .updates (not (regexMatch $chart.helperNames .name)) -}}
     {{- range $resource, $managed := .watches }}{{ $serves = or $serves (and $managed (not (hasKey $served $resource))) }}{{ end -}}
     {{- range $chart.operators -}}
-      {{- if and .missing (has .container $workload.containers) (not $workload.watches) }}{{ $_ := set $workload "wanted" . }}{{ end -}}
+      [[! A container that is named after its workload has another name in each release. ]]
+      {{- $namesake := and (eq (dir .file) (dir $workload.file)) (has $workload.name $workload.containers) (not (regexMatch $chart.helperNames $workload.name)) -}}
+      {{- if and .missing (or $namesake (has .container $workload.containers)) (not $workload.watches) }}{{ $_ := set $workload "wanted" . }}{{ end -}}
     {{- end -}}
     {{- if $serves -}}
       {{- $id := print "workload-" $index -}}

@@ -26,11 +26,24 @@ the operators, and how far the guard's own roles reach. It is worked out once fo
 {{- $carriers := dict -}}
 {{- range $chart.plan.carriers }}{{ $_ := set $carriers .resource list }}{{ end -}}
 {{- $clusterRead := false -}}
+{{- $unlisted := $chart.plan.unlisted -}}
+{{- $otherCrds := list -}}
 {{- range $object := $objects -}}
   {{- $_ := set $record .as (append (get $record .as) (printf "%s/%s/%s/%s" .group .kind .namespace .name)) -}}
   {{- if eq .as "deleted" -}}
     [[! Deleting a CRD deletes its objects in every namespace, so the guard has to see them all. ]]
-    {{- if eq .kind "CustomResourceDefinition" }}{{ $clusterRead = true }}{{ end -}}
+    {{- if eq .kind "CustomResourceDefinition" -}}
+      {{- $clusterRead = true -}}
+      {{- $parts := splitList "." .name -}}
+      {{- $group := rest $parts | join "." -}}
+      {{- if not (hasKey (get $chart.groups $group | default dict) (first $parts)) -}}
+        {{- $otherCrds = append $otherCrds (dict "apiGroups" (list $group) "resources" (list (first $parts)) "verbs" (list "list")) -}}
+      {{- end -}}
+    {{- end -}}
+    [[! A subchart that was off at inject may bring an operator whose kinds the guard does not know. ]]
+    {{- range $chart.dormant -}}
+      {{- if and (hasPrefix . $object.file) (hasKey $object "containers") }}{{ $unlisted = append $unlisted "*.*" }}{{ end -}}
+    {{- end -}}
     {{- range list (print .kind "s") (print .kind "es") (print (trimSuffix "y" .kind) "ies") -}}
       {{- $resource := print (lower .) "." $object.group | trimSuffix "." -}}
       {{- if and (hasKey $carriers $resource) (ne $resource "namespaces") -}}
@@ -59,6 +72,7 @@ the operators, and how far the guard's own roles reach. It is worked out once fo
   {{- if not $places -}}
     {{- $places = without .unknown "" | uniq | default (list .namespace) -}}
     {{- if and .wanted.clusterWide (or (has "" .unknown) (not .unknown)) }}{{ $places = list "" }}{{ end -}}
+    {{- if not (or .unknown (has "" $places)) }}{{ $unlisted = append $unlisted "other namespaces" }}{{ end -}}
   {{- end -}}
   {{- $operator := set (pick . "kind" "name" "namespace") "id" .wanted.id -}}
   {{- if has "" $places -}}
@@ -89,6 +103,6 @@ the operators, and how far the guard's own roles reach. It is worked out once fo
   {{- $clusterWrite = $guard.rbac.clusterWide -}}
   {{- $clusterRead = $guard.rbac.clusterWide -}}
 {{- end -}}
-{{- $_ := dict "operators" $operators "kinds" $chart.plan.kinds "record" $record "ownCarriers" $ownCarriers "namespaces" $namespaces "clusterRead" (or $clusterRead $clusterWrite) "clusterWrite" $clusterWrite "pod" $pod | toJson | set $root "FinalizerGuard" -}}
+{{- $_ := dict "operators" $operators "kinds" $chart.plan.kinds "record" $record "unlisted" (uniq $unlisted) "otherCrds" $otherCrds "ownCarriers" $ownCarriers "namespaces" $namespaces "clusterRead" (or $clusterRead $clusterWrite) "clusterWrite" $clusterWrite "pod" $pod | toJson | set $root "FinalizerGuard" -}}
 {{- end -}}
 {{- $root.FinalizerGuard -}}

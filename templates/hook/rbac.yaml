@@ -59,7 +59,7 @@ rules:
   - apiGroups: [discovery.k8s.io]
     resources: [endpointslices]
     verbs: [list]
-  {{- toYaml (concat $rules.read $rules.clusterRead $rules.clusterDelete (ternary $delete list $release.clusterWrite)) | nindent 2 }}
+  {{- toYaml (concat $rules.read $rules.clusterRead $release.otherCrds $rules.clusterDelete (ternary $delete list $release.clusterWrite)) | nindent 2 }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

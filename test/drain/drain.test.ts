@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { drain, previewDrain } from "../../src/drain/drain.ts";
 import { describeVerdict } from "../../src/drain/messages.ts";
-import { planOf } from "../support/decisions.ts";
+import { keyOf, planOf, recordOf } from "../support/decisions.ts";
 import { fakeReleaseFor, passTime } from "../support/fake-api/release.ts";
 import { refusal } from "../support/fake-api/store.ts";
 
@@ -163,4 +163,25 @@ test("a run awaits what a killed run's deletes left to the garbage collector", a
   };
   api.store.add({ apiVersion: "v1", kind: "Service", metadata });
   expect(await drain(api.client, planOf(), within(5000))).toMatchObject({ status: "stuck", report: { total: 1 } });
+});
+
+test.for([
+  [
+    "a claim in another namespace that was marked to keep by hand",
+    "PersistentVolumeClaim",
+    "v1",
+    { annotations: { "helm.sh/resource-policy": "keep" } },
+  ],
+  [
+    "an object with a finalizer, of a kind that the plan lacks and whose CRD goes",
+    "Widget",
+    "demo.io/v1",
+    { finalizers: ["a.io/b"] },
+  ],
+])("Helm would delete %s", async ([, kind, apiVersion, metadata], t) => {
+  const api = await fakeReleaseFor(t);
+  api.addCrd("widgets.demo.io", "Widget");
+  api.store.add({ apiVersion, kind, metadata: { name: "x", namespace: "far", ...metadata } });
+  const record = recordOf({ deleted: [keyOf(kind, "x", "far"), keyOf("CustomResourceDefinition", "widgets.demo.io")] });
+  expect((await drain(api.client, planOf({ record }), within(5000))).status).toBe("blocked");
 });

@@ -75,6 +75,16 @@ export function harmsOf(plan: Plan, snapshot: Snapshot, judgements: Judgement[],
     if (going.has(item.uid) && holderKindOf(item) === "crd" && snapshot.unseen.includes(item.name))
       return destroyed({ type: "contents-unseen" });
     if (goes(judgement)) return [];
+    // The guard does not know its kind, so nothing drains it before Helm deletes its CRD.
+    if (
+      item.bystander &&
+      judgement.own &&
+      item.finalizers.length > 0 &&
+      deletedWith(snapshot, item, "goes", "maybe") === "crd"
+    )
+      return [
+        { item, type: "stranded", reason, cause: { type: "operator-goes" }, blocks: plan.policy.onStrand === "abort" },
+      ];
     if (verdict === "leave") return stranding(judgement, true);
     // Helm deletes the release's objects of a kind that the drain skips, as it always did.
     if (reason.type === "excluded-kind" && helmDeletes(item) && !isOtherRelease(item.deployedBy, snapshot.ours))

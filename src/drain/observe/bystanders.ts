@@ -8,7 +8,7 @@ import { type Holder, holderKindOf, type Item, toItem } from "../../model/item.t
 import { type KubeObject, splitResource } from "../../model/kube-object.ts";
 import type { Owner } from "../../model/owner.ts";
 import type { Plan } from "../../model/plan.ts";
-import { deletedCrds, deletedNamespaces } from "../../model/record.ts";
+import { deletedCrds, deletedNamespaces, namespacesIn } from "../../model/record.ts";
 import type { Memory } from "../decide/judge.ts";
 import { kindOf, type Snapshot } from "../decide/snapshot.ts";
 import { isClaimed, takenAlong } from "../decide/taken-along.ts";
@@ -31,7 +31,7 @@ export class BystanderSearch {
     earlier?: Snapshot,
   ) {
     for (const { namespace } of [plan.release, ...plan.operators]) this.places.add(namespace);
-    for (const name of deletedNamespaces(plan.record)) this.places.add(name);
+    for (const name of [...namespacesIn(plan.record), ...deletedNamespaces(plan.record)]) this.places.add(name);
     for (const what of earlier?.unseen ?? []) this.unseen.add(what);
   }
 

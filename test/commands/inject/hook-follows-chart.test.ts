@@ -123,6 +123,18 @@ describe.for(helms)("Helm %i", (major) => {
     expect(plan.kinds[0].operators).toEqual(expect.arrayContaining(plan.operators.map(({ id }) => id)));
   });
 
+  test("with no roles to go by, it finds a moved operator by its names, and says what it cannot see", async () => {
+    const other = [workload("edge", { kind: "DaemonSet", container: { name: "edge" } })];
+    const { plan } = await bothViews(chart, { operator: [], rbac: [], other }, major);
+    expect(plan).toMatchObject({ operators: [{ name: "edge" }], unlisted: ["other namespaces"] });
+  });
+
+  test("the hook may list the objects of every CRD that Helm deletes", async () => {
+    const { manifests } = await bothViews(chart, { other: [crd("pools.other.io", "Pool")] }, major);
+    const { rules } = manifests.find((object) => isGuardObject(object) && object.kind === "ClusterRole");
+    expect(rules).toContainEqual({ apiGroups: ["other.io"], resources: ["pools"], verbs: ["list"] });
+  });
+
   test("the hook's record of a revision is Helm's", async () => {
     const keep = { "helm.sh/resource-policy": "keep" };
     const topic = (name, annotations) => ({ apiVersion: "demo.io/v1", kind: "Topic", metadata: { name, annotations } });
@@ -181,3 +193,18 @@ test.skipIf(!corpusFolder)(
     expect(compared).toBeGreaterThan(24);
   },
 );
+
+test("a subchart that was off at inject makes the hook say that it could not look", async () => {
+  const copy = chartOf("demo", {
+    "Chart.yaml":
+      "apiVersion: v2\nname: demo\nversion: 1.0.0\ndependencies: [{name: sub, version: 1.0.0, condition: sub.wanted}]\n",
+    "values.yaml": "sub: {wanted: false}\n",
+    "crds/topics.yaml": asYaml(crd("topics.demo.io", "Topic")),
+    "templates/all.yaml": asYaml(workload("op"), local),
+    "charts/sub/Chart.yaml": "apiVersion: v2\nname: sub\nversion: 1.0.0\n",
+    "charts/sub/templates/all.yaml": asYaml(workload("sub")),
+  });
+  await ok(plugin(["inject", copy]));
+  const unlisted = async (wanted) => (await bothViews(copy, { sub: { wanted } })).plan.unlisted;
+  expect([await unlisted(false), await unlisted(true)]).toEqual([[], ["*.*"]]);
+});

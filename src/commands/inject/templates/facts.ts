@@ -14,7 +14,7 @@ import { hookEvents, hookWeight, listOf, type Manifest, podSpecOf } from "../../
 import { fileOf, subchartOf } from "../../../model/manifest-source.ts";
 import { type Plan, planVersion } from "../../../model/plan.ts";
 import { isSubscribed, removalResources } from "../../../olm/resources.ts";
-import { templateFilesOf } from "./template-files.ts";
+import { folderOf, templateFilesOf } from "./template-files.ts";
 
 /** How the templates find an operator among what its file renders. */
 interface OperatorLocation {
@@ -46,6 +46,8 @@ export interface Facts {
   essential: string[];
   /** The subcharts whose guards this one replaces, each with the scope that it had. */
   subcharts: Record<string, string>;
+  /** The folders of the subcharts that rendered nothing. */
+  dormant: string[];
   stockImage: Image;
   firstWeight: number;
   rules: HookRules;
@@ -96,6 +98,9 @@ export function factsOf(inventory: Inventory, sources: ChartSource[], inner: Ren
     files: unique([...templateFilesOf(sources, resources), ...essential]),
     essential,
     subcharts: Object.fromEntries(coveredSubcharts(inventory).map((path) => [path, scopeOf(path)])),
+    dormant: sources
+      .map(folderOf)
+      .filter((folder) => !manifests.some((manifest) => fileOf(manifest)?.startsWith(folder))),
     stockImage: parseImage(defaultImage),
     firstWeight: Math.min(usualFirstWeight, ...theirWeights.map((weight) => weight - weightsUsed)),
     rules: hookRules(inventory),
