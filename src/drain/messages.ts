@@ -118,6 +118,7 @@ export function describeReason(reason: Reason): string {
         "unsure-kind": "its kind may not be the operator's",
         unwatched: "no operator of this release watches it",
         older: "it is older than this release",
+        "older-dependent": "it is older than this release",
         "no-finalizer": "it has no finalizer, so it cannot hang",
       }[reason.type];
   }

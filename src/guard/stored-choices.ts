@@ -80,7 +80,9 @@ export function storedChoices(
   );
   // The top chart's guard has weighed all values already.
   const topRendered = guards.some(({ manifest }) => subchartOf(manifest) === "");
-  const unrendered = [own, ...ofSubcharts, ...notes.map((note) => read(note?.defaults, "a subchart's finalizerGuard"))];
+  const unrendered = topRendered ? [] : [own, ...ofSubcharts];
+  // Only a subchart that no outer guard covers leaves a note.
+  const noted = notes.map((note) => read(note?.defaults, "a subchart's finalizerGuard"));
 
   const planned = guards.flatMap(({ plan }) => plan.operators.map(({ kind, name }) => `${kind}/${name}`));
   const { kinds, carriers, operators } = config;
@@ -88,7 +90,7 @@ export function storedChoices(
   const add = [...(operators?.add ?? []), ...planned];
   return {
     choices: inheritChoices({ kinds, carriers, operators: { ...operators, add } }, [...guards, ...switchedOff]),
-    policies: [...rendered, ...(topRendered ? [] : unrendered)].filter((policy) => Object.keys(policy).length > 0),
+    policies: [...rendered, ...unrendered, ...noted].filter((policy) => Object.keys(policy).length > 0),
     coversAll: topRendered || own.scope !== undefined,
     faults: unique(faults),
   };

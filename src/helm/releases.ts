@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { exitCodes, Failure } from "../failure.ts";
 import type { ReleaseName } from "../model/plan.ts";
 import { shellWord } from "../text.ts";
 import { HelmError, helm, type RunOptions } from "./run.ts";
@@ -23,6 +24,8 @@ export interface StoredRelease extends ReleaseName, ReleaseState {
   files: string[];
   /** The chart's values with the user's over them. */
   values: unknown;
+  /** In milliseconds since the epoch. */
+  readAt: number;
 }
 
 const state =
@@ -72,7 +75,7 @@ export async function readRelease(release: ReleaseName, wanted: string[] = []): 
   const [line = "", text = "", crds = "", ...files] = all.split(boundary);
   const found = parseState(line);
   const targetNamespace = found.targetNamespace || release.namespace;
-  return { ...release, ...found, targetNamespace, text, crds, files, values: JSON.parse(values) };
+  return { ...release, ...found, targetNamespace, text, crds, files, values: JSON.parse(values), readAt: Date.now() };
 }
 
 export interface ListedRelease {
@@ -114,4 +117,15 @@ function isNotFound(error: unknown): boolean {
 
 export function isSameRevision(one: ReleaseState, other: ReleaseState): boolean {
   return one.revision === other.revision && one.firstDeployed === other.firstDeployed;
+}
+
+/** Refuses if the release has been upgraded or installed anew since it was read. */
+export async function requireSameRevision(stored: ReleaseName & ReleaseState): Promise<void> {
+  const now = await readReleaseState(stored);
+  if (now && !isSameRevision(now, stored))
+    throw new Failure(
+      `release ${stored.name} has changed since it was judged`,
+      "It is still installed. Run this again.",
+      exitCodes.refused,
+    );
 }

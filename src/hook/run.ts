@@ -107,6 +107,12 @@ async function run(plan: HookPlan, jobName: string, checkOnly: boolean): Promise
       `Nothing was deleted. First run: ${kubectlOn("delete", "configmap", { name: plan.hook.standDown, namespace })}`,
     );
   }
+  const unjudged = outcome.assessment.judgements.find(({ reason, hangs }) => hangs && reason.type === "unwatched");
+  if (plan.hook.lostOperator && unjudged && policy.onStrand === "abort")
+    throw new Failure(
+      `the guard cannot follow ${plan.hook.lostOperator}, which may be the operator of ${describeItem(unjudged.item)}`,
+      "Delete such objects first.",
+    );
   if (checkOnly && outcome.status === "planned") {
     say("finalizer-guard checked: nothing is in the way");
     return exitCodes.done;

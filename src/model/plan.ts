@@ -84,5 +84,13 @@ export interface Plan {
 
 /** What the chart's templates write beside the engine. */
 export interface HookPlan extends Plan {
-  hook: { standDown: string; start: string; argocd: boolean; revision: number; installing: boolean };
+  hook: {
+    standDown: string;
+    start: string;
+    argocd: boolean;
+    revision: number;
+    installing: boolean;
+    /** A workload in an operator's place, of a kind that the engine cannot follow. */
+    lostOperator: string;
+  };
 }

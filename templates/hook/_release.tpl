@@ -44,6 +44,8 @@ the operators, and how far the guard's own roles reach. It is worked out once fo
     {{- range $chart.dormant -}}
       {{- if and (hasPrefix . $object.file) (hasKey $object "containers") }}{{ $unlisted = append $unlisted "*.*" }}{{ end -}}
     {{- end -}}
+  {{- end -}}
+  {{- if ne .as "kept" -}}
     {{- range list (print .kind "s") (print .kind "es") (print (trimSuffix "y" .kind) "ies") -}}
       {{- $resource := print (lower .) "." $object.group | trimSuffix "." -}}
       {{- if and (hasKey $carriers $resource) (ne $resource "namespaces") -}}
@@ -58,6 +60,16 @@ the operators, and how far the guard's own roles reach. It is worked out once fo
   {{- $parts := splitList "." $resource -}}
   {{- if $names -}}
     {{- $ownCarriers = append $ownCarriers (dict "apiGroups" (list (rest $parts | join ".")) "resources" (list (first $parts)) "resourceNames" (uniq $names) "verbs" (list "delete")) -}}
+  {{- end -}}
+{{- end -}}
+
+[[! An operator's file may hold a workload of a kind that the engine does not know, such as a Rollout. ]]
+{{- $lost := "" -}}
+{{- range $wanted := $chart.operators -}}
+  {{- range ternary $objects list (and $wanted.missing (not $wanted.subscription)) -}}
+    {{- if and (eq .file $wanted.file) (eq .as "deleted") (not (has .group (list "apps" "batch"))) (contains `"containers":` (toJson .whole.spec)) -}}
+      {{- $lost = print .kind " " .name -}}
+    {{- end -}}
   {{- end -}}
 {{- end -}}
 
@@ -103,6 +115,6 @@ the operators, and how far the guard's own roles reach. It is worked out once fo
   {{- $clusterWrite = $guard.rbac.clusterWide -}}
   {{- $clusterRead = $guard.rbac.clusterWide -}}
 {{- end -}}
-{{- $_ := dict "operators" $operators "kinds" $chart.plan.kinds "record" $record "unlisted" (uniq $unlisted) "otherCrds" $otherCrds "ownCarriers" $ownCarriers "namespaces" $namespaces "clusterRead" (or $clusterRead $clusterWrite) "clusterWrite" $clusterWrite "pod" $pod | toJson | set $root "FinalizerGuard" -}}
+{{- $_ := dict "operators" $operators "kinds" $chart.plan.kinds "record" $record "lost" $lost "unlisted" (uniq $unlisted) "otherCrds" $otherCrds "ownCarriers" $ownCarriers "namespaces" $namespaces "clusterRead" (or $clusterRead $clusterWrite) "clusterWrite" $clusterWrite "pod" $pod | toJson | set $root "FinalizerGuard" -}}
 {{- end -}}
 {{- $root.FinalizerGuard -}}

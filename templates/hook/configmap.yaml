@@ -10,7 +10,7 @@
 {{- $_ := set $plan "policy" $policy }}
 {{- $_ := set $plan "release" (dict "name" .Release.Name "namespace" .Release.Namespace) }}
 {{- range $key, $value := pick $release "operators" "kinds" "record" "unlisted" }}{{ $_ := set $plan $key $value }}{{ end }}
-{{- $_ := set $plan "hook" (dict "standDown" (print $guard.name "-stand-down") "start" (print $guard.name "-start") "argocd" $guard.argocd "revision" .Release.Revision "installing" .Release.IsInstall) }}
+{{- $_ := set $plan "hook" (dict "standDown" (print $guard.name "-stand-down") "start" (print $guard.name "-start") "argocd" $guard.argocd "revision" .Release.Revision "installing" .Release.IsInstall "lostOperator" $release.lost) }}
 {{- if not $release.clusterRead }}
 {{- $_ := set $plan "visible" $release.namespaces }}
 {{- end }}

@@ -185,3 +185,15 @@ test.for([
   const record = recordOf({ deleted: [keyOf(kind, "x", "far"), keyOf("CustomResourceDefinition", "widgets.demo.io")] });
   expect((await drain(api.client, planOf({ record }), within(5000))).status).toBe("blocked");
 });
+
+test("what comes during the drain into a namespace that Helm deletes is still seen", async (t) => {
+  const metadata = { name: "late", namespace: "ns", annotations: { "helm.sh/resource-policy": "keep" } };
+  const api = await fakeReleaseFor(
+    t,
+    ({ method }) => method === "DELETE" && api.store.add({ apiVersion: "v1", kind: "ConfigMap", metadata }),
+  );
+  api.store.add({ apiVersion: "v1", kind: "Namespace", metadata: { name: "ns" } });
+  api.add("Topic", "x");
+  const record = recordOf({ deleted: [keyOf("Namespace", "ns")] });
+  expect(await drain(api.client, planOf({ record }), within(5000))).toMatchObject({ status: "blocked", deleted: 1 });
+});

@@ -5,6 +5,7 @@ import { deletedWith } from "../../drain/decide/snapshot.ts";
 import type { Judgement } from "../../drain/decide/verdict.ts";
 import { drain, isFresh } from "../../drain/drain.ts";
 import type { Outcome } from "../../drain/outcome.ts";
+import { requireSameRevision, type StoredRelease } from "../../helm/releases.ts";
 import { lacking } from "../../kube/access.ts";
 import type { Backup } from "../../kube/backup.ts";
 import type { Cluster } from "../../kube/cluster.ts";
@@ -20,13 +21,18 @@ export interface ApplyOptions {
   backup?: Backup;
   /** One that a later step deletes. It is asked about together with the first deletes. */
   namespace?: string;
+  /** The record that the plan was made from. */
+  stored?: StoredRelease;
 }
+
+// A question, a slow operator or the releases ahead of it can take longer than this.
+const recordFreshMs = 5000;
 
 /** Drains. Each object is agreed to and saved before its delete, also one that appears after the plan was made. */
 export async function applyDrain(
   { client, signal }: Cluster,
   { engine, preview, msLeft, objects }: DrainPlan,
-  { reporter, backup, namespace }: ApplyOptions,
+  { reporter, backup, namespace, stored }: ApplyOptions,
 ): Promise<Outcome> {
   const agreed = new Set<string>();
   let first = true;
@@ -39,6 +45,7 @@ export async function applyDrain(
       const question = { type: "drain", others, first, namespace: first ? namespace : undefined } as const;
       if (others > 0 || question.namespace) await reporter.confirm(question);
     }
+    if (first && stored && Date.now() > stored.readAt + recordFreshMs) await requireSameRevision(stored);
     // An object whose turn comes later may have changed since it was saved. A carrier was listed without its content.
     const unsaved = lost.filter(({ item }) => !agreed.has(item.uid) || !item.terminating);
     const whole = async ({ item }: Judgement): Promise<KubeObject | undefined> =>

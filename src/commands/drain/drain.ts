@@ -36,7 +36,11 @@ export async function drainTarget(
   requireRights(plan.missingRights);
   if (request.policy.dryRun || !isClear(plan.preview)) return { target: target.name, outcome: plan.preview };
   const backup = backupFor(request, { name: target.release.name, namespace: source.namespace });
-  return { target: target.name, outcome: await applyDrain(cluster, plan, { reporter, backup }), backup };
+  return {
+    target: target.name,
+    outcome: await applyDrain(cluster, plan, { reporter, backup, stored: target.stored }),
+    backup,
+  };
 }
 
 async function targetOf({ context }: Cluster, source: DrainSource): Promise<Target> {

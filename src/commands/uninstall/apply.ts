@@ -1,4 +1,4 @@
-import { isSameRevision, readReleaseState, uninstallRelease } from "../../helm/releases.ts";
+import { isSameRevision, readReleaseState, requireSameRevision, uninstallRelease } from "../../helm/releases.ts";
 import type { Backup } from "../../kube/backup.ts";
 import type { Cluster } from "../../kube/cluster.ts";
 import { removeInstallations } from "../../olm/removal.ts";
@@ -21,13 +21,15 @@ export async function applyUninstall(
 ): Promise<UninstallResult> {
   const { client, signal } = cluster;
   const namespace = plan.steps.find((step) => step.type === "delete-namespace")?.namespace.name;
-  const outcome = plan.drain && (await applyDrain(cluster, plan.drain, { reporter, backup, namespace }));
+  const stored = plan.steps.find((step) => step.type === "helm-uninstall")?.stored;
+  const outcome = plan.drain && (await applyDrain(cluster, plan.drain, { reporter, backup, namespace, stored }));
   const result: UninstallResult = { status: "uninstalled", outcome, pruned: [], backup };
   if (outcome && outcome.status !== "drained") return { ...result, status: outcome.status };
 
   const run = async (step: Step, deadline: number): Promise<Remains | undefined> => {
     switch (step.type) {
       case "remove-subscriptions": {
+        if (stored) await requireSameRevision(stored);
         const obstacles = await removeInstallations(client, step.installations, deadline);
         return obstacles.length > 0 ? { type: "olm", obstacles } : undefined;
       }

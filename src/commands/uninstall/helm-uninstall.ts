@@ -1,6 +1,5 @@
-import { exitCodes, Failure } from "../../failure.ts";
 import { componentLabels, isGuardObject } from "../../guard/names.ts";
-import { isSameRevision, type ReleaseState, readReleaseState, uninstallRelease } from "../../helm/releases.ts";
+import { requireSameRevision, type StoredRelease, uninstallRelease } from "../../helm/releases.ts";
 import { tolerate } from "../../kube/api-error.ts";
 import type { Client } from "../../kube/client.ts";
 import { configMaps, pathOf } from "../../kube/paths.ts";
@@ -8,7 +7,6 @@ import { remove } from "../../kube/removal.ts";
 import { withServedKinds } from "../../kube/served-kinds.ts";
 import { limits } from "../../limits.ts";
 import type { Manifest } from "../../model/manifest.ts";
-import type { ReleaseName } from "../../model/plan.ts";
 import { isTerminating } from "./namespace.ts";
 
 export interface HelmFlags {
@@ -22,7 +20,7 @@ export interface HelmFlags {
 export interface HelmUninstall {
   type: "helm-uninstall";
   /** As it was judged. */
-  stored: ReleaseName & ReleaseState;
+  stored: StoredRelease;
   /** Where it is installed. */
   namespace: string;
   flags: HelmFlags;
@@ -42,13 +40,7 @@ export async function runHelm(
   { stored, namespace, flags, timeoutSeconds, deleteHooks, standDowns }: HelmUninstall,
   onEvent: (event: { type: "hooks-skipped" } | { type: "helm-log"; text: string }) => void,
 ): Promise<void> {
-  const now = await readReleaseState(stored);
-  if (now && !isSameRevision(now, stored))
-    throw new Failure(
-      `release ${stored.name} has changed since it was judged`,
-      "It is drained, and still installed. Run this again.",
-      exitCodes.refused,
-    );
+  await requireSameRevision(stored);
   const othersRun = flags.hooks !== false && deleteHooks.some((hook) => !isGuardObject(hook));
   const cannotRun = othersRun && (await isTerminating(client, namespace));
   if (cannotRun) onEvent({ type: "hooks-skipped" });

@@ -56,13 +56,16 @@ export function harmsOf(plan: Plan, snapshot: Snapshot, judgements: Judgement[],
     return undefined;
   };
 
-  const stranding = ({ item, reason, older }: Judgement, mayBlock: boolean): Harm[] => {
+  const stranding = ({ item, reason, older, doomed }: Judgement, mayBlock: boolean): Harm[] => {
     const peers = serving(plan, snapshot.peers, item);
     // A release that is being removed sees to its own objects.
     const served = peers.some(
       ({ doubt, deployedBy }) => !doubt || (doubt === "leaving" && sameOwner(deployedBy, item.deployedBy)),
     );
-    if (item.finalizers.length === 0 || served || serving(plan, snapshot.operators, item).length === 0) return [];
+    // What no operator of ours watches is no loss, unless Helm is about to delete it.
+    const abandoned = doomed && reason.type === "own-unwatched" && kindOf(plan, item) !== undefined;
+    if (item.finalizers.length === 0 || served || !(abandoned || serving(plan, snapshot.operators, item).length > 0))
+      return [];
     const { onStrand, olderOnlyWarns } = plan.policy;
     const blocks = mayBlock && onStrand === "abort" && !(older && olderOnlyWarns) && kindOf(plan, item)?.role !== "own";
     const cause: HarmCause = peers[0] ? { type: "peer-in-doubt", peer: peers[0] } : { type: "operator-goes" };

@@ -90,7 +90,11 @@ export function judge(plan: Plan, snapshot: Snapshot, memory?: Partial<Memory>):
     judgement.ownersGo = ownersAll(facts, "goes", "doomed") && !plan.policy.orphan;
     judgement.doomed =
       judgement.verdict === "leave" &&
-      Boolean(judgement.own || judgement.ownersGo || deletedWith(snapshot, item, "goes", "maybe"));
+      Boolean(
+        (judgement.own && facts.recorded !== "hook") ||
+          judgement.ownersGo ||
+          deletedWith(snapshot, item, "goes", "maybe"),
+      );
     return judgement;
   };
   return items.map(judgeOnce);

@@ -69,7 +69,9 @@ export function scheduleOf(edges: Edge[], kinds: Set<string>): Schedule {
  * What has a finalizer or an edge goes first, and then the release's carriers. What has neither goes after those, since
  * others may need it, and a stall can be undone where a delete cannot.
  */
-function stageOf({ hangs, goesWith, late }: Judgement, { connected }: Schedule): number {
+function stageOf({ item, hangs, goesWith, late }: Judgement, { connected }: Schedule): number {
+  // A claim stays until the pods that mount it are gone, and those may belong to a later step.
+  if (item.bystander && item.finalizers.includes("kubernetes.io/pvc-protection")) return 3;
   if (late) return late === "carrier" ? 1 : 3;
   return hangs || connected.has(goesWith) ? 0 : 2;
 }

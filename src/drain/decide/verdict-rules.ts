@@ -68,6 +68,19 @@ export const verdictRules: VerdictRule[] = [
     },
   },
   {
+    id: "older-dependent",
+    rule: (facts) => {
+      const { kind, own, older, plan, owners } = facts;
+      // Plain Helm would take it with one of the release's own, so only the scope's deletes are held back.
+      const inScope = owners.some(
+        ({ fate, judgement }) => fate === "goes" && judgement && !judgement.own && judgement.verdict === "delete",
+      );
+      return kind && older && !own && !plan.policy.includeOlder && inScope
+        ? notOurs(facts, { type: "older-dependent" })
+        : undefined;
+    },
+  },
+  {
     id: "follows-owner",
     rule: (facts) => {
       const { owners, own, isPart, plan } = facts;

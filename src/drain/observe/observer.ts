@@ -8,8 +8,9 @@ import type { Plan } from "../../model/plan.ts";
 import { deletedCrds, type ReleaseRecord, recordedAs } from "../../model/record.ts";
 import { type Assessment, assess } from "../decide/assess.ts";
 import { judge, type Memory } from "../decide/judge.ts";
-import { kindOf, recordOfItem, type Snapshot } from "../decide/snapshot.ts";
+import { kindOf, recordOfItem, type Snapshot, serving } from "../decide/snapshot.ts";
 import { isClaimed } from "../decide/taken-along.ts";
+import { goes } from "../decide/verdict.ts";
 import { BystanderSearch } from "./bystanders.ts";
 import { listCarried } from "./carriers.ts";
 import { addFates } from "./fates.ts";
@@ -55,8 +56,10 @@ export class Observer {
     const snapshot = await this.operatorsObjects(client);
     let judged = judge(plan, snapshot, memory);
     search.follow(judged);
-    // Every kind is listed before the first verdict, and again before each round of deletes.
-    const thorough = !again || judged.some(({ verdict, item }) => verdict === "delete" && !item.terminating);
+    // Every kind is listed before each step that cannot be undone: a round of deletes, and the end of the drain.
+    const going = judged.filter(goes);
+    const thorough =
+      going.length === 0 || going.some(({ verdict, item }) => verdict === "delete" && !item.terminating) || !again;
     const bystanders = this.staying(await search.find(client, snapshot, memory.departed, thorough));
     if (bystanders.length > 0) {
       snapshot.items.push(...bystanders);
@@ -117,7 +120,11 @@ export class Observer {
     };
     // Peers and fates decide nothing about the release's own objects, and most uninstalls meet no others.
     const others = items.filter(
-      (item) => recordOfItem(plan, item) !== "deleted" || isClaimed(item, ours) || item.ownerReferences.length > 0,
+      (item) =>
+        recordOfItem(plan, item) !== "deleted" ||
+        serving(plan, operators, item).length === 0 ||
+        isClaimed(item, ours) ||
+        item.ownerReferences.length > 0,
     );
     if (others.length > 0 || (items.length > 0 && !operators.some(({ ready }) => ready))) {
       const found = await findPeers(client, plan, operators, ours);

@@ -15,7 +15,10 @@ export async function listIfAllowed<T, R>(
     return await client.list(path, reduce, { ...options, once: true });
   } catch (error) {
     if (hasStatus(error, 404, 405)) return [];
-    const aggregated = hasStatus(error, 0, 503) && /^\/apis\/[^/]*\./.test(path);
+    // Only an API that another server provides can be down alone.
+    const aggregated =
+      hasStatus(error, 0, 503) &&
+      /^\/apis\/(?!(rbac\.authorization|apiextensions|networking|storage)\.k8s\.io)[^/]*\./.test(path);
     if (hasStatus(error, 403) || aggregated || (error instanceof ApiError && error.refusedBy)) return undefined;
     return client.list(path, reduce, options);
   }

@@ -129,6 +129,14 @@ describe.for(helms)("Helm %i", (major) => {
     expect(plan).toMatchObject({ operators: [{ name: "edge" }], unlisted: ["other namespaces"] });
   });
 
+  test("it names a workload of an unknown kind in the operator's place", async () => {
+    const operator = [{ ...workload("op", { kind: "Rollout" }), apiVersion: "argoproj.io/v1alpha1" }];
+    expect((await bothViews(chart, { operator }, major)).plan).toMatchObject({
+      operators: [],
+      hook: { lostOperator: "Rollout op" },
+    });
+  });
+
   test("the hook may list the objects of every CRD that Helm deletes", async () => {
     const { manifests } = await bothViews(chart, { other: [crd("pools.other.io", "Pool")] }, major);
     const { rules } = manifests.find((object) => isGuardObject(object) && object.kind === "ClusterRole");

@@ -14,6 +14,13 @@ test.for([
   ["that the operator does not watch", elsewhere, { operators: [{ ...operator, reach: ["ns"] }] }, undefined],
   ["that a second install serves", ofRelease("other"), { peers: [operator] }, undefined],
   ["that a second install does not watch", elsewhere, { peers: [{ ...operator, reach: ["far"] }] }, "stranded"],
+  [
+    "the release's, which no operator watches",
+    ofRelease(),
+    { operators: [{ ...operator, reach: ["far"] }] },
+    "stranded",
+  ],
+  ["older, and controlled by what the release owns", { ...older, ...ownedBy("main") }, {}, undefined],
   ["older", older, {}, "stranded"],
   ["older, in the hook", older, { policy: { olderOnlyWarns: true } }, "stranded (warning)"],
   [

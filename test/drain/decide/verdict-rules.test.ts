@@ -31,6 +31,10 @@ const cases = {
   "taken-over": [{ recorded: "deleted", item: topic(ofRelease("other")) }, "not-ours", { owner: other }],
   orphaned: [{ ...part("goes"), plan: withPolicy({ orphan: true }) }, "keep"],
   "claimed-dependent": [{ ...part("goes"), item: topic(ofRelease("other")) }, "not-ours", { owner: other }],
+  "older-dependent": [
+    { ...part("goes", { judgement: { item: topic(), verdict: "delete" } }), older: true },
+    "not-ours",
+  ],
   "follows-owner": [
     part("goes", { judgement: { item: object("Cluster", "main"), verdict: "delete" } }),
     "await",
