@@ -18,6 +18,8 @@ export interface Operator extends ObjectName {
   program: string;
   /** Set if the plan does not name it, and it was found by its rights on this one kind. */
   serves?: { resource: string; everywhere: boolean };
+  /** The UIDs of what an earlier run with `--cascade=orphan` has kept. */
+  orphans?: ReadonlySet<string>;
 }
 
 /** A second install: a workload with rights on one of the kinds, which this uninstall does not remove. */
@@ -28,6 +30,9 @@ export interface Peer extends Operator {
 
 /** On an operator's workload while a client removes it: until when that holds. */
 export const leavingAnnotation = "finalizer-guard/leaving-until";
+
+/** On an operator's workload, which outlives every run that can be repeated: its `orphans`, with commas between. */
+export const orphansAnnotation = "finalizer-guard/orphans";
 
 /** On a guard's Job: the release that it removes. */
 export const releaseAnnotation = "finalizer-guard/release";

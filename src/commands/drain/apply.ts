@@ -11,7 +11,7 @@ import type { Backup } from "../../kube/backup.ts";
 import type { Cluster } from "../../kube/cluster.ts";
 import { pathOfItem } from "../../kube/paths.ts";
 import type { KubeObject } from "../../model/kube-object.ts";
-import { announceLeaving, withdrawLeaving } from "./leaving.ts";
+import { announceLeaving, noteOrphans, withdrawLeaving } from "./operator-annotations.ts";
 import { requireRights, rightsToDrain } from "./permissions.ts";
 import { collecting, type DrainPlan } from "./plan.ts";
 import type { DrainReporter } from "./reporter.ts";
@@ -51,6 +51,7 @@ export async function applyDrain(
     const whole = async ({ item }: Judgement): Promise<KubeObject | undefined> =>
       objects?.get(item.uid) ?? (await client.find(pathOfItem(item)));
     if (backup) backup.add((await mapParallel(unsaved, 8, whole)).flatMap((object) => object ?? []));
+    await noteOrphans(client, assessment, engine.policy.scope);
     for (const { item } of fresh) agreed.add(item.uid);
     first = false;
   };

@@ -64,7 +64,7 @@ export function judge(plan: Plan, snapshot: Snapshot, memory?: Partial<Memory>):
         .toSorted((one, other) => Number(!!other.controller) - Number(!!one.controller))
         .map((reference) => ownerFacts(item, reference)),
       isPart: isPart(item),
-      wasOrphaned: memory?.orphaned?.has(item.uid) === true,
+      wasOrphaned: memory?.orphaned?.has(item.uid) || snapshot.operators.some(({ orphans }) => orphans?.has(item.uid)),
     };
   };
 

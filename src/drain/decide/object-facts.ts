@@ -41,7 +41,7 @@ export interface ObjectFacts {
   owners: OwnerFacts[];
   /** It is a part that its owner made. Operators often leave `controller` unset on built-in objects. */
   isPart: boolean;
-  /** An earlier round saw it lose its owner to `--cascade=orphan`. */
+  /** An earlier round or run saw it lose its owner to `--cascade=orphan`. */
   wasOrphaned: boolean;
 }
 

@@ -1,7 +1,7 @@
 import type { Client } from "../../kube/client.ts";
 import { pathOf, workloads } from "../../kube/paths.ts";
 import type { Workload } from "../../model/kube-object.ts";
-import type { Operator } from "../../model/operator.ts";
+import { type Operator, orphansAnnotation } from "../../model/operator.ts";
 import { ownerOf } from "../../model/owner.ts";
 import type { Plan, PlannedOperator } from "../../model/plan.ts";
 import { watchedNamespaces } from "../../model/watched-namespaces.ts";
@@ -14,6 +14,7 @@ export function toOperator(planned: PlannedOperator, { metadata, spec, status }:
     ({ name, image = "" }) => `${name}=${image.replace(/^.*\/|[:@].*$/g, "")}`,
   );
   const stopped = metadata.deletionTimestamp !== undefined || spec?.replicas === 0;
+  const orphans = metadata.annotations?.[orphansAnnotation];
   return {
     id: planned.id,
     kind: planned.kind,
@@ -27,6 +28,7 @@ export function toOperator(planned: PlannedOperator, { metadata, spec, status }:
     reach: watched && bound ? watched.filter((name) => bound.includes(name)) : (watched ?? bound),
     podLabels: spec?.selector?.matchLabels ?? {},
     program: [metadata.labels?.["helm.sh/chart"]?.replace(/-v?\d+\.\d+.*$/, ""), ...containers].join(" "),
+    ...(orphans && { orphans: new Set(orphans.split(",")) }),
   };
 }
 

@@ -10,6 +10,10 @@ const chartWith = (...objects) =>
     "templates/all.yaml": asYaml(objects),
   });
 
+const held = { apiVersion: "v1", kind: "ConfigMap", metadata: { name: "held", finalizers: ["example.org/slow"] } };
+const installShop = (s) =>
+  ok(s.helm(["install", "shop", chartWith({ apiVersion: "v1", kind: "Secret", metadata: { name: "keys" } })]));
+
 /** Starts a command, and holds its drain until `meanwhile` has run. */
 async function duringDrain(s, args, meanwhile) {
   await s.finalizersOn();
@@ -22,12 +26,22 @@ async function duringDrain(s, args, meanwhile) {
 }
 
 describe.concurrent("each step that cannot be undone looks again", () => {
-  test("a release that arrives during the drain keeps the namespace", async (t) => {
+  test("a release that arrives during the drain stops an uninstall that would delete its namespace", async (t) => {
     const s = await scenario(t, "kiali-like", { guard: false });
     await s.install();
-    const arrive = () =>
-      ok(s.helm(["install", "shop", chartWith({ apiVersion: "v1", kind: "Secret", metadata: { name: "keys" } })]));
-    const { exitCode, stderr } = await duringDrain(s, ["uninstall", "rel", "--delete-namespace"], arrive);
+    const { exitCode, all } = await duringDrain(s, ["uninstall", "rel", "--delete-namespace"], () => installShop(s));
+    t.expect([exitCode, await s.status(), all]).toEqual([2, "deployed", t.expect.stringContaining("keys")]);
+    t.expect((await get("namespaces", undefined, s.ns)).metadata.deletionTimestamp).toBeUndefined();
+  });
+
+  test("a release that arrives after Helm's step keeps the namespace", async (t) => {
+    const s = await scenario(t, "kiali-like", { guard: false });
+    await ok(s.helm(["install", "rel", chartWith(held)]));
+    const running = s.plugin(["uninstall", "rel", "--delete-namespace"]);
+    await until("Helm is done", async () => (await s.status()) === "uninstalled");
+    await installShop(s);
+    await patch("configmaps", s.ns, "held", { metadata: { finalizers: null } });
+    const { exitCode, stderr } = await running;
     t.expect([exitCode, stderr]).toEqual([2, t.expect.stringContaining("it holds another release: shop")]);
     t.expect((await get("namespaces", undefined, s.ns)).metadata.deletionTimestamp).toBeUndefined();
   });
@@ -41,7 +55,6 @@ describe.concurrent("each step that cannot be undone looks again", () => {
 
   test("a release that is installed again before the record goes stays", async (t) => {
     const s = await scenario(t, "kiali-like", { guard: false });
-    const held = { apiVersion: "v1", kind: "ConfigMap", metadata: { name: "held", finalizers: ["example.org/slow"] } };
     await ok(s.helm(["install", "rel", chartWith(held)]));
     const running = s.plugin(["uninstall", "rel"]);
     await until("Helm is done", async () => (await s.status()) === "uninstalled");

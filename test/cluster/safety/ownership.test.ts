@@ -89,17 +89,44 @@ describe.concurrent.each([
   });
 });
 
-test("--cascade=orphan keeps what the release's objects own", async (t) => {
+/** The garbage collector learns of a new kind within 30 seconds. In that moment it may miss a dependent that it should orphan. */
+async function releaseWithPart(t) {
   const s = await scenario(t, "kiali-like", { guard: false });
   await s.install();
   await s.finalizersOn();
   const ownerReferences = ownedBy(await get(s.resource(), s.ns, "main"));
-  await create("configmaps", { metadata: { name: "data", namespace: s.ns, ownerReferences } });
+  await s.addFinalized("probe", { ownerReferences: [{ ...ownerReferences[0], name: "none", uid: "none" }] });
+  await until("the garbage collector knows the kind", async () => !(await get(s.resource(), s.ns, "probe")));
   await s.addFinalized("part", { ownerReferences });
   await s.finalizersOn(2);
-  await ok(s.plugin(["uninstall", "rel", "--cascade=orphan"]));
-  t.expect([await s.objects(), (await get("configmaps", s.ns, "data")).metadata.ownerReferences]).toEqual([
-    ["consoles/part"],
-    undefined,
-  ]);
+  return { s, ownerReferences };
+}
+
+describe.concurrent("--cascade=orphan", () => {
+  test("keeps what the release's objects own", async (t) => {
+    const { s, ownerReferences } = await releaseWithPart(t);
+    await create("configmaps", { metadata: { name: "data", namespace: s.ns, ownerReferences } });
+    await ok(s.plugin(["uninstall", "rel", "--cascade=orphan"]));
+    t.expect([await s.objects(), (await get("configmaps", s.ns, "data")).metadata.ownerReferences]).toEqual([
+      ["consoles/part"],
+      undefined,
+    ]);
+  });
+
+  test("keeps in a second run what the first one orphaned", async (t) => {
+    const { s } = await releaseWithPart(t);
+    await s.addFinalized("slow", { spec: { protected: true } });
+    await s.finalizersOn(3);
+    const args = ["uninstall", "rel", "--cascade=orphan"];
+    const running = s.direct(args);
+    await until("the owner is gone", async () => !(await get(s.resource(), s.ns, "main")));
+    running.kill("SIGKILL");
+    await running;
+    await s.patch("consoles", "slow", { spec: { protected: false } });
+
+    const { releases } = JSON.parse((await s.plugin(["uninstall", "rel", "--dry-run", "-o", "json"])).stdout);
+    t.expect(releases[0].objects).toContainEqual(t.expect.objectContaining({ name: "part", verdict: "delete" }));
+    await ok(s.plugin(args));
+    t.expect(await s.objects()).toEqual(["consoles/part"]);
+  });
 });

@@ -63,7 +63,7 @@ const fixtures = [
     "a new CRD",
     () =>
       `${guarded.replace("[consoles, consoles/status]", '["*"]')}\n${asYaml(crd("gears.kiali-like.example.com", "Gear", { annotations: keep }))}`,
-    ["guard-misses-kind error"],
+    ["guard-misses-kind error", "guard-stale warning"],
   ],
   ["an old engine", () => guarded.replace("engine.mjs: |\n", "$&    // older\n"), ["guard-stale warning"]],
   ["a dry run", () => guarded.replace('"dryRun": false', '"dryRun": true'), ["guard-off error"]],

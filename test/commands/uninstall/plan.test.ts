@@ -7,6 +7,7 @@ import { stepsAfterDrain } from "../../../src/commands/uninstall/steps.ts";
 import { Backup } from "../../../src/kube/backup.ts";
 import { ofRelease, operator, planOf } from "../../support/decisions.ts";
 import { fakeReleaseFor } from "../../support/fake-api/release.ts";
+import { refusal } from "../../support/fake-api/store.ts";
 import { asYaml, identity, rule, workload } from "../../support/manifests.ts";
 import { read, scratch } from "../../support/tools.ts";
 
@@ -45,8 +46,8 @@ test.for([
   expect(stepsAfterDrain(given, options).map(({ type }) => type)).toEqual(types);
 });
 
-async function planned(t, prepare, options) {
-  const api = await fakeReleaseFor(t);
+async function planned(t, prepare, options, fault) {
+  const api = await fakeReleaseFor(t, fault);
   api.add("Topic", "own", ofRelease());
   prepare(api);
   return { api, plan: await planUninstall(api.cluster, release("deployed"), { policy: {}, ...options }, () => {}) };
@@ -93,4 +94,22 @@ test("what appears after the plan is asked about and saved before its delete", a
     [{ others: 1, first: false, after: ["own"] }],
   ]);
   expect(read(folder, "saved")).toMatch(/name: own[\s\S]*name: late/);
+});
+
+test.for([
+  ["namespace", expect.stringContaining("--scope release"), []],
+  ["release", "drained", ["own"]],
+])("orphans that cannot be noted for a second run, in the scope %s", async ([scope, ending, deleted], t) => {
+  const ownerReferences = [{ apiVersion: "demo.io/v1", kind: "Topic", name: "own", uid: "own" }];
+  const { api, plan } = await planned(
+    t,
+    ({ add }) => add("Topic", "part", { ownerReferences }),
+    { policy: { scope, orphan: true } },
+    ({ method }) => {
+      if (method === "PATCH") throw refusal(403, "forbidden");
+    },
+  );
+  const reporter = { progress() {}, confirm: async () => {} };
+  const { status, remedy } = await applyDrain(api.cluster, plan.drain, { reporter }).catch((error) => error);
+  expect([status ?? remedy, api.deleted()]).toEqual([ending, deleted]);
 });
