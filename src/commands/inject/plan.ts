@@ -11,16 +11,18 @@ import { factsFile } from "../../guard/names.ts";
 import type { GuardValues } from "../../guard/values.ts";
 import type { RenderOptions } from "../../helm/template.ts";
 import { inspectChart } from "../inspect/inspect-chart.ts";
-import { requireGuardRenders, requireNoRival, requireOperator } from "./checks.ts";
 import { applyEdits } from "./edits/apply-edits.ts";
 import { changing } from "./edits/edits.ts";
 import { type Proposal, proposeFile } from "./edits/proposal.ts";
+import { requireOperator } from "./guardable.ts";
 import { shareOfRecordLimit } from "./record-size.ts";
+import { requireNoRival } from "./rival-hook.ts";
 import { proposeConfig, withKinds } from "./saved-config.ts";
 import { factsOf } from "./templates/facts.ts";
 import { hookFiles } from "./templates/hook-files.ts";
 import { injectedFiles, kindDrift } from "./templates/injected-files.ts";
 import { editNotes } from "./templates/notes-line.ts";
+import { requireGuardRenders } from "./trial-render.ts";
 import { proposeSchema, proposeValues, type Wishes } from "./values/values-edits.ts";
 
 export interface InjectOptions extends Wishes {
