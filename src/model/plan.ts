@@ -85,6 +85,8 @@ export interface Plan {
 /** What the chart's templates write beside the engine. */
 export interface HookPlan extends Plan {
   hook: {
+    /** Where the Job, its ConfigMaps and its account lie. Absent means the release's namespace. */
+    namespace?: string;
     standDown: string;
     start: string;
     argocd: boolean;
@@ -92,5 +94,9 @@ export interface HookPlan extends Plan {
     installing: boolean;
     /** A workload in an operator's place, of a kind that the engine cannot follow. */
     lostOperator: string;
+    /** The RoleBindings and the ClusterRoleBinding that give the Job its rights. Absent if the guard made none. */
+    bindings?: { name: string; namespaces: string[]; cluster: boolean };
+    /** The Job runs as the operator's own account, or as `default`, and so may lack any right. */
+    borrowed?: boolean;
   };
 }
