@@ -5,10 +5,19 @@ branding:
   color: blue
 inputs:
   charts:
-    description: Charts or folders of charts, one on each line
+    description: Charts, folders of charts or globs, one on each line
     default: .
+  exclude:
+    description: Folder names, paths or globs of charts to skip, one on each line
+    default: ""
+  dependency-update:
+    description: Fetch the dependencies that a chart lacks
+    default: "false"
+  ci-values:
+    description: Lint each chart with its ci/*-values.yaml too
+    default: "true"
   values:
-    description: Values files to render with, one on each line
+    description: Values files to render with in place of those in ci/, one on each line
     default: ""
   strict:
     description: Fail on warnings too
@@ -26,6 +35,9 @@ runs:
       # Inputs go through the environment, so that they are never read as shell code.
       env:
         CHARTS: ${{ inputs.charts }}
+        EXCLUDE: ${{ inputs.exclude }}
+        DEPENDENCY_UPDATE: ${{ inputs.dependency-update }}
+        CI_VALUES: ${{ inputs.ci-values }}
         VALUES: ${{ inputs.values }}
         STRICT: ${{ inputs.strict }}
         OUTPUT: ${{ inputs.output }}
@@ -33,6 +45,9 @@ runs:
       run: |
         args=(lint --output "$OUTPUT")
         if [ "$STRICT" = true ]; then args+=(--strict); fi
+        if [ "$DEPENDENCY_UPDATE" = true ]; then args+=(--dependency-update); fi
+        if [ "$CI_VALUES" = false ]; then args+=(--no-ci-values); fi
+        while read -r pattern; do if [ -n "$pattern" ]; then args+=(--exclude "$pattern"); fi; done <<<"$EXCLUDE"
         while read -r file; do if [ -n "$file" ]; then args+=(--values "$file"); fi; done <<<"$VALUES"
         args+=(--)
         while read -r chart; do if [ -n "$chart" ]; then args+=("$chart"); fi; done <<<"$CHARTS"

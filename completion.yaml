@@ -56,6 +56,9 @@ commands:
       - plain-http
       - strict
       - fix
+      - exclude
+      - dependency-update
+      - no-ci-values
       - config
       - o
       - output

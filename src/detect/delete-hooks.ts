@@ -49,6 +49,11 @@ export function deleteHooksIn(
     });
 }
 
+/** The chart's own hook that does the guard's job, well or not. With it, lint asks for no guard and inject adds none. */
+export function rivalHookIn(inventory: Inventory): DeleteHook | undefined {
+  return deleteHooksIn(inventory).find(({ purpose }) => purpose === "drains" || purpose === "gates");
+}
+
 function namesOf({ resource, crd }: FoundKind): string[] {
   const { plural, group } = splitResource(resource);
   const singular = crd?.kind.toLowerCase() ?? plural.replace(/s$/, "");

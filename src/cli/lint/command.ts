@@ -1,11 +1,14 @@
 import { chartCommand } from "../flags/chart-flags.ts";
-import { type FlagsOf, outputOption } from "../flags/shared-flags.ts";
+import { type FlagsOf, outputOption, repeatable } from "../flags/shared-flags.ts";
 
 export const lintCommand = chartCommand("lint")
   .description("find charts whose uninstall would hang; needs no cluster")
-  .argument("<chart...>", "charts, folders of charts, rendered files, or - for rendered YAML on stdin")
+  .argument("<chart...>", "charts, folders of charts, globs, rendered files, or - for rendered YAML on stdin")
   .option("--strict", "fail on warnings too")
   .option("--fix", "inject or renew the guard where that clears a finding")
+  .option("--exclude <pattern>", "skip the charts with this folder name, path or glob (repeatable)", repeatable)
+  .option("--dependency-update", "fetch the dependencies that a chart folder lacks")
+  .option("--no-ci-values", "do not lint each chart with its ci/*-values.yaml too")
   .option("--config <file>", "the configuration for rendered YAML")
   .addOption(outputOption("sarif", "github"));
 

@@ -1,4 +1,6 @@
 import type { ChartResult } from "../../commands/lint/lint.ts";
+import { pathInRepository } from "./repository-path.ts";
+import { sentenceOf } from "./text.ts";
 
 /** GitHub Actions' workflow commands, which become annotations on a pull request. */
 export function asGithub(results: ChartResult[]): string[] {
@@ -8,8 +10,12 @@ export function asGithub(results: ChartResult[]): string[] {
       : []),
     ...findings
       .filter(({ suppressed }) => !suppressed)
-      .map(({ severity, file, line, rule, message, remedy }) =>
-        command(severity === "note" ? "notice" : severity, { file, line, title: rule }, `${message}.\n${remedy}`),
+      .map(({ severity, file, line, rule, remedy, ...finding }) =>
+        command(
+          severity === "note" ? "notice" : severity,
+          { file: file && pathInRepository(file), line, title: rule },
+          `${sentenceOf(finding)}\n${remedy}`,
+        ),
       ),
   ]);
 }

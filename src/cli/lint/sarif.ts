@@ -1,9 +1,11 @@
-import { isAbsolute, relative } from "node:path";
+import { isAbsolute } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Log, Result } from "sarif";
 import { version } from "../../../package.json";
 import type { ChartResult, LintFinding } from "../../commands/lint/lint.ts";
 import { lintRules } from "../../commands/lint/rules.ts";
+import { pathInRepository } from "./repository-path.ts";
+import { sentenceOf } from "./text.ts";
 
 export function asSarif(results: ChartResult[]): Log {
   const failures = results.flatMap(({ error }) =>
@@ -23,35 +25,31 @@ export function asSarif(results: ChartResult[]): Log {
       {
         tool: { driver: { name: "finalizer-guard", version, rules: described } },
         invocations: [{ executionSuccessful: failures.length === 0, toolExecutionNotifications: failures }],
-        results: results.flatMap(({ chart, findings }) => findings.map((finding) => asResult(finding, chart))),
+        // Code scanning ignores `suppressions`, and would open an alert for each.
+        results: results.flatMap(({ chart, findings }) =>
+          findings.filter(({ suppressed }) => !suppressed).map((finding) => asResult(finding, chart)),
+        ),
       },
     ],
   };
 }
 
-function asResult(
-  { rule, severity, message, remedy, object, file, line, suppressed }: LintFinding,
-  chart: string,
-): Result {
+function asResult({ rule, severity, message, remedy, object, file, line, values }: LintFinding, chart: string): Result {
   return {
     ruleId: rule,
     ruleIndex: lintRules.findIndex(({ id }) => id === rule),
     level: severity,
-    message: { text: `${message}. ${remedy}` },
+    message: { text: `${sentenceOf({ message, values })} ${remedy}` },
     locations: [
       {
         physicalLocation: { artifactLocation: { uri: uriOf(file ?? chart) }, region: { startLine: line ?? 1 } },
         logicalLocations: [{ name: object, kind: "resource" }],
       },
     ],
-    ...(suppressed && { suppressions: [{ kind: "external", justification: suppressed }] }),
   };
 }
 
-/** Code scanning finds a file only by its path in the repository. */
 function uriOf(file: string): string {
-  const path = isAbsolute(file) ? relative(process.cwd(), file) : file;
-  return path.startsWith("..") || isAbsolute(path)
-    ? pathToFileURL(file).href
-    : path.split(/[\\/]/).map(encodeURIComponent).join("/");
+  const path = pathInRepository(file);
+  return isAbsolute(path) ? pathToFileURL(path).href : path.split("/").map(encodeURIComponent).join("/");
 }

@@ -1,5 +1,5 @@
-import type { ChartResult } from "../../commands/lint/lint.ts";
-import { count } from "../../text.ts";
+import type { ChartResult, LintFinding } from "../../commands/lint/lint.ts";
+import { count, inWords } from "../../text.ts";
 
 export function summaryOf(
   results: ChartResult[],
@@ -17,6 +17,10 @@ export function summaryOf(
   };
 }
 
+export function sentenceOf({ message, values }: Pick<LintFinding, "message" | "values">): string {
+  return `${message}${values ? ` (with ${inWords(values)})` : ""}.`;
+}
+
 export function asText(results: ChartResult[]): string[] {
   const { charts, errors, warnings, suppressed, failed } = summaryOf(results);
   const tally = [
@@ -30,9 +34,9 @@ export function asText(results: ChartResult[]): string[] {
       ...(fixed ? [`${chart}: the guard was injected`] : []),
       ...findings
         .filter((finding) => !finding.suppressed)
-        .flatMap(({ file = chart, line, severity, rule, message, remedy }) => [
+        .flatMap(({ file = chart, line, severity, rule, message, remedy, values }) => [
           `${file}${line ? `:${line}` : ""}: ${severity} [${rule}]`,
-          `  ${message}.`,
+          `  ${sentenceOf({ message, values })}`,
           `  ${remedy}`,
         ]),
     ]),

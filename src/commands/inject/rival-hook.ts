@@ -1,10 +1,10 @@
-import { deleteHooksIn } from "../../detect/delete-hooks.ts";
+import { rivalHookIn } from "../../detect/delete-hooks.ts";
 import type { Inventory } from "../../detect/inventory.ts";
 import { exitCodes, Failure } from "../../failure.ts";
 import { displayName, nameOf } from "../../model/kube-object.ts";
 
 export function requireNoRival(inventory: Inventory): void {
-  const rival = deleteHooksIn(inventory).find(({ purpose }) => purpose === "drains" || purpose === "gates");
+  const rival = rivalHookIn(inventory);
   if (!rival) return;
   throw new Failure(
     `the chart's own hook, ${displayName(nameOf(rival.manifest))}, already ${rival.purpose} the uninstall, and the guard would run ahead of its checks`,

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { isFolder } from "../../chart/chart.ts";
 import { readText } from "../../chart/files.ts";
-import { Failure } from "../../failure.ts";
+import { Failure, messageOf } from "../../failure.ts";
 import type { Manifest } from "../../model/manifest.ts";
 import { fileOf } from "../../model/manifest-source.ts";
 import { shellWord } from "../../text.ts";
@@ -19,6 +19,8 @@ export interface LintFinding {
   line?: number;
   /** The reason given for suppressing it. */
   suppressed?: string;
+  /** The files in `ci/` that it shows with, if it does not show without them. */
+  values?: string[];
 }
 
 /** One chart's result. One that could not be linted has an error, and is never clean. */
@@ -56,6 +58,13 @@ export function findingsIn(input: LintInput): LintFinding[] {
       };
     }),
   );
+}
+
+export function errorOf(error: unknown): NonNullable<ChartResult["error"]> {
+  return {
+    message: messageOf(error),
+    remedy: error instanceof Failure ? error.remedy : "Check that this is a chart that `helm template` renders.",
+  };
 }
 
 export function fails({ severity, suppressed }: LintFinding, strict: boolean): boolean {

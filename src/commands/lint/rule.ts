@@ -9,6 +9,8 @@ export type Severity = "error" | "warning" | "note";
 export interface LintInput extends Inspection {
   config: Config;
   chart?: Chart;
+  /** As given with --kube-version, or saved. */
+  kubeVersion?: string;
   /** The chart has the guard's templates, whether or not they rendered. */
   injected?: boolean;
 }
@@ -28,5 +30,7 @@ export interface LintRule {
   remedy: string;
   /** `inject` clears it. */
   fixable?: boolean;
+  /** `inject` clears it with a choice that `--fix` leaves to the author. */
+  injectWith?: { namespaceGuard: boolean };
   check(input: LintInput): Fault[];
 }

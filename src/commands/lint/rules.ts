@@ -40,3 +40,6 @@ export const lintRules: LintRule[] = [
   hookLatestImage,
   hookNotRestricted,
 ];
+
+/** These judge what the chart ships. A file in `ci/` changes the guard's values on purpose, to try them. */
+export const rulesForDefaults: LintRule[] = [guardStale, guardOff, scopeNotEarned, namespaceUnguarded];

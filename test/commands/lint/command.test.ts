@@ -92,7 +92,7 @@ describe.concurrent("lint", () => {
     expect(log.runs[0].results[0].locations[0].physicalLocation.artifactLocation.uri).toBe(
       "my%20charts/a/templates/operator.yaml",
     );
-    expect(log.runs[0].results[1].suppressions).toEqual([{ kind: "external", justification: "by design" }]);
+    expect(log.runs[0].results).toHaveLength(1);
   });
 
   test("rendered YAML is read from stdin, and empty input is an error", async ({ expect }) => {

@@ -8,6 +8,7 @@ export const namespaceUnguarded: LintRule = {
   summary:
     "An operator watches only single namespaces, so its custom resources are likely to lie beside it. `kubectl delete namespace` runs no hook and kills the operator first. The namespace guard has limits: see namespace-guard.md.",
   remedy: "Add the namespace guard: helm finalizer-guard inject CHART --namespace-guard",
+  injectWith: { namespaceGuard: true },
   check: ({ inventory, manifests }) => {
     if (hasNamespaceGuard(manifests)) return [];
     return inventory.operators

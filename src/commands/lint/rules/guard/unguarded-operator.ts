@@ -1,24 +1,19 @@
-import { deleteHooksIn } from "../../../../detect/delete-hooks.ts";
+import { rivalHookIn } from "../../../../detect/delete-hooks.ts";
 import { splitResource } from "../../../../model/kube-object.ts";
 import { groupOf } from "../../../../model/manifest.ts";
 import { count, inWords } from "../../../../text.ts";
-import type { LintInput, LintRule } from "../../rule.ts";
-import { hookAccount } from "../hooks/hook-account.ts";
-import { hookDoesNotWait } from "../hooks/hook-does-not-wait.ts";
-import { hookMissingVerbs } from "../hooks/hook-missing-verbs.ts";
-import { hookWeights } from "../hooks/hook-weights.ts";
-import { hookWithdrawnImage } from "../hooks/hook-withdrawn-image.ts";
+import type { LintRule } from "../../rule.ts";
 
 export const unguardedOperator: LintRule = {
   id: "unguarded-operator",
   severity: "error",
   summary:
-    "Helm removes the operator and waits for nothing, so finalizers on its custom resources never run. A hand-written pre-delete hook counts as a guard if it deletes them or refuses while they exist, and has no error of its own.",
+    "Helm removes the operator and waits for nothing, so finalizers on its custom resources never run. A hand-written pre-delete hook counts as a guard if it deletes them or refuses while they exist. The rules for hooks say what is wrong with it.",
   remedy: "Add the guard: helm finalizer-guard inject CHART",
   fixable: true,
-  check: (input) => {
-    const { inventory, guards, injected } = input;
-    if ((injected && guards.length === 0) || hasSoundHook(input)) return [];
+  check: ({ inventory, guards, injected }) => {
+    // A rival that is broken has errors of its own, and a guard beside it would not mend them.
+    if ((injected && guards.length === 0) || rivalHookIn(inventory)) return [];
     const guarded = guards.flatMap(({ plan }) => plan.operators.map(({ kind, name }) => `${kind}/${name}`));
     return inventory.operators
       .filter(({ kind, name }) => !guarded.includes(`${kind}/${name}`))
@@ -44,15 +39,3 @@ export const unguardedOperator: LintRule = {
       });
   },
 };
-
-function hasSoundHook(input: LintInput): boolean {
-  const broken = [hookMissingVerbs, hookAccount, hookWeights, hookWithdrawnImage, hookDoesNotWait].flatMap((rule) =>
-    rule
-      .check(input)
-      .filter(({ severity = rule.severity }) => severity === "error")
-      .map(({ at }) => at),
-  );
-  return deleteHooksIn(input.inventory).some(
-    ({ manifest, purpose }) => ["drains", "gates"].includes(purpose) && !broken.includes(manifest),
-  );
-}
