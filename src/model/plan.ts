@@ -52,6 +52,8 @@ export interface PlannedKind {
   /** Kinds that it is named after. This weak sign counts only for objects with a finalizer. */
   namedAfter?: string[];
   storedVersion?: string;
+  /** Set, to the `kind` of its objects, if its operator is no part of the release. The role is then never `managed`. */
+  external?: string;
 }
 
 /** A kind that is not the operator's, on which it puts finalizers. Only the release's own objects of it are deleted. */
@@ -61,6 +63,8 @@ export interface Carrier {
   finalizers?: string[];
   /** The operator may update it, and nothing more shows that it sets finalizers there. */
   guessed?: boolean;
+  /** The operator has no API group and no known prefix, so only live objects can tell its finalizers. */
+  unnamed?: boolean;
 }
 
 /** All that a drain needs. It is stored in every guarded release, so a change in meaning needs a new version. */
