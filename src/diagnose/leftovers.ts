@@ -8,7 +8,7 @@ import {
   splitResource,
 } from "../model/kube-object.ts";
 import { listOf } from "../model/manifest.ts";
-import { keepPolicyOf, type Owner, ownerOf, sameOwner } from "../model/owner.ts";
+import { isSomeoneElse, keepPolicyOf, type Owner, ownerOf } from "../model/owner.ts";
 import type { WebhookConfiguration } from "./webhooks.ts";
 
 export type LeftoverReason =
@@ -83,7 +83,7 @@ function doubtAbout(
     ?.map(({ manager = "" }) => manager)
     .find((manager) => /^(kubectl|oc$|terraform|pulumi|openapi-generator)/i.test(manager));
   if (keepPolicyOf(metadata)) return { type: "kept" };
-  if (owner && !sameOwner(owner, ours)) return { type: "other-deployer", owner };
+  if (isSomeoneElse(owner, ours)) return { type: "other-deployer", owner };
   if (reference) return { type: "has-owner-reference", reference };
   if (!(Date.parse(metadata.creationTimestamp ?? "") >= since)) return { type: "older" };
   return manager ? { type: "written-by-hand", manager } : undefined;

@@ -16,7 +16,7 @@ export function describeOwner(owner: Owner): string {
     case "argocd":
       return `Argo CD application ${owner.application}`;
     case "flux":
-      return `Flux ${owner.controller} source ${owner.namespace}/${owner.name}`;
+      return `Flux ${owner.controller === "helm" ? "HelmRelease" : "Kustomization"} ${owner.namespace}/${owner.name}`;
   }
 }
 

@@ -10,12 +10,12 @@ export interface ReleaseState {
   revision: number;
   /** In milliseconds since the epoch. */
   firstDeployed: number;
+  /** Where the release was installed. Flux can store the record elsewhere. */
+  targetNamespace: string;
 }
 
 /** `namespace` is where the record lies. */
 export interface StoredRelease extends ReleaseName, ReleaseState {
-  /** Where the release was installed. Flux can store the record elsewhere. */
-  targetNamespace: string;
   /** The manifest and the hooks, as one stream of YAML. */
   text: string;
   /** The top chart's `crds/` folder. */
@@ -44,7 +44,7 @@ async function get({ name, namespace }: ReleaseName, ...words: string[]): Promis
   }
 }
 
-function parseState(line: string): ReleaseState & { targetNamespace: string } {
+function parseState(line: string): ReleaseState {
   const [status = "", revision, seconds, targetNamespace = ""] = line.trim().split(" ");
   return { status, revision: Number(revision), firstDeployed: Number(seconds) * 1000, targetNamespace };
 }
@@ -80,6 +80,7 @@ export async function readRelease(release: ReleaseName, wanted: string[] = []): 
 
 export interface ListedRelease {
   name: string;
+  /** Where it is installed, wherever its record lies. */
   namespace: string;
   revision: string;
   status: string;

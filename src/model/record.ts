@@ -1,5 +1,6 @@
 import type { Metadata, ObjectName } from "./kube-object.ts";
-import { keepPolicyOf, type Owner, ownerOf, sameOwner } from "./owner.ts";
+import { helmRelease, keepPolicyOf, type Owner, ownerOf, sameOwner, viaOf } from "./owner.ts";
+import type { Plan, ReleaseName } from "./plan.ts";
 
 /** `deleted`: Helm deletes it. `kept`: it was deployed with a resource policy. `hook`: Helm makes it, and leaves it. */
 export type RecordedAs = "deleted" | "kept" | "hook";
@@ -11,6 +12,8 @@ export interface ReleaseRecord extends Record<RecordedAs, string[]> {
    * a template that was added since `inject`. `manifests`: YAML that something other than Helm may or may not delete.
    */
   source: "helm" | "templates" | "manifests";
+  /** The HelmRelease whose labels Flux put on them. */
+  via?: ReleaseName;
 }
 
 /** Whether Helm deletes something. `maybe` blocks as `goes` does, but never widens the scope. */
@@ -53,6 +56,16 @@ export function namespacesIn({ deleted }: ReleaseRecord): string[] {
 
 export function deletedNamespaces(record: ReleaseRecord): string[] {
   return deletedOfKind(record, "", "Namespace");
+}
+
+/** Who deployed the release, given who deployed its operators. */
+export function deployerOf(
+  { record, release }: Pick<Plan, "record" | "release">,
+  owners: (Owner | undefined)[],
+): Owner {
+  // An operator that a hook made has no annotations, and under Flux a HelmRelease's labels.
+  const other = owners.find((owner) => owner && owner.deployer !== "helm" && !viaOf(release, [owner]));
+  return (record.source !== "helm" && other) || helmRelease(release, record.via ?? viaOf(release, owners));
 }
 
 /** Whether Helm does the removal. It goes by its record alone, whatever the live objects say. */

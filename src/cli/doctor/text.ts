@@ -111,6 +111,8 @@ function describeRepair(repair: Repair): string {
       return `see which are left: kubectl get ${shellWord(repair.name)} -A`;
     case "finish-uninstall":
       return `finish it: helm finalizer-guard uninstall ${shellWord(repair.release.name)} ${where(repair.release.namespace)}`;
+    case "drain-for-deployer":
+      return `drain it, and let its deployer remove it: helm finalizer-guard drain ${shellWord(repair.release.name)} ${where(repair.release.namespace)}`;
     case "roll-back":
       return `or keep it: helm rollback ${shellWord(repair.release.name)} ${repair.revision} ${where(repair.release.namespace)}`;
     case "lift-guard":

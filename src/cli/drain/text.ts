@@ -26,7 +26,8 @@ export function describeTarget(target: TargetName): string {
 
 export function headline(context: string, target: TargetName): string {
   const status = target.type === "release" ? ` (${target.status})` : "";
-  return `Context ${context}, namespace ${target.namespace}, ${describeTarget(target)}${status}`;
+  const record = target.type === "release" && target.storedIn ? `, with its record in ${target.storedIn}` : "";
+  return `Context ${context}, namespace ${target.namespace}, ${describeTarget(target)}${status}${record}`;
 }
 
 /** The objects of a plan in the order in which they go, and then those that stay. */

@@ -27,7 +27,12 @@ export class UninstallView extends DrainView implements UninstallReporter {
         break;
       case "hooks-skipped":
         this.note(
-          "warning: the chart's delete hooks are skipped, because nothing can be created in a terminating namespace",
+          `warning: the chart's delete hooks are skipped, because nothing can be created in a ${event.state} namespace (${event.namespace})`,
+        );
+        break;
+      case "flux-reinstalls":
+        this.note(
+          `warning: Flux installs it again unless HelmRelease ${event.helmRelease.namespace}/${event.helmRelease.name} is suspended or gone`,
         );
         break;
       case "helm-log":
@@ -52,7 +57,8 @@ export class UninstallView extends DrainView implements UninstallReporter {
   finished(target: TargetName, result: UninstallResult): void {
     const { status, outcome, remains, found, pruned, backup } = result;
     const name = "name" in target ? target.name : "";
-    const command = `helm finalizer-guard uninstall ${target.type === "subscription" ? "--subscription " : ""}${shellWord(name)} -n ${shellWord(target.namespace)}`;
+    const namespace = (target.type === "release" && target.storedIn) || target.namespace;
+    const command = `helm finalizer-guard uninstall ${target.type === "subscription" ? "--subscription " : ""}${shellWord(name)} -n ${shellWord(namespace)}`;
     this.say(...(outcome ? describeOutcome(outcome, command, backup) : []), ...describeSteps(target, result));
     this.results.push({
       name,

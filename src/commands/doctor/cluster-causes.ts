@@ -82,15 +82,18 @@ export function terminatingCrds({ crds, objects, namespace }: ClusterState): Dia
 export function uninstallingReleases({ releases }: ClusterState): Diagnosis[] {
   return releases
     .filter(({ status }) => status === "uninstalling")
-    .map(({ name, namespace, revision }) => ({
+    .map(({ name, namespace, revision, storedIn }) => ({
       cause: { type: "release-uninstalling", name },
       level: "stuck",
       objects: [{ kind: "Release", name, namespace }],
       evidence: [],
-      repair: [
-        { type: "finish-uninstall", release: { name, namespace } },
-        { type: "roll-back", release: { name, namespace }, revision },
-      ],
+      // Beside such a record Helm would delete or make the objects that name no namespace.
+      repair: storedIn
+        ? [{ type: "drain-for-deployer", release: { name, namespace: storedIn } }]
+        : [
+            { type: "finish-uninstall", release: { name, namespace } },
+            { type: "roll-back", release: { name, namespace }, revision },
+          ],
     }));
 }
 

@@ -1,7 +1,6 @@
 import { type Crd, crdsIn } from "../../detect/kinds/crds.ts";
 import { type DeadWebhook, findDeadWebhooks } from "../../diagnose/webhooks.ts";
 import { guardLabels, isGuardObject } from "../../guard/names.ts";
-import { type ListedRelease, listReleases } from "../../helm/releases.ts";
 import type { Client } from "../../kube/client.ts";
 import { crds, namespaces, pathOf } from "../../kube/paths.ts";
 import { type ReadFailure, readFailureOf, type Unread } from "../../kube/read-failure.ts";
@@ -10,6 +9,7 @@ import { allKinds } from "../../kube/served-kinds.ts";
 import type { KubeObject } from "../../model/kube-object.ts";
 import { labelQuery } from "../../model/selector.ts";
 import { OperatorSearch } from "./operator-search.ts";
+import { type LocatedRelease, locateReleases } from "./releases.ts";
 
 /** All that doctor reads of a cluster, or of one namespace. */
 export interface ClusterState {
@@ -23,7 +23,7 @@ export interface ClusterState {
   apiServices: KubeObject[];
   policies: KubeObject<{ paramKind?: { apiVersion?: string; kind?: string } }>[];
   deadWebhooks: DeadWebhook[];
-  releases: ListedRelease[];
+  releases: LocatedRelease[];
   operators: OperatorSearch;
   readFailures: ReadFailure[];
 }
@@ -54,13 +54,14 @@ export async function readClusterState(client: Client, namespace: string | undef
   const one = async (name: string): Promise<KubeObject[]> =>
     [(await client.find(pathOf(namespaces, undefined, name), { once: true })) ?? []].flat();
 
+  const scanning = scan(
+    client,
+    kinds,
+    namespace,
+    ({ object }) => Boolean(object.metadata.finalizers?.length) || isGuardObject(object),
+  );
   const [scanned, spaces, definitions, apiServices, policies, deadWebhooks, releases, operators] = await Promise.all([
-    scan(
-      client,
-      kinds,
-      namespace,
-      ({ object }) => Boolean(object.metadata.finalizers?.length) || isGuardObject(object),
-    ),
+    scanning,
     namespace ? orNone({ type: "namespace" }, one(namespace)) : listOf("namespaces"),
     orNone({ type: "resource", resource: crds.plural }, client.list(pathOf(crds), withoutSchema, { once: true })),
     listOf("apiservices.apiregistration.k8s.io"),
@@ -71,7 +72,14 @@ export async function readClusterState(client: Client, namespace: string | undef
       { type: "webhooks" },
       findDeadWebhooks(client, () => true),
     ),
-    orNone({ type: "releases" }, listReleases(namespace)),
+    orNone(
+      { type: "releases" },
+      locateReleases(
+        client,
+        namespace,
+        scanning.then(({ found }) => found),
+      ),
+    ),
     OperatorSearch.read(client, namespace),
   ]);
   return {

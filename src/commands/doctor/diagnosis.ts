@@ -29,7 +29,7 @@ export type Repair =
   | { type: "rescue-chart"; namespace?: string }
   | { type: "remove-finalizer"; finalizer: string; namespace?: string }
   | { type: "revive-api-service" | "revive-webhook" | "stop-converting" | "list-objects"; name: string }
-  | { type: "finish-uninstall"; release: ReleaseName }
+  | { type: "finish-uninstall" | "drain-for-deployer"; release: ReleaseName }
   | { type: "roll-back"; release: ReleaseName; revision: string }
   | { type: "lift-guard" | "delete-policies"; guard?: string }
   | { type: "delete"; resource: string; name: string; namespace?: string };

@@ -1,7 +1,7 @@
 import { mapParallel } from "../../collections.ts";
 import { guardPrefix, instanceLabel, isComponent } from "../../guard/names.ts";
 import { nameOf } from "../../model/kube-object.ts";
-import { annotatedRelease } from "../../model/owner.ts";
+import { annotatedRelease, isSomeoneElse, ownerOf } from "../../model/owner.ts";
 import type { ClusterState } from "./cluster-state.ts";
 import type { Diagnosis, Repair } from "./diagnosis.ts";
 
@@ -61,6 +61,8 @@ async function isNeeded({ metadata, spec }: ClusterState["policies"][number], st
   // Another install of the operator has policies of its own.
   return serving.some(
     ({ operator: { deployedBy } }) =>
-      !release || !deployedBy || (deployedBy.deployer === "helm" && deployedBy.namespace === release.namespace),
+      !release ||
+      !isSomeoneElse(deployedBy, ownerOf("", "", metadata)) ||
+      (deployedBy.deployer === "helm" && deployedBy.namespace === release.namespace),
   );
 }

@@ -43,10 +43,10 @@ export async function drainTarget(
   };
 }
 
-async function targetOf({ context }: Cluster, source: DrainSource): Promise<Target> {
+async function targetOf({ client, context }: Cluster, source: DrainSource): Promise<Target> {
   if ("manifest" in source)
     return manifestTarget(await readRendered(source.manifest), nameOfInput(source.manifest), source.namespace);
-  const target = await readTarget(source);
+  const target = await readTarget(client, source);
   // Only its history is kept, and what has its names now is someone else's.
   if (!target || target.stored?.status === "uninstalled") throw noSuchRelease(source, context);
   return target;

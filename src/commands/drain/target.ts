@@ -4,18 +4,20 @@ import { Failure } from "../../failure.ts";
 import { guardsIn, type RenderedGuard } from "../../guard/rendered-guard.ts";
 import { choiceFiles } from "../../guard/stored-choices.ts";
 import { parseManifests } from "../../helm/parse-manifests.ts";
-import { readRelease, type StoredRelease } from "../../helm/releases.ts";
+import { displacedRecords } from "../../helm/records.ts";
+import { type ReleaseState, readRelease, type StoredRelease } from "../../helm/releases.ts";
 import type { Client } from "../../kube/client.ts";
 import { nameOf } from "../../model/kube-object.ts";
 import { groupOf, type Manifest } from "../../model/manifest.ts";
+import { ownerOf, sameOwner, viaOf } from "../../model/owner.ts";
 import type { ReleaseName } from "../../model/plan.ts";
 import { type ReleaseRecord, recordKey } from "../../model/record.ts";
 import { readLoneSubscription } from "../../olm/lone-subscription.ts";
 import { shellWord } from "../../text.ts";
 
-/** What the user named. `namespace` is that of its objects which name none. */
+/** What the user named. `namespace` is that of its objects which name none; `storedIn` that of a record which lies elsewhere. */
 export type TargetName =
-  | { type: "release"; name: string; namespace: string; status: string }
+  | { type: "release"; name: string; namespace: string; status: string; storedIn?: string }
   | { type: "subscription"; name: string; namespace: string }
   | { type: "manifests"; input: string; namespace: string };
 
@@ -31,10 +33,30 @@ export interface Target {
   since?: number;
 }
 
-/** Nothing if there is no such release. */
-export async function readTarget(release: ReleaseName): Promise<Target | undefined> {
-  const stored = await readRelease(release, choiceFiles);
+/** The release whose record lies in that namespace, or else the one that is installed there. Nothing if there is none. */
+export async function readTarget(client: Client, release: ReleaseName): Promise<Target | undefined> {
+  const beside = await readRelease(release, choiceFiles);
+  if (beside) return releaseTarget(beside);
+  const named = await displacedRecords(client, ({ name }) => name === release.name);
+  const record = onlyRecordOf(release, named);
+  const stored = record && (await readRelease(record, choiceFiles));
   return stored && releaseTarget(stored);
+}
+
+/** Of records with the release's name, that which was installed in its namespace. A kept history gives way to a living one. */
+export function onlyRecordOf(
+  { name, namespace }: ReleaseName,
+  named: (ReleaseName & ReleaseState)[],
+): ReleaseName | undefined {
+  const all = named.filter(({ targetNamespace }) => targetNamespace === namespace);
+  const living = all.filter(({ status }) => status !== "uninstalled");
+  const places = (living.length > 0 ? living : all).map((record) => record.namespace);
+  if (places.length > 1)
+    throw new Failure(
+      `release ${name} of namespace ${namespace} has records in ${places.join(" and ")}`,
+      "Give -n the namespace of the record that you mean.",
+    );
+  return places[0] ? { name, namespace: places[0] } : undefined;
 }
 
 export function releaseTarget(stored: StoredRelease): Target {
@@ -43,7 +65,13 @@ export function releaseTarget(stored: StoredRelease): Target {
   const manifests = [...from(stored.text, false), ...from(stored.crds, true)];
   const { name, namespace, status, targetNamespace, firstDeployed } = stored;
   return {
-    name: { type: "release", name, namespace, status },
+    name: {
+      type: "release",
+      name,
+      namespace: targetNamespace,
+      status,
+      storedIn: namespace === targetNamespace ? undefined : namespace,
+    },
     release: { name, namespace: targetNamespace },
     stored,
     manifests,
@@ -87,6 +115,7 @@ export function recordOf({ manifests, name, release }: Target): ReleaseRecord {
     deleted: [],
     kept: [],
     hook: [],
+    via: labelledFor(release, manifests.filter(goesWithRelease)),
   };
   for (const manifest of manifests) {
     const object = { ...nameOf(manifest), namespace: manifest.metadata.namespace ?? release.namespace };
@@ -96,9 +125,15 @@ export function recordOf({ manifests, name, release }: Target): ReleaseRecord {
   return record;
 }
 
+/** Flux labels all of a release's objects. A chart may give some the labels of any HelmRelease. */
+function labelledFor(release: ReleaseName, manifests: Manifest[]): ReleaseName | undefined {
+  const owners = manifests.map((manifest) => ownerOf(groupOf(manifest), manifest.kind, manifest.metadata));
+  return owners.every((owner) => sameOwner(owner, owners[0])) ? viaOf(release, owners) : undefined;
+}
+
 export function noSuchRelease({ name, namespace }: ReleaseName, context: string): Failure {
   return new Failure(
     `there is no release ${name} in namespace ${namespace} of context ${context}`,
-    `Check -n and --kube-context. For what an earlier uninstall left stuck: helm finalizer-guard doctor -n ${shellWord(namespace)}`,
+    `Check -n and --kube-context; under Flux, try the namespace of its HelmRelease. For what an earlier uninstall left stuck: helm finalizer-guard doctor -n ${shellWord(namespace)}`,
   );
 }

@@ -33,7 +33,7 @@ export async function policiesForRelease(
   configFile: string | undefined,
 ): Promise<object[]> {
   const config = configAt(configFile);
-  const target = await readTarget(release);
+  const target = await readTarget(client, release);
   if (!target) throw noSuchRelease(release, context);
   const { inventory: found, plan, installations } = await makeEnginePlan(client, target, {});
   const choices = choicesFor(config, target.guards, found);

@@ -6,8 +6,8 @@ import { configMaps, pathOf } from "../../kube/paths.ts";
 import { remove } from "../../kube/removal.ts";
 import { withServedKinds } from "../../kube/served-kinds.ts";
 import { limits } from "../../limits.ts";
-import type { Manifest } from "../../model/manifest.ts";
-import { isTerminating } from "./namespace.ts";
+import { hookEvents, type Manifest } from "../../model/manifest.ts";
+import { type ClosedState, closedState } from "./namespace.ts";
 
 export interface HelmFlags {
   hooks?: boolean;
@@ -27,8 +27,28 @@ export interface HelmUninstall {
   timeoutSeconds: number;
   /** The guard's and the chart's own. */
   deleteHooks: Manifest[];
-  /** The names of the ConfigMaps that make the guard's Jobs delete nothing. */
-  standDowns: string[];
+  /** The ConfigMaps that make the guard's Jobs delete nothing. Each lies beside its Job. */
+  standDowns: StandDown[];
+}
+
+interface StandDown {
+  name: string;
+  namespace: string;
+}
+
+export interface HooksSkipped {
+  type: "hooks-skipped";
+  namespace: string;
+  state: ClosedState;
+}
+
+export function isDeleteHook(manifest: Manifest): boolean {
+  return hookEvents(manifest).some((event) => event.endsWith("-delete"));
+}
+
+/** Helm runs all delete hooks or none, and the guard's alone are not worth running. */
+export function wantsHooks(flags: HelmFlags, deleteHooks: Manifest[]): boolean {
+  return flags.hooks !== false && deleteHooks.some((hook) => !isGuardObject(hook));
 }
 
 /**
@@ -38,13 +58,14 @@ export interface HelmUninstall {
 export async function runHelm(
   client: Client,
   { stored, namespace, flags, timeoutSeconds, deleteHooks, standDowns }: HelmUninstall,
-  onEvent: (event: { type: "hooks-skipped" } | { type: "helm-log"; text: string }) => void,
+  onEvent: (event: HooksSkipped | { type: "helm-log"; text: string }) => void,
 ): Promise<void> {
   await requireSameRevision(stored);
-  const othersRun = flags.hooks !== false && deleteHooks.some((hook) => !isGuardObject(hook));
-  const cannotRun = othersRun && (await isTerminating(client, namespace));
-  if (cannotRun) onEvent({ type: "hooks-skipped" });
-  const withHooks = othersRun && !cannotRun;
+  const othersRun = wantsHooks(flags, deleteHooks);
+  const places = [namespace, ...standDowns.map((standDown) => standDown.namespace)];
+  const skipped = othersRun ? await firstClosed(client, places) : undefined;
+  if (skipped) onEvent(skipped);
+  const withHooks = othersRun && !skipped;
   // Helm's timeout counts anew for each wait: before, for and after every hook, and for --wait.
   const mostSeconds = (3 * deleteHooks.length + 1) * timeoutSeconds + limits.helmSeconds;
   // Helm cannot skip one hook.
@@ -62,7 +83,7 @@ export async function runHelm(
   // An earlier hook that failed may have left its Job, perhaps still running.
   await removeGuardObjects(client, deleteHooks.filter(isGuardObject), namespace);
   try {
-    if (withHooks) for (const name of standDowns) await writeStandDown(client, namespace, name, expires);
+    if (withHooks) for (const standDown of standDowns) await writeStandDown(client, standDown, expires);
     await uninstallRelease(
       stored,
       passed.filter((flag) => typeof flag === "string"),
@@ -70,12 +91,20 @@ export async function runHelm(
     );
   } finally {
     if (withHooks)
-      for (const name of standDowns)
-        await remove(client, pathOf(configMaps, namespace, name), undefined).catch(() => false);
+      for (const standDown of standDowns)
+        await remove(client, pathOf(configMaps, standDown.namespace, standDown.name), undefined).catch(() => false);
   }
 }
 
-async function writeStandDown(client: Client, namespace: string, name: string, expires: string): Promise<void> {
+async function firstClosed(client: Client, places: string[]): Promise<HooksSkipped | undefined> {
+  for (const namespace of new Set(places)) {
+    const state = await closedState(client, namespace);
+    if (state) return { type: "hooks-skipped", namespace, state };
+  }
+  return undefined;
+}
+
+async function writeStandDown(client: Client, { name, namespace }: StandDown, expires: string): Promise<void> {
   const labels = componentLabels("stand-down");
   await remove(client, pathOf(configMaps, namespace, name), undefined);
   await client.request("POST", pathOf(configMaps, namespace), {

@@ -13,15 +13,33 @@ import { remove } from "../../kube/removal.ts";
 import { type ListedObject, scan } from "../../kube/scan.ts";
 import { allKinds } from "../../kube/served-kinds.ts";
 import { displayName, type KubeObject, nameOf, splitResource } from "../../model/kube-object.ts";
-import { helmRelease, isHookObject, keepPolicyOf, type Owner, ownerOf, sameOwner } from "../../model/owner.ts";
+import {
+  helmRelease,
+  isHookObject,
+  isSomeoneElse,
+  keepPolicyOf,
+  type Owner,
+  ownerOf,
+  sameOwner,
+} from "../../model/owner.ts";
 import { type ReleaseRecord, recordedAs } from "../../model/record.ts";
 import { isSubscription } from "../../olm/resources.ts";
 import { recordOf, type Target } from "../drain/target.ts";
 import { type LeftoverSearch, strandedBy } from "./leftover-search.ts";
 
+export type ClosedState = "terminating" | "deleted";
+
+/** Why nothing can be created in a namespace. One that may not be read counts as open. */
+export async function closedState(client: Client, name: string): Promise<ClosedState | undefined> {
+  const state = client.find(pathOf(namespaces, undefined, name), { once: true }).then((found) => {
+    if (!found) return "deleted";
+    return found.metadata.deletionTimestamp ? "terminating" : undefined;
+  });
+  return tolerate(state, 403);
+}
+
 export async function isTerminating(client: Client, name: string): Promise<boolean> {
-  const found = await tolerate(client.find(pathOf(namespaces, undefined, name), { once: true }), 403);
-  return found?.metadata.deletionTimestamp !== undefined;
+  return (await closedState(client, name)) === "terminating";
 }
 
 /** The namespace of `--delete-namespace`, as it was when the run began. */
@@ -56,7 +74,8 @@ function claimOn({ kind, object }: ListedObject, targets: Target[], records: Rel
   const recorded = records.map((record) => recordedAs(record, group, nameOf(object))).find(Boolean);
   if (keepPolicyOf(metadata) || recorded === "kept") return { type: "kept" };
   if (isOurs || (recorded && owner?.deployer !== "helm") || metadata.ownerReferences?.length) return undefined;
-  if (owner) return { type: "other-deployer", owner };
+  if (owner && targets.every(({ release }, index) => isSomeoneElse(owner, helmRelease(release, records[index]?.via))))
+    return { type: "other-deployer", owner };
   // The hooks of earlier revisions are in no record, so here a label has to do.
   const instance = metadata.labels?.[instanceLabel] ?? metadata.labels?.release;
   if (

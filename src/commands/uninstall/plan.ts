@@ -1,5 +1,6 @@
 import type { DrainEvent } from "../../drain/outcome.ts";
 import { exitCodes, Failure } from "../../failure.ts";
+import { recordResource } from "../../helm/records.ts";
 import type { Right } from "../../kube/access.ts";
 import type { Client } from "../../kube/client.ts";
 import type { Cluster } from "../../kube/cluster.ts";
@@ -14,6 +15,7 @@ import { shellWord } from "../../text.ts";
 import { makeEnginePlan } from "../drain/engine-plan.ts";
 import { type DrainPlan, isClear, planDrain } from "../drain/plan.ts";
 import { goingObjects, type Target } from "../drain/target.ts";
+import { type HelmFlags, isDeleteHook, wantsHooks } from "./helm-uninstall.ts";
 import { findLeftovers } from "./leftover-search.ts";
 import { requireDisposable } from "./namespace.ts";
 import { leftoverSearchOf, type Step, stepsAfterDrain, type UninstallOptions } from "./steps.ts";
@@ -51,6 +53,7 @@ export async function planUninstall(
       throw noSuchSubscription(target.name.name, target.name.namespace);
   }
 
+  await requireHelmFindsAll(client, target, options);
   const namespaces = options.namespace ? [options.namespace.name] : [];
   const laterRights = [
     ...(await rightsOfHelm(client, target)),
@@ -71,32 +74,34 @@ export async function planUninstall(
   return { drain, steps: stepsAfterDrain({ target, plan, installations, bundle, before, afterHelm }, options), policy };
 }
 
-async function rightsOfHelm(client: Client, target: Target): Promise<Right[]> {
-  const { namespace } = target.release;
-  const storage = {
-    "": "secrets",
-    secret: "secrets",
-    secrets: "secrets",
-    configmap: "configmaps",
-    configmaps: "configmaps",
-  }[process.env.HELM_DRIVER ?? ""];
-  const going = await withServedKinds(client, goingObjects(target));
-  const unplaced = going.find(({ kind, manifest }) => kind.namespaced && !manifest.metadata.namespace)?.manifest;
-  const { name = "", namespace: recordNamespace = namespace } = target.stored ?? {};
-  if (unplaced && recordNamespace !== namespace)
+/** The Helm CLI takes the record's namespace for that of every object and hook that names none. */
+async function requireHelmFindsAll(client: Client, target: Target, flags: HelmFlags): Promise<void> {
+  const { stored, release, manifests } = target;
+  if (!stored || stored.namespace === release.namespace) return;
+  const hooks = manifests.filter(isDeleteHook);
+  const touched = await withServedKinds(client, [...goingObjects(target), ...(wantsHooks(flags, hooks) ? hooks : [])]);
+  const unplaced = touched.find(({ kind, manifest }) => kind.namespaced && !manifest.metadata.namespace)?.manifest;
+  if (unplaced)
     throw new Failure(
-      `release ${name} is installed in ${namespace}, and its record lies in ${recordNamespace}. Helm would look for ${displayName(nameOf(unplaced))} there`,
-      `Nothing was deleted. Drain it, and let its deployer remove it: helm finalizer-guard drain ${shellWord(name)} -n ${shellWord(recordNamespace)}`,
+      `release ${release.name} is installed in ${release.namespace}, and its record lies in ${stored.namespace}. Helm would look for ${displayName(nameOf(unplaced))} there`,
+      `Nothing was deleted. Drain it, and let its deployer remove it: helm finalizer-guard drain ${shellWord(release.name)} -n ${shellWord(stored.namespace)}`,
       exitCodes.refused,
     );
+}
+
+async function rightsOfHelm(client: Client, target: Target): Promise<Right[]> {
+  const { namespace } = target.release;
+  const storage = recordResource();
+  const going = await withServedKinds(client, goingObjects(target));
   const ofObjects = going.map(({ kind, manifest }) => ({
     verb: "delete",
     resource: kind.resource,
     namespace: kind.namespaced ? (manifest.metadata.namespace ?? namespace) : undefined,
   }));
+  const { stored } = target;
   const ofRecord =
-    target.stored && storage
-      ? ["update", "delete"].map((verb) => ({ verb, resource: storage, namespace: recordNamespace }))
+    stored && storage
+      ? ["update", "delete"].map((verb) => ({ verb, resource: storage, namespace: stored.namespace }))
       : [];
   return [...ofObjects, ...ofRecord];
 }

@@ -7,6 +7,7 @@ import type { Obstacle } from "../../olm/removal.ts";
 import type { DrainQuestion, DrainReporter } from "../drain/reporter.ts";
 import type { TargetName } from "../drain/target.ts";
 import type { RemainingObject } from "./await-removal.ts";
+import type { HooksSkipped } from "./helm-uninstall.ts";
 import type { AnyLeftover, Leftovers } from "./leftover-search.ts";
 
 export type UninstallQuestion =
@@ -15,7 +16,8 @@ export type UninstallQuestion =
 export type UninstallEvent =
   | DrainEvent
   | { type: "release-absent" | "record-replaced"; release: ReleaseName }
-  | { type: "hooks-skipped" }
+  | { type: "flux-reinstalls"; helmRelease: ReleaseName }
+  | HooksSkipped
   | { type: "helm-log"; text: string }
   /** Of a run that finds only the wait for the namespace left to do. */
   | { type: "namespace-remains"; namespace: TerminatingNamespace };

@@ -2,14 +2,15 @@ import { unique } from "../../collections.ts";
 import type { Snapshot } from "../../drain/decide/snapshot.ts";
 import type { ReleaseState, StoredRelease } from "../../helm/releases.ts";
 import type { Item } from "../../model/item.ts";
-import { hookEvents, isKind, type Manifest } from "../../model/manifest.ts";
+import { isKind, type Manifest } from "../../model/manifest.ts";
 import type { Operator } from "../../model/operator.ts";
+import { helmRelease } from "../../model/owner.ts";
 import type { Plan, ReleaseName } from "../../model/plan.ts";
 import type { Installation } from "../../olm/installation.ts";
 import { accountsOfCsvs } from "../../olm/permissions.ts";
 import type { DrainRequest } from "../drain/plan.ts";
 import { goingObjects, type Target } from "../drain/target.ts";
-import type { HelmFlags, HelmUninstall } from "./helm-uninstall.ts";
+import { type HelmFlags, type HelmUninstall, isDeleteHook } from "./helm-uninstall.ts";
 import type { LeftoverSearch } from "./leftover-search.ts";
 import type { NamespaceToDelete } from "./namespace.ts";
 
@@ -57,7 +58,9 @@ export function stepsAfterDrain(facts: StepFacts, options: UninstallOptions): St
     { type: "clear-leftovers", search, prune: options.prune ?? false },
   );
   if (options.namespace) steps.push({ type: "delete-namespace", namespace: options.namespace, search, ask: !before });
-  else if (stored && !options.keepHistory) steps.push({ type: "remove-record", stored });
+  // A record goes with the namespace that it lies in.
+  if (stored && !options.keepHistory && stored.namespace !== options.namespace?.name)
+    steps.push({ type: "remove-record", stored });
   return steps;
 }
 
@@ -74,8 +77,11 @@ function helmUninstallOf(
     namespace: release.namespace,
     flags: { hooks, cascade, wait, waitStrategy, description },
     timeoutSeconds,
-    deleteHooks: manifests.filter((manifest) => hookEvents(manifest).some((event) => event.endsWith("-delete"))),
-    standDowns: guards.map(({ plan }) => plan.hook.standDown),
+    deleteHooks: manifests.filter(isDeleteHook),
+    standDowns: guards.map(({ plan: { hook } }) => ({
+      name: hook.standDown,
+      namespace: hook.namespace ?? release.namespace,
+    })),
   };
 }
 
@@ -93,7 +99,7 @@ export function leftoverSearchOf({ target, plan, installations, bundle, before }
       accounts: unique([...inRelease("ServiceAccount"), ...accountsOfCsvs(installations)]),
       services: inRelease("Service"),
       since: target.since ?? Math.min(...created),
-      ours: before?.ours,
+      ours: before?.ours ?? helmRelease(plan.release, plan.record.via),
     },
     finalizers: unique(before?.items.flatMap(({ finalizers, bystander }) => (bystander ? [] : finalizers)) ?? []),
     operators: before?.operators ?? [],

@@ -79,6 +79,8 @@ export async function uninstall(
     const plan = await planFor(target);
     const ending = present(target, plan);
     if (ending) return ending;
+    const { via } = recordOf(target);
+    if (via) reporter.progress({ type: "flux-reinstalls", helmRelease: via });
     const result = await applyUninstall(cluster, plan, reporter, backupFor(request, subscription ?? target.release));
     reporter.finished(target.name, result);
     if (result.status !== "uninstalled") return result.status;
@@ -95,7 +97,7 @@ async function findReleases(
 ): Promise<Target[]> {
   const targets: Target[] = [];
   for (const release of uniqueBy(releases, ({ name, namespace }) => `${namespace}/${name}`)) {
-    const target = await readTarget(release);
+    const target = await readTarget(client, release);
     if (target) targets.push(target);
     else if (ignoreNotFound || (deleteNamespace && (await isTerminating(client, release.namespace))))
       reporter.progress({ type: "release-absent", release });

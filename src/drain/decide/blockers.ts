@@ -2,7 +2,7 @@ import { groupBy } from "../../collections.ts";
 import { type Holder, holderKindOf, type Item } from "../../model/item.ts";
 import type { ObjectName } from "../../model/kube-object.ts";
 import type { Peer } from "../../model/operator.ts";
-import { sameOwner } from "../../model/owner.ts";
+import { isSomeoneElse, sameOwner } from "../../model/owner.ts";
 import type { Plan } from "../../model/plan.ts";
 import { isHelms, isOtherRelease } from "../../model/record.ts";
 import type { Link } from "./links.ts";
@@ -40,7 +40,7 @@ export function harmsOf(plan: Plan, snapshot: Snapshot, judgements: Judgement[],
 
   const destruction = ({ item, older, ownersGo, reason }: Judgement): HarmCause | undefined => {
     // Every namespace holds objects that are nobody's, such as its default account.
-    const claimed = !item.bystander || item.keep || (item.deployedBy && !sameOwner(item.deployedBy, snapshot.ours));
+    const claimed = !item.bystander || item.keep || isSomeoneElse(item.deployedBy, snapshot.ours);
     const holder = deletedWith(snapshot, item, "goes", "maybe");
     if (holder === "crd" || (holder && claimed)) return { type: "holder-goes", holder };
     if (holders.has(`crd ${item.resource}`)) return { type: "holder-owned", holder: "crd" };

@@ -1,6 +1,6 @@
 import { type Item, isHeld } from "../../model/item.ts";
 import type { OwnerReference } from "../../model/kube-object.ts";
-import { type Owner, sameOwner } from "../../model/owner.ts";
+import { isSomeoneElse, type Owner, sameOwner } from "../../model/owner.ts";
 import type { Plan } from "../../model/plan.ts";
 import { isHelms, isOtherRelease, type RecordedAs } from "../../model/record.ts";
 import { type ObjectFacts, type OwnerFacts, ownersAll } from "./object-facts.ts";
@@ -102,7 +102,8 @@ export function judge(plan: Plan, snapshot: Snapshot, memory?: Partial<Memory>):
 
 /** Under Helm only the record tells. An object that a hook made says that, but not whose hook it was. */
 function isOwn({ record }: Plan, ours: Owner, { deployedBy, hook }: Item, recorded: RecordedAs | undefined): boolean {
-  if (!isHelms(record, ours)) return deployedBy ? sameOwner(deployedBy, ours) : recorded !== undefined;
+  if (!isHelms(record, ours))
+    return sameOwner(deployedBy, ours) || (recorded !== undefined && !isSomeoneElse(deployedBy, ours));
   return !isOtherRelease(deployedBy, ours) && (recorded === "deleted" || (recorded === "hook" && hook));
 }
 

@@ -3,9 +3,8 @@ import type { Client } from "../../kube/client.ts";
 import type { ServedKind } from "../../kube/discovery.ts";
 import { type Item, toItem } from "../../model/item.ts";
 import { type KubeObject, type ObjectName, splitResource } from "../../model/kube-object.ts";
-import { helmRelease } from "../../model/owner.ts";
 import type { Plan } from "../../model/plan.ts";
-import { deletedCrds, type ReleaseRecord, recordedAs } from "../../model/record.ts";
+import { deletedCrds, deployerOf, type ReleaseRecord, recordedAs } from "../../model/record.ts";
 import { type Assessment, assess } from "../decide/assess.ts";
 import { judge, type Memory } from "../decide/judge.ts";
 import { kindOf, recordOfItem, type Snapshot, serving } from "../decide/snapshot.ts";
@@ -92,8 +91,10 @@ export class Observer {
   private async operatorsObjects(client: Client): Promise<Snapshot> {
     const { plan, lister } = this;
     const operators = await findOperators(client, plan);
-    const deployer = operators.find(({ deployedBy }) => deployedBy && deployedBy.deployer !== "helm")?.deployedBy;
-    const ours = (plan.record.source !== "helm" && deployer) || helmRelease(plan.release);
+    const ours = deployerOf(
+      plan,
+      operators.map(({ deployedBy }) => deployedBy),
+    );
     const read = (kind: ServedKind, object: KubeObject): Item => {
       const item = toItem(kind, object);
       this.options.onObject?.(item, object);

@@ -17,6 +17,8 @@ test.for([
   ["with any resource policy", annotated("helm.sh/resource-policy", "other"), {}, "keep"],
   ["the release's, with a resource policy", ofRelease("rel", { "helm.sh/resource-policy": "keep" }), {}, "keep"],
   ["with Delete=false", annotated("argocd.argoproj.io/sync-options", "Prune=false, Delete=false"), {}, "keep"],
+  ["with Delete=confirm", annotated("argocd.argoproj.io/sync-options", "Delete=confirm,Replace=true"), {}, "keep"],
+  ["with only Prune=confirm", annotated("argocd.argoproj.io/sync-options", "Prune=confirm"), {}, "delete"],
   ["with only Prune=false", annotated("argocd.argoproj.io/sync-options", "Prune=false"), {}, "delete"],
   ["with pruning disabled", annotated("kustomize.toolkit.fluxcd.io/prune", "disabled"), {}, "keep"],
   ["of an excluded kind", ofRelease(), { kinds: { Topic: { role: "excluded" } } }, "keep"],

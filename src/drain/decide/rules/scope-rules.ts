@@ -1,4 +1,4 @@
-import { sameOwner } from "../../../model/owner.ts";
+import { isSomeoneElse } from "../../../model/owner.ts";
 import { isOtherRelease } from "../../../model/record.ts";
 import { selects } from "../../../model/selector.ts";
 import { ownersAll } from "../object-facts.ts";
@@ -27,9 +27,7 @@ export const scopeRules: VerdictRule[] = [
     id: "other-deployer",
     rule: (facts) => {
       const owner = facts.item.deployedBy;
-      return owner && !sameOwner(owner, facts.snapshot.ours)
-        ? notOurs(facts, { type: "other-deployer", owner })
-        : undefined;
+      return isSomeoneElse(owner, facts.snapshot.ours) ? notOurs(facts, { type: "other-deployer", owner }) : undefined;
     },
   },
   {
