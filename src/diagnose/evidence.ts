@@ -1,7 +1,7 @@
 import { distinct } from "../collections.ts";
 import { messageOf } from "../failure.ts";
 import type { Client } from "../kube/client.ts";
-import { endpoint, pathOf, pathOfItem } from "../kube/paths.ts";
+import { events, pathOf, pathOfItem } from "../kube/paths.ts";
 import type { Item } from "../model/item.ts";
 import type { Condition, KubeObject } from "../model/kube-object.ts";
 import type { DeadWebhook } from "./webhooks.ts";
@@ -47,7 +47,7 @@ export function failingConditions(object: KubeObject | undefined): Evidence[] {
 export async function evidenceOn(client: Client, item: Item): Promise<Evidence[]> {
   const query = { fieldSelector: `involvedObject.uid=${item.uid},type=Warning` };
   const warnings = client.list(
-    pathOf(endpoint("v1", "events"), item.namespace ?? "default"),
+    pathOf(events, item.namespace ?? "default"),
     (event: Condition): Evidence => ({ type: "event", event: essenceOf(event) }),
     { query, once: true },
   );
@@ -55,7 +55,7 @@ export async function evidenceOn(client: Client, item: Item): Promise<Evidence[]
     orUnreadable("status", client.find(pathOfItem(item), { once: true }).then(failingConditions)),
     orUnreadable(
       "events",
-      warnings.then((events) => distinct(events).slice(-3)),
+      warnings.then((all) => distinct(all).slice(-3)),
     ),
   ]);
   return found.flat();

@@ -21,7 +21,7 @@ export interface StuckReport {
   total: number;
   /** Objects that were not deleted because their turn never came. */
   untouched: number;
-  operators: { operator: ObjectName; state: "ready" | "not ready" | "gone"; evidence: Evidence[] }[];
+  operators: { operator: ObjectName; state: "ready" | "not ready" | "gone" | "unreadable"; evidence: Evidence[] }[];
   webhooks: Evidence[];
 }
 
@@ -45,7 +45,8 @@ export async function reportOn(
         ({ name, kind, namespace }) =>
           name === planned.name && kind === planned.kind && namespace === planned.namespace,
       );
-      if (!operator) return { operator: planned, state: "gone", evidence: [] };
+      if (!operator || planned.unread)
+        return { operator: planned, state: operator ? "unreadable" : "gone", evidence: [] };
       return {
         operator: planned,
         state: operator.ready ? "ready" : "not ready",

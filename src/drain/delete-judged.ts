@@ -1,3 +1,4 @@
+import { tolerate } from "../kube/api-error.ts";
 import { type Client, metadataAccept } from "../kube/client.ts";
 import { pathOfItem } from "../kube/paths.ts";
 import { remove } from "../kube/removal.ts";
@@ -16,8 +17,10 @@ export async function deleteJudged(
 ): Promise<"deleted" | "gone" | "changed"> {
   const path = pathOfItem(item);
   if (await remove(client, path, item.uid, { resourceVersion: item.resourceVersion, orphan })) return "deleted";
-  const live = await client.find(path, { accept: metadataAccept() });
-  if (!live) return "gone";
+  const reading = client.find(path, { accept: metadataAccept() }).then((found) => found ?? ("gone" as const));
+  // Who may only list it sees it anew in the next look.
+  const live = (await tolerate(reading, 403)) ?? "changed";
+  if (typeof live === "string") return live;
   if (groundsOf(toItem(item, live)) !== groundsOf(item)) return "changed";
   // Its operator may write its status faster than a version can be read and sent back.
   return (await remove(client, path, item.uid, { orphan })) ? "deleted" : "gone";

@@ -119,6 +119,8 @@ export function describeReason(reason: Reason): string {
         unwatched: "no operator of this release watches it",
         older: "it is older than this release",
         "older-dependent": "it is older than this release",
+        "may-not-delete": "the hook's account may not delete it",
+        "not-shown-own": "nothing that the hook may read shows that Helm installed it",
         "no-finalizer": "it has no finalizer, so it cannot hang",
       }[reason.type];
   }
@@ -155,7 +157,7 @@ export function describeRemedy(remedy: Remedy, command: string): string {
     case "examine-object":
       return `see why it stays: ${kubectlOn("describe", remedy.item.resource, remedy.item)}`;
     case "delete-object":
-      return `move or delete them: ${kubectlOn("delete", remedy.item.resource, remedy.item)}`;
+      return `if they may go, delete them while the operator runs: ${kubectlOn("delete", remedy.item.resource, remedy.item)}`;
     case "deploy-keep":
       return `upgrade the release so that its chart gives ${displayName(remedy.item)} the annotation ${resourcePolicy}: keep`;
     case "disown":

@@ -43,6 +43,6 @@ function waysPast({ item, cause }: Harm, ours: Owner): Remedy[] {
 }
 
 /** Whether it takes the plugin's own command, which has flags that the hook lacks. */
-export function needsPlugin({ type }: Remedy): boolean {
+export function needsPlugin({ type }: { type: string }): boolean {
   return type === "widen-scope" || type === "allow-stranding";
 }

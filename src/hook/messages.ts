@@ -1,43 +1,142 @@
+import { groupBy } from "../collections.ts";
 import { kubectlOn } from "../diagnose/kubectl.ts";
-import { describeRemedy } from "../drain/messages.ts";
-import type { Outcome } from "../drain/outcome.ts";
-import { needsPlugin, remediesFor } from "../drain/remedies.ts";
-import type { HookPlan, ReleaseName } from "../model/plan.ts";
-import { shellWord } from "../text.ts";
+import { describeItem, firstLines } from "../diagnose/messages.ts";
+import { inSteps } from "../drain/decide/schedule.ts";
+import { describeRemedy, describeTrouble, describeVerdict, describeWarnings } from "../drain/messages.ts";
+import { Failure, messageOf } from "../failure.ts";
+import type { Item } from "../model/item.ts";
+import { type HookPlan, hookNamespace } from "../model/plan.ts";
+import { printable, shellWord } from "../text.ts";
+import { type Ending, exitCodeOf } from "./ending.ts";
+import type { Situation } from "./situation.ts";
 import type { StandDownReason } from "./stand-down.ts";
+import { type Driver, driverOf, type Way, waysOn } from "./ways-on.ts";
 
-/** A failed hook leaves the release `uninstalling`, where upgrades fail, so every way out is spelled out. */
-export function waysOn({ release, hook, policy }: HookPlan, outcome?: Outcome): string[] {
-  const name = shellWord(release.name);
-  const namespace = `-n ${shellWord(release.namespace)}`;
-  const client = `helm finalizer-guard uninstall ${name} ${namespace}${policy.dryRun ? " --no-dry-run" : ""}`;
-  const longer = `wait longer: ${client} --timeout 30m (the hook waits finalizerGuard.timeoutSeconds=${policy.timeoutSeconds}; raise Helm's --timeout with it)`;
-  const remedies = outcome ? remediesFor(outcome) : [];
-  return [
-    'The release is now "uninstalling". Ways on:',
-    ...[
-      ...remedies.map((remedy) => describeRemedy(remedy, client)),
-      ...(policy.dryRun ? [] : [`with the cause cleared, uninstall again: helm uninstall ${name} ${namespace}`]),
-      ...(outcome?.status === "stuck" ? [longer] : []),
-      ...(remedies.some(needsPlugin) ? [] : [`drain from your machine: ${client} --scope ${policy.scope}`]),
-      `skip the guard, and risk stuck objects: helm uninstall ${name} ${namespace} --no-hooks`,
-      `keep the release: helm rollback ${name} ${hook.revision} ${namespace}`,
-    ].map((line) => `- ${line}`),
-  ];
+/** The kubelet's limit for a termination message. */
+const briefBytes = 4096;
+
+/** The `log` ends with the verdict. The `brief` starts with it, and has the first object and the first ways on. */
+export function describeEnding(plan: HookPlan, situation: Situation, ending: Ending): { log: string[]; brief: string } {
+  const verdict = `finalizer-guard ${describeResult(plan, ending)}`;
+  const driver = driverOf(plan, situation);
+  const ways = exitCodeOf(ending)
+    ? waysOn(plan, ending, driver).map((way) => `- ${describeWay(way, plan, driver)}`)
+    : [];
+  const heading = driver.type === "argocd" ? "Ways on:" : 'The release is now "uninstalling". Ways on:';
+  const { notes, objects } = describeDetails(ending);
+  return {
+    log: [...notes, ...objects, ...(ways.length > 0 ? [heading] : []), ...ways, verdict],
+    brief: fitting([verdict, ...ways.slice(0, 3)], objects.slice(0, 4)),
+  };
 }
 
-export function describeStandDown(reason: StandDownReason, { namespace }: ReleaseName): string {
-  const optIn = "Set finalizerGuard.argocd=true to drain when an Argo CD application is deleted";
-  switch (reason.type) {
-    case "job-deleted":
-      return "its Job is being deleted";
-    case "drained-already":
-      return "the release is drained already";
-    case "applied-as-yaml":
-      return `the chart was applied as plain YAML, so this is no uninstall. If it is one, first run: ${kubectlOn("delete", "configmap", { name: reason.configMap, namespace })}`;
-    case "started-by-argocd":
-      return `Argo CD started it. ${optIn}`;
-    case "not-installed-by-helm":
-      return `Helm did not install the operator, so this is no Helm uninstall. ${optIn}`;
+/** A command that is cut short may name another object, so only whole ones are kept. */
+function fitting([verdict = "", ...ways]: string[], objects: string[]): string {
+  const cut = (line: string): string => Buffer.from(printable(line)).subarray(0, 500).toString();
+  const lines = [cut(verdict), ...objects.map(cut), ...ways.map(printable)];
+  while (Buffer.byteLength(lines.join("\n")) > briefBytes) lines.pop();
+  return lines.join("\n");
+}
+
+function describeDetails(ending: Ending): { notes: string[]; objects: string[] } {
+  if (ending.type !== "outcome") return { notes: [], objects: [] };
+  const { outcome, plan } = ending;
+  const { going, schedule } = outcome.assessment;
+  const planned = outcome.status === "planned" ? inSteps(going, schedule).flat() : [];
+  const narrowed = "the operator's account may not read enough to delete more than the release's own objects";
+  return {
+    notes: [...(plan.rights?.only ? [narrowed] : []), ...describeWarnings(outcome)],
+    objects: [
+      ...firstLines(planned, ({ item, verdict }) => `would ${verdict} ${describeItem(item)}`),
+      ...describeTrouble(outcome),
+    ],
+  };
+}
+
+export function describeError(error: unknown): string {
+  return `failed: ${messageOf(error)}${error instanceof Failure ? `. ${error.remedy}` : ""}`;
+}
+
+function describeResult(plan: HookPlan, ending: Ending): string {
+  switch (ending.type) {
+    case "stood-down":
+      return `stands down and deletes nothing: ${describeStandDown(ending.reason, plan)}`;
+    case "checked":
+      return "checked: nothing is in the way";
+    case "outcome":
+      return describeVerdict(ending.outcome);
+    case "came-late":
+      return `failed: ${describeItem(ending.item)} came after the release was drained; nothing was deleted`;
+    case "operator-lost":
+      return `failed: the guard cannot follow ${plan.hook.lostOperator}, which may be the operator of ${describeItem(ending.item)}`;
+    case "kind-lacking":
+      return `failed: the guard lacks ${ending.resource}, which the chart's author can add with inject --kind`;
+    case "error":
+      return describeError(ending.error);
   }
+}
+
+function removeStandDown(plan: HookPlan): string {
+  return kubectlOn("delete", "configmap", { name: plan.hook.standDown, namespace: hookNamespace(plan) });
+}
+
+function describeStandDown({ type }: StandDownReason, plan: HookPlan): string {
+  const optIn = "Set finalizerGuard.argocd=true to drain when an Argo CD application is deleted";
+  return {
+    "job-deleted": "its Job is being deleted",
+    "drained-already": "the release is drained already",
+    "applied-as-yaml": `the chart was applied as plain YAML, so this is no uninstall. If it is one, first run: ${removeStandDown(plan)}`,
+    "started-by-argocd": `Argo CD started it. ${optIn}`,
+    "not-installed-by-helm": `Helm did not install the operator, so this is no Helm uninstall. ${optIn}`,
+    "no-rights":
+      "its account may not list the operator's kinds, so the operator cannot have run with it. finalizerGuard.rbac.serviceAccountName names another",
+  }[type];
+}
+
+function describeWay(way: Way, plan: HookPlan, driver: Driver): string {
+  const { release, hook, policy } = plan;
+  const flux = driver.type === "flux" && driver;
+  const [name, where] = [shellWord(release.name), `-n ${shellWord((flux || release).namespace)}`];
+  const uninstall = `helm uninstall ${name} ${where}`;
+  const rollBack = `helm rollback ${name} ${hook.revision} ${where}`;
+  const client = `helm finalizer-guard ${flux ? "drain" : "uninstall"} ${name} ${where}${policy.dryRun ? " --no-dry-run" : ""}`;
+  const byDriver = (helm: string, argoCd: string, verb: string, rest = ""): string =>
+    flux ? kubectlOn(verb, "helmrelease", flux) + rest : driver.type === "helm" ? helm : argoCd;
+  switch (way.type) {
+    case "again":
+      return `with the cause cleared, uninstall again: ${byDriver(uninstall, "Argo CD does that by itself", "annotate", ' --overwrite reconcile.fluxcd.io/requestedAt="$(date +%s)"')}`;
+    case "skip-guard":
+      return `skip the guard, and risk stuck objects: ${byDriver(`${uninstall} --no-hooks`, "set finalizerGuard.enabled=false", "patch", ` --type=merge -p '{"spec":{"uninstall":{"disableHooks":true}}}'`)}`;
+    case "roll-back":
+      return `keep the release: ${rollBack}`;
+    case "restore-operator":
+      return `bring the operator back: ${rollBack}`;
+    case "start-operator":
+      return `start the operator: ${kubectlOn("scale --replicas=1", way.operator.kind.toLowerCase(), way.operator)}`;
+    case "end-dry-run":
+      return "to go ahead, deploy it with finalizerGuard.dryRun=false, and uninstall again";
+    case "remove-stand-down":
+      return `let the guard drain: ${removeStandDown(plan)}`;
+    case "weigh-object":
+      return `see whether it is still needed: ${kubectlOn("describe", way.item.resource, way.item)}`;
+    case "delete-in-order":
+      return `delete them while the operator runs: ${deleteCommands(way.items)}`;
+    case "wait-longer":
+      return `wait longer: ${client} --timeout 30m (the hook waits finalizerGuard.timeoutSeconds=${policy.timeoutSeconds}; raise Helm's --timeout with it)`;
+    case "use-plugin":
+      return `drain from your machine: ${client} --scope ${policy.scope}`;
+    default:
+      return describeRemedy(way, client);
+  }
+}
+
+/** kubectl waits for the finalizers of each kind, so the order holds. */
+function deleteCommands(items: Item[]): string {
+  return [...groupBy(items, ({ resource, namespace }) => `${resource} ${namespace}`).values()]
+    .map((group) => {
+      const [{ resource, namespace }] = group as [Item];
+      const words = [resource, ...group.map(({ name }) => name), ...(namespace ? ["-n", namespace] : [])];
+      return `kubectl delete ${words.map(shellWord).join(" ")}`;
+    })
+    .join(" && ");
 }

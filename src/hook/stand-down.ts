@@ -1,11 +1,7 @@
-import type { KubeObject } from "../model/kube-object.ts";
 import { annotatedRelease, isHookObject, ownerOf } from "../model/owner.ts";
+import type { Situation } from "./situation.ts";
 
-export interface Situation {
-  job: KubeObject | undefined;
-  standDown: (KubeObject & { data?: { expires?: string } }) | undefined;
-  /** The plan's operator workloads that exist. */
-  operators: KubeObject[];
+interface Setting {
   /** When the release began. */
   since?: number;
   allowArgoCd: boolean;
@@ -14,29 +10,31 @@ export interface Situation {
 
 export type StandDownReason =
   | { type: "drained-already"; at: number }
-  | { type: "job-deleted" | "started-by-argocd" | "not-installed-by-helm" }
-  | { type: "applied-as-yaml"; configMap: string };
+  | { type: "job-deleted" | "started-by-argocd" | "not-installed-by-helm" | "applied-as-yaml" | "no-rights" };
 
 /** Why this Job must delete nothing, if it must not: only an uninstall deletes. */
-export function reasonToStandDown({
-  job,
-  standDown,
-  operators,
-  since = 0,
-  allowArgoCd,
-  now,
-}: Situation): StandDownReason | undefined {
-  if (!job || job.metadata.deletionTimestamp) return { type: "job-deleted" };
+export function reasonToStandDown(
+  { job, standDown, operators, witnesses, unread }: Situation,
+  { since = 0, allowArgoCd, now }: Setting,
+): StandDownReason | undefined {
+  if (job ? job.metadata.deletionTimestamp : !unread.includes("Job")) return { type: "job-deleted" };
   if (standDown) {
     const { metadata, data: { expires } = {} } = standDown;
-    if (!expires) return { type: "applied-as-yaml", configMap: metadata.name };
+    if (!expires) return { type: "applied-as-yaml" };
     const written = Date.parse(metadata.creationTimestamp ?? "");
     // An expiry that cannot be read never comes. What a killed client wrote for an earlier install says nothing of this one.
-    if (!(Date.parse(expires) < now) && !(written < since)) return { type: "drained-already", at: written };
+    // A mounted one has no date, so whatever would hang counts as having come since.
+    if (!(Date.parse(expires) < now) && !(written < since)) return { type: "drained-already", at: written || 0 };
   }
   if (allowArgoCd) return undefined;
   // Argo CD runs the hook even for a delete that is meant to keep the resources.
-  if (ownerOf("batch", "Job", job.metadata)?.deployer === "argocd") return { type: "started-by-argocd" };
-  const notHelms = operators.some(({ metadata }) => !isHookObject(metadata) && !annotatedRelease(metadata));
+  const byArgoCd = job
+    ? ownerOf("batch", "Job", job.metadata)?.deployer === "argocd"
+    : [...operators, ...witnesses].some(({ metadata }) => metadata.annotations?.["argocd.argoproj.io/tracking-id"]);
+  if (byArgoCd) return { type: "started-by-argocd" };
+  const notHelms =
+    operators.length > 0
+      ? operators.some(({ metadata }) => !isHookObject(metadata) && !annotatedRelease(metadata))
+      : witnesses.length > 0 && !witnesses.some(({ metadata }) => annotatedRelease(metadata));
   return notHelms ? { type: "not-installed-by-helm" } : undefined;
 }

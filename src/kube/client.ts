@@ -21,6 +21,8 @@ export interface ListOptions {
 export interface ClientOptions {
   /** How long after the start a refusal or a missing server may be credentials, RBAC or a network that arrive late. */
   warmUpMs?: number;
+  /** For an account that is expected to lack rights. */
+  forbiddenIsFinal?: boolean;
   onRetry?: (error: ApiError) => void;
   /** In place of `JSON.parse`, which rounds 64-bit integers. A client whose objects are saved needs it. */
   parse?: (text: string) => unknown;
@@ -150,7 +152,7 @@ export class Client {
     if (error.refusedBy) return error.status >= 500 && attempt < 1;
     if (error.status === 401) return warming || attempt < 4;
     // An API server that has just restarted refuses everyone until it has loaded the roles.
-    if (error.status === 403) return warming || attempt < 4;
+    if (error.status === 403) return !this.options.forbiddenIsFinal && (warming || attempt < 4);
     if (error.status === 0) return warming || this.server.answered || attempt < 2;
     return error.status >= 500;
   }

@@ -28,6 +28,7 @@ export function endpoint(apiVersion: string, plural: string): Endpoint {
 export const crds = endpoint("apiextensions.k8s.io/v1", "customresourcedefinitions");
 export const namespaces = endpoint("v1", "namespaces");
 export const configMaps = endpoint("v1", "configmaps");
+export const events = endpoint("v1", "events");
 export const pods = endpoint("v1", "pods");
 export const jobs = endpoint("batch/v1", "jobs");
 

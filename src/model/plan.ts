@@ -37,6 +37,8 @@ export interface PlannedOperator extends ObjectName {
   namespaces?: string[];
   /** Set if this is no workload, but the object by which a package manager installs one: see `olm/`. */
   package?: string;
+  /** Its workload may not be read, and is taken to be running. */
+  unread?: boolean;
 }
 
 export interface PlannedKind {
@@ -67,6 +69,12 @@ export interface Carrier {
   unnamed?: boolean;
 }
 
+/** For each served kind, the namespaces in which an account may list and delete it. "" is the whole cluster. */
+export interface Rights extends Record<"list" | "delete", Record<string, string[]>> {
+  /** It sees too little to delete more than what the record lists; `annotated` also needs Helm's annotations on that. */
+  only?: "recorded" | "annotated";
+}
+
 /** All that a drain needs. It is stored in every guarded release, so a change in meaning needs a new version. */
 export interface Plan {
   version: typeof planVersion;
@@ -83,6 +91,8 @@ export interface Plan {
   unlisted?: string[];
   /** The namespaces that may be read. Absent means the whole cluster. */
   visible?: string[];
+  /** Never stored: the hook finds them out if its account is borrowed. Absent means that none may be lacking. */
+  rights?: Rights;
   policy: Policy;
 }
 
@@ -103,4 +113,8 @@ export interface HookPlan extends Plan {
     /** The Job runs as the operator's own account, or as `default`, and so may lack any right. */
     borrowed?: boolean;
   };
+}
+
+export function hookNamespace({ hook, release }: HookPlan): string {
+  return hook.namespace ?? release.namespace;
 }

@@ -24,12 +24,6 @@ test.for([
   ["an earlier install", 3, undefined],
 ])("a client's stand-down for %s", ([, began, type]) => {
   const standDown = { metadata: { creationTimestamp: at(2) }, data: { expires: at(9) } };
-  const situation = {
-    job: { metadata: {} },
-    standDown,
-    operators: [],
-    since: Date.parse(at(began)),
-    now: Date.parse(at(4)),
-  };
-  expect(reasonToStandDown(situation)?.type).toBe(type);
+  const situation = { job: { metadata: {} }, standDown, operators: [], witnesses: [], unread: [] };
+  expect(reasonToStandDown(situation, { since: Date.parse(at(began)), now: Date.parse(at(4)) })?.type).toBe(type);
 });

@@ -7,6 +7,7 @@ import { type ObjectFacts, type OwnerFacts, ownersAll } from "./object-facts.ts"
 import { deletedWith, isReleased, kindOf, recordOfItem, type Snapshot, serving } from "./snapshot.ts";
 import { goes, type Judgement } from "./verdict.ts";
 import { verdictRules } from "./verdict-rules.ts";
+import { withhold } from "./withheld.ts";
 
 /** What is known of objects from earlier rounds, by UID. */
 export interface Memory {
@@ -87,6 +88,7 @@ export function judge(plan: Plan, snapshot: Snapshot, memory?: Partial<Memory>):
       Object.assign(judgement, ruling);
       break;
     }
+    if (judgement.verdict === "delete") Object.assign(judgement, withhold(facts));
     judgement.ownersGo = ownersAll(facts, "goes", "doomed") && !plan.policy.orphan;
     judgement.doomed =
       judgement.verdict === "leave" &&

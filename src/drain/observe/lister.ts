@@ -16,7 +16,7 @@ export class Lister {
   readonly served: Set<string>;
 
   constructor(
-    private readonly plan: Pick<Plan, "kinds" | "visible">,
+    private readonly plan: Pick<Plan, "kinds" | "visible" | "rights">,
     servedEarlier: Iterable<string> = [],
   ) {
     this.served = new Set(servedEarlier);
@@ -67,9 +67,9 @@ export class Lister {
     return lists.includes(undefined) ? undefined : (lists as R[][]).flat();
   }
 
-  private placesOf({ namespaced }: ServedKind): (string | undefined)[] {
-    const { visible } = this.plan;
-    return visible ? (namespaced ? visible : []) : [undefined];
+  private placesOf({ namespaced, resource }: ServedKind): (string | undefined)[] {
+    const { visible, rights } = this.plan;
+    return rights?.list[resource] ?? (visible ? (namespaced ? visible : []) : [undefined]);
   }
 
   private async mayExist(client: Client, resource: string, attempt: number): Promise<boolean> {

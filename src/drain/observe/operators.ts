@@ -36,7 +36,10 @@ export function toOperator(planned: PlannedOperator, { metadata, spec, status }:
 export async function findOperators(client: Client, plan: Pick<Plan, "operators">): Promise<Operator[]> {
   const found = await Promise.all(
     plan.operators.map(async (planned) => {
-      const workload = await client.find<Workload>(pathOf(workloads(planned.kind), planned.namespace, planned.name));
+      const { kind, name, namespace } = planned;
+      const workload = planned.unread
+        ? { apiVersion: "apps/v1", kind, metadata: { name }, status: { readyReplicas: 1 } }
+        : await client.find<Workload>(pathOf(workloads(kind), namespace, name));
       return workload ? [toOperator(planned, workload)] : [];
     }),
   );

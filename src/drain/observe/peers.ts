@@ -76,13 +76,14 @@ export async function findPeers(
   };
 }
 
-/** A guard's Job exists from before its first look until Helm goes on to remove the operator. */
-async function hasRunningGuard(client: Client, { deployedBy }: Operator): Promise<boolean> {
+/** A guard's Job exists from before its first look until Helm goes on to remove the operator. It may lie beside that. */
+async function hasRunningGuard(client: Client, { deployedBy, namespace }: Operator): Promise<boolean> {
   if (deployedBy?.deployer !== "helm") return false;
   const removesIt = ({ metadata, status }: KubeObject<unknown, { failed?: number }>): boolean =>
     metadata.annotations?.[releaseAnnotation] === deployedBy.name && !status?.failed;
   const query = { labelSelector: "app.kubernetes.io/name=finalizer-guard" };
-  return (
-    (await listIfAllowed(client, pathOf(jobs, deployedBy.namespace), removesIt, { query }))?.includes(true) === true
+  const lists = await mapParallel(unique([deployedBy.namespace, namespace]), 2, (place) =>
+    listIfAllowed(client, pathOf(jobs, place), removesIt, { query }),
   );
+  return lists.flat().includes(true);
 }

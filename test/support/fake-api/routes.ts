@@ -5,14 +5,17 @@ const resourcePath =
   /^\/(?:api|apis(?=\/[^/]+\/[^/]+\/))\/(v1|[^/]+\/[^/]+)\/(?:namespaces\/([^/]+)\/(?=.))?([^/]+)(?:\/([^/]+))?$/;
 
 /** Answers requests from a store, and throws a refusal where the API server gives a Status. */
-export function routes(store) {
+export function routes(store, may = () => true) {
   const continuations = [];
   return ({ method, url, body, accept = "" }) => {
     const path = decodeURIComponent(url.pathname);
-    if (path.endsWith("/selfsubjectaccessreviews")) return { ...body, status: { allowed: true } };
+    if (path.endsWith("/selfsubjectaccessreviews"))
+      return { ...body, status: { allowed: may(body.spec.resourceAttributes) } };
     const [, apiVersion, namespace, plural, name] = resourcePath.exec(path) ?? [];
     const served = store.kinds().find((kind) => kind.apiVersion === apiVersion && kind.plural === plural);
     if (!served) return discover(store.kinds(), path) ?? notFound(path);
+    const verb = { GET: name ? "get" : "list", POST: "create" }[method] ?? method.toLowerCase();
+    if (!may({ verb, resource: plural, namespace })) throw refusal(403, `cannot ${verb} ${plural}`);
     const { kind } = served;
     const shown = (object) =>
       accept.includes("as=PartialObjectMetadata")

@@ -7,13 +7,14 @@ import { routes } from "./routes.ts";
 import { Store } from "./store.ts";
 
 /**
- * An API server in this process, for decisions that take milliseconds. It allows everything, and runs no pod.
+ * An API server in this process, for decisions that take milliseconds. It runs no pod.
  * test/cluster/fake-api.test.ts holds it against a real one: what is added here gets a line there.
- * `fault` sees each request first, and may throw a `refusal`.
+ * `fault` sees each request first, and may throw a `refusal`. `may` stands in for RBAC: it gets a verb, a resource's
+ * plural and a namespace.
  */
-export async function fakeApi({ fault } = {}) {
+export async function fakeApi({ fault, may } = {}) {
   const store = new Store();
-  const answer = routes(store);
+  const answer = routes(store, may);
   /** Each with the status that it got. */
   const requests = [];
   const server = createServer(async (incoming, response) => {
@@ -47,6 +48,7 @@ export async function fakeApi({ fault } = {}) {
   return {
     store,
     requests,
+    connection,
     client: new Client(connection),
     addCrd: (resource, kind, more) => store.add(crd(resource, kind, more)),
     /** Plays an operator that takes a moment to finalize each object. */
