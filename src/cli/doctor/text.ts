@@ -61,6 +61,8 @@ function describeCause(cause: Cause): string {
       return `The CRD ${cause.name} is terminating. Do not install over it: Helm would say "deployed", and the CRD would then vanish`;
     case "release-uninstalling":
       return `Release ${cause.name} is left "uninstalling", where upgrades fail. Most often a pre-delete hook failed`;
+    case "hook-failed":
+      return `The guard's hook has stopped the removal of ${cause.name}`;
     case "unknown":
       return cause.of === "namespace"
         ? "This namespace has been terminating for over a minute"

@@ -5,8 +5,10 @@ import { guardOfPolicy } from "../../guard/names.ts";
 import { failureToList } from "../../kube/read-failure.ts";
 import { type Condition, type KubeObject, nameOf, type ServiceName } from "../../model/kube-object.ts";
 import { annotatedRelease } from "../../model/owner.ts";
+import type { ReleaseName } from "../../model/plan.ts";
 import type { ClusterState } from "./cluster-state.ts";
 import type { Diagnosis } from "./diagnosis.ts";
+import { type HookVerdict, sameRelease } from "./hook-verdicts.ts";
 import { patienceMs, webhookDiagnosis } from "./object-causes.ts";
 
 function ageOf({ metadata }: KubeObject, now: number): number {
@@ -79,22 +81,40 @@ export function terminatingCrds({ crds, objects, namespace }: ClusterState): Dia
   });
 }
 
-export function uninstallingReleases({ releases }: ClusterState): Diagnosis[] {
-  return releases
-    .filter(({ status }) => status === "uninstalling")
-    .map(({ name, namespace, revision, storedIn }) => ({
-      cause: { type: "release-uninstalling", name },
-      level: "stuck",
-      objects: [{ kind: "Release", name, namespace }],
-      evidence: [],
-      // Beside such a record Helm would delete or make the objects that name no namespace.
-      repair: storedIn
-        ? [{ type: "drain-for-deployer", release: { name, namespace: storedIn } }]
-        : [
-            { type: "finish-uninstall", release: { name, namespace } },
-            { type: "roll-back", release: { name, namespace }, revision },
-          ],
-    }));
+/** Argo CD keeps no release, and Flux may keep it elsewhere. Then the hook's verdict is all that shows the failure. */
+export function failedUninstalls({ releases }: ClusterState, verdicts: HookVerdict[]): Diagnosis[] {
+  const uninstalling = releases.filter(({ status }) => status === "uninstalling");
+  const about = (type: "release-uninstalling" | "hook-failed", release: ReleaseName): Omit<Diagnosis, "repair"> => ({
+    cause: { type, name: release.name },
+    level: "stuck",
+    objects: [{ kind: "Release", name: release.name, namespace: release.namespace }],
+    evidence: verdicts
+      .filter((verdict) => sameRelease(verdict.release, release))
+      .flatMap(({ message }) => message.split("\n"))
+      .map((message) => ({ type: "quoted", message })),
+  });
+  return [
+    ...uninstalling.map(
+      ({ name, namespace, revision, storedIn }): Diagnosis => ({
+        ...about("release-uninstalling", { name, namespace }),
+        // Beside such a record Helm would delete or make the objects that name no namespace.
+        repair: storedIn
+          ? [{ type: "drain-for-deployer", release: { name, namespace: storedIn } }]
+          : [
+              { type: "finish-uninstall", release: { name, namespace } },
+              { type: "roll-back", release: { name, namespace }, revision },
+            ],
+      }),
+    ),
+    ...verdicts
+      .filter(({ release }) => !uninstalling.some((one) => sameRelease(one, release)))
+      .map(
+        ({ release, subject: { kind, name, namespace } }): Diagnosis => ({
+          ...about("hook-failed", release),
+          repair: [{ type: "describe", resource: kind.toLowerCase(), name, namespace }],
+        }),
+      ),
+  ];
 }
 
 /** `explained` says whether other diagnoses already account for a namespace. */

@@ -11,7 +11,7 @@ export type Cause =
   | { type: "finalizer-failing"; finalizers: string[] }
   | { type: "dead-webhook"; dead: DeadWebhook }
   | { type: "dead-conversion-webhook"; resource: string; service?: ServiceName }
-  | { type: "dead-api-service" | "crd-terminating" | "release-uninstalling"; name: string }
+  | { type: "dead-api-service" | "crd-terminating" | "release-uninstalling" | "hook-failed"; name: string }
   | { type: "unknown"; of: "namespace" | "objects" }
   | { type: "leftover-stand-down"; ofRelease: boolean }
   | { type: "namespace-guard" | "leftover-policy" | "leftover-rescue" };

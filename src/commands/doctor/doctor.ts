@@ -7,6 +7,7 @@ import { toItem } from "../../model/item.ts";
 import * as causes from "./cluster-causes.ts";
 import { type ClusterState, readClusterState } from "./cluster-state.ts";
 import { type Diagnosis, merged } from "./diagnosis.ts";
+import { findHookVerdicts } from "./hook-verdicts.ts";
 import { guardLeftovers, leftoverPolicies } from "./leftover-causes.ts";
 import { diagnoseObject } from "./object-causes.ts";
 import type { OperatorStatus } from "./operator-search.ts";
@@ -31,7 +32,7 @@ export async function examine(client: Client, namespace: string | undefined): Pr
     ...causes.deadWebhooks(state),
     ...(await diagnoseObjects(client, state)),
     ...causes.terminatingCrds(state),
-    ...causes.uninstallingReleases(state),
+    ...causes.failedUninstalls(state, await findHookVerdicts(client, state)),
   ];
   const explained = (name: string): boolean =>
     found.some(

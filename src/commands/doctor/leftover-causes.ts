@@ -15,9 +15,14 @@ export function guardLeftovers({ objects, releases }: ClusterState): Diagnosis[]
       if (isComponent(object, "rescue") && kind.kind === "Namespace")
         return [{ ...shared, cause: { type: "leftover-rescue" }, level: "later", repair }];
       if (!isComponent(object, "stand-down")) return [];
-      const ofRelease = releases.some(
-        (release) => release.namespace === namespace && name.startsWith(guardPrefix(release.name)),
+      // Values can move the guard out of the release's namespace. Helm's annotations on its start marker show that.
+      const marker = objects.find(
+        ({ object: { metadata } }) =>
+          metadata.namespace === namespace && metadata.name === name.replace(/stand-down$/, "start"),
       );
+      const ofRelease =
+        Boolean(marker && annotatedRelease(marker.object.metadata)) ||
+        releases.some((release) => release.namespace === namespace && name.startsWith(guardPrefix(release.name)));
       const cause = { type: "leftover-stand-down", ofRelease } as const;
       return [
         ofRelease ? { ...shared, cause, level: "later", repair } : { ...shared, cause, level: "note", repair: [] },
