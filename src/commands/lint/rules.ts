@@ -1,4 +1,7 @@
 import type { LintRule } from "./rule.ts";
+import { hookInvalid } from "./rules/admission/hook-invalid.ts";
+import { hookNoResources } from "./rules/admission/hook-no-resources.ts";
+import { hookSharesName } from "./rules/admission/hook-shares-name.ts";
 import { guardMissesKind } from "./rules/guard/guard-misses-kind.ts";
 import { guardOff } from "./rules/guard/guard-off.ts";
 import { guardStale } from "./rules/guard/guard-stale.ts";
@@ -30,6 +33,8 @@ export const lintRules: LintRule[] = [
   unsureKind,
   namespaceUnguarded,
   namespaceGuardApiService,
+  hookInvalid,
+  hookSharesName,
   hookMissingVerbs,
   hookAccount,
   hookWeights,
@@ -39,6 +44,7 @@ export const lintRules: LintRule[] = [
   hookWithdrawnImage,
   hookLatestImage,
   hookNotRestricted,
+  hookNoResources,
 ];
 
 /** These judge what the chart ships. A file in `ci/` changes the guard's values on purpose, to try them. */

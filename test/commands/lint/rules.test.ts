@@ -3,6 +3,7 @@ import { rulesManual } from "../../../src/cli/lint/manual.ts";
 import { inspectRendered } from "../../../src/commands/inspect/inspect-rendered.ts";
 import { findingsIn } from "../../../src/commands/lint/lint.ts";
 import { lintRules } from "../../../src/commands/lint/rules.ts";
+import { refused } from "../../support/hook-objects.ts";
 import { asYaml, crd, identity, rule, workload } from "../../support/manifests.ts";
 import { example, helm, ok, plugin } from "../../support/tools.ts";
 
@@ -28,6 +29,7 @@ function hooked({ verbs = "list watch delete", account = hookAt(-1), event, pod 
       image: "registry.k8s.io/kubectl:v1.34.0",
       args: ["delete", "widgets", "--all"],
       securityContext: secure,
+      resources: { limits: { cpu: "100m", memory: "64Mi" } },
       ...container,
     },
   ];
@@ -35,7 +37,11 @@ function hooked({ verbs = "list watch delete", account = hookAt(-1), event, pod 
     apiVersion: "batch/v1",
     kind: "Job",
     metadata: { name: "drain", annotations: hookAt(0, event) },
-    spec: { template: { spec: { serviceAccountName: "hook", activeDeadlineSeconds: 200, containers, ...pod } } },
+    spec: {
+      template: {
+        spec: { restartPolicy: "Never", serviceAccountName: "hook", activeDeadlineSeconds: 200, containers, ...pod },
+      },
+    },
   };
   return asYaml(operator(), identity("hook", [rule("acme.io", "widgets", verbs)], { annotations: account }), job, more);
 }
@@ -50,6 +56,12 @@ beforeAll(async () => {
 const conversion = { strategy: "Webhook", webhook: { clientConfig: { service: { name: "convert" } } } };
 const unguarded = "unguarded-operator error";
 const unearned = "scope-not-earned warning";
+const shared = "hook-shares-name error";
+const map = (name, annotations, namespace) => ({
+  apiVersion: "v1",
+  kind: "ConfigMap",
+  metadata: { name, namespace, annotations },
+});
 const fixtures = [
   ["a guarded chart", () => guarded, []],
   ["a sound hook", hooked, []],
@@ -121,6 +133,33 @@ const fixtures = [
   ["Bitnami", () => hooked({ image: "bitnami/kubectl:1.30" }), ["hook-withdrawn-image error"]],
   ["no tag", () => hooked({ image: "mirror.test:5000/kubectl" }), ["hook-latest-image warning"]],
   ["root", () => hooked({ securityContext: { ...secure, runAsNonRoot: false } }), ["hook-not-restricted warning"]],
+  ["a Job that always restarts", () => hooked({ pod: { restartPolicy: "Always" } }), ["hook-invalid error"]],
+  ["the guard's Job above its limit", () => guarded.replace("cpu: 100m", "cpu: 2"), ["hook-invalid error"]],
+  ["an invalid object that is no delete hook", () => asYaml(map("A", hookAt(0, "pre-install")), map("B")), []],
+  ["an invalid post-delete ConfigMap", () => asYaml(map("A", hookAt(0, "post-delete"))), ["hook-invalid error"]],
+  ["two hooks of one name", () => asYaml(map("a", hookAt(0)), map("a", hookAt(1))), [shared]],
+  ["a hook and an ordinary object", () => asYaml(map("a", hookAt(0)), map("a", {}, "default")), [shared]],
+  ["the same in two namespaces", () => asYaml(map("a", hookAt(0), "x"), map("a", {}, "y")), []],
+  ["a hook that replaces an install hook", () => asYaml(map("a", hookAt(0)), map("a", hookAt(0, "pre-install"))), []],
+  [
+    "a hook that finds an install hook in its way",
+    () =>
+      asYaml(
+        map("a", { ...hookAt(0), "helm.sh/hook-delete-policy": "hook-failed" }),
+        map("a", hookAt(0, "pre-install")),
+      ),
+    [shared],
+  ],
+  [
+    "only requests",
+    () => hooked({ resources: { requests: { cpu: 1, memory: "1Gi" } } }),
+    ["hook-no-resources warning"],
+  ],
+  [
+    "limits on the pod",
+    () => hooked({ resources: null, pod: { resources: { limits: { cpu: 1, memory: "1Gi" } } } }),
+    [],
+  ],
 ];
 
 const lint = (text, config = {}) => findingsIn({ ...inspectRendered(text, "test", config), config });
@@ -133,6 +172,15 @@ test("every rule has a fixture, a remedy and its entry in the manual", async () 
   const covered = new Set(fixtures.flatMap(([, , expected]) => expected.map((finding) => finding.split(" ")[0])));
   expect(lintRules.filter(({ id, remedy }) => !covered.has(id) || !remedy).map(({ id }) => id)).toEqual([]);
   await expect(rulesManual()).toMatchFileSnapshot("../../../docs/lint-rules.md");
+});
+
+test("no invalid hook trips another rule up", () => {
+  const hooks = refused.map(([, object]) => ({
+    ...object,
+    metadata: { ...object.metadata, annotations: { ...object.metadata.annotations, ...hookAt(0) } },
+  }));
+  const findings = lint(asYaml(operator(), hooks));
+  expect(findings.filter(({ rule }) => rule === "hook-invalid")).toHaveLength(refused.length);
 });
 
 test("the finding is worded more strongly when the release holds the operator's objects", () => {
