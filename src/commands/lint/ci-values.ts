@@ -33,7 +33,8 @@ export function joinRuns(all: Run[]): Pick<ChartResult, "findings" | "error"> {
     const earlier = [...findings];
     for (const finding of run.findings) {
       if (run !== rendered[0] && rulesForDefaults.some(({ id }) => id === finding.rule)) continue;
-      const same = earlier.find((other) => isRepeated(other, finding, run));
+      const repeated = earlier.filter((other) => isRepeated(other, finding, run));
+      const same = repeated.find(({ object }) => object === finding.object) ?? repeated[0];
       if (!same) findings.push({ ...finding, ...(run.values && { values: [run.values] }) });
       else if (run.values && !same.values?.includes(run.values)) same.values?.push(run.values);
     }
