@@ -1,6 +1,6 @@
 import type { Item } from "../model/item.ts";
 import type { ObjectName } from "../model/kube-object.ts";
-import { type Owner, sameOwner } from "../model/owner.ts";
+import { isSomeoneElse, type Owner } from "../model/owner.ts";
 import type { Harm } from "./decide/blockers.ts";
 import type { Outcome } from "./outcome.ts";
 
@@ -39,7 +39,7 @@ function waysPast({ item, cause }: Harm, ours: Owner): Remedy[] {
   if (cause.type === "peer-in-doubt" && cause.peer.doubt === "leaving") return [{ type: "one-at-a-time" }];
   if (cause.type === "owners-go" || cause.type === "contents-unseen") return [{ type: "disown", item }];
   const owner = item.deployedBy;
-  return [owner && !sameOwner(owner, ours) ? { type: "remove-deployer", owner } : { type: "delete-object", item }];
+  return [isSomeoneElse(owner, ours) ? { type: "remove-deployer", owner } : { type: "delete-object", item }];
 }
 
 /** Whether it takes the plugin's own command, which has flags that the hook lacks. */

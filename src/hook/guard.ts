@@ -6,6 +6,7 @@ import { type DrainOptions, drain } from "../drain/drain.ts";
 import type { Outcome } from "../drain/outcome.ts";
 import { Failure } from "../failure.ts";
 import type { Client } from "../kube/client.ts";
+import { ownerOf, viaOf } from "../model/owner.ts";
 import type { HookPlan, Plan } from "../model/plan.ts";
 import { findInstallations, kindsOf, withInstallations } from "../olm/installation.ts";
 import { obstacleAsFailure } from "../olm/messages.ts";
@@ -55,7 +56,12 @@ export async function guard(client: Client, stored: HookPlan, situation: Situati
   const installations = await findInstallations(client, stored);
   const resource = installations.flatMap(kindsOf).find((kind) => !stored.kinds.some((one) => one.resource === kind));
   if (resource && !reason) return { type: "kind-lacking", resource };
-  const plan = withInstallations({ ...allowed, since, policy }, installations);
+  // Flux labels what the templates have rendered, and a release may have no operator to show that.
+  const via = viaOf(
+    stored.release,
+    [marker, job].map((one) => one && ownerOf("", "", one.metadata)),
+  );
+  const plan = withInstallations({ ...allowed, record: { ...allowed.record, via }, since, policy }, installations);
   const outcome = await drainTwiceIfShared(client, plan, { deadline, signal: pod.signal, onEvent: pod.onEvent });
   const hanging = outcome.assessment.judgements.filter(({ hangs }) => hangs);
   if (reason) {

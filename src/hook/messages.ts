@@ -96,7 +96,8 @@ function describeStandDown({ type }: StandDownReason, plan: HookPlan): string {
 function describeWay(way: Way, plan: HookPlan, driver: Driver): string {
   const { release, hook, policy } = plan;
   const flux = driver.type === "flux" && driver;
-  const [name, where] = [shellWord(release.name), `-n ${shellWord((flux || release).namespace)}`];
+  // Flux's labels do not tell its storage namespace. The plugin finds the record from the release's.
+  const [name, where] = [shellWord(release.name), `-n ${shellWord(release.namespace)}`];
   const uninstall = `helm uninstall ${name} ${where}`;
   const rollBack = `helm rollback ${name} ${hook.revision} ${where}`;
   const client = `helm finalizer-guard ${flux ? "drain" : "uninstall"} ${name} ${where}${policy.dryRun ? " --no-dry-run" : ""}`;
