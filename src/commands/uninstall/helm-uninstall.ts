@@ -62,8 +62,7 @@ export async function runHelm(
 ): Promise<void> {
   await requireSameRevision(stored);
   const othersRun = wantsHooks(flags, deleteHooks);
-  const places = [namespace, ...standDowns.map((standDown) => standDown.namespace)];
-  const skipped = othersRun ? await firstClosed(client, places) : undefined;
+  const skipped = othersRun ? await closedToHooks(client, { namespace, standDowns }) : undefined;
   if (skipped) onEvent(skipped);
   const withHooks = othersRun && !skipped;
   // Helm's timeout counts anew for each wait: before, for and after every hook, and for --wait.
@@ -96,8 +95,12 @@ export async function runHelm(
   }
 }
 
-async function firstClosed(client: Client, places: string[]): Promise<HooksSkipped | undefined> {
-  for (const namespace of new Set(places)) {
+/** Helm gives up at the first hook that it cannot create, be it the chart's or the guard's. */
+export async function closedToHooks(
+  client: Client,
+  step: Pick<HelmUninstall, "namespace" | "standDowns">,
+): Promise<HooksSkipped | undefined> {
+  for (const namespace of new Set([step, ...step.standDowns].map((one) => one.namespace))) {
     const state = await closedState(client, namespace);
     if (state) return { type: "hooks-skipped", namespace, state };
   }

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { applyDrain } from "../../../src/commands/drain/apply.ts";
 import { releaseTarget } from "../../../src/commands/drain/target.ts";
+import { closedToHooks } from "../../../src/commands/uninstall/helm-uninstall.ts";
 import { planUninstall } from "../../../src/commands/uninstall/plan.ts";
 import { stepsAfterDrain } from "../../../src/commands/uninstall/steps.ts";
 import { Backup } from "../../../src/kube/backup.ts";
@@ -44,6 +45,22 @@ test.for([
 ])("the steps for %s", ([, facts, options, types]) => {
   const given = { target: release("deployed"), plan: planOf(), installations: [], bundle: [], ...facts };
   expect(stepsAfterDrain(given, options).map(({ type }) => type)).toEqual(types);
+});
+
+test.for([
+  ["the release's namespace in an older plan", undefined, "ns", undefined],
+  ["a namespace that is gone", "gone", "gone", "deleted"],
+  ["a namespace that is going", "going", "going", "terminating"],
+])("the stand-down and the hooks, with the guard in %s", async ([, planned, namespace, state], t) => {
+  const api = await fakeReleaseFor(t);
+  const going = { name: "going", deletionTimestamp: "2026-01-01", finalizers: ["demo.io/hold"] };
+  for (const metadata of [{ name: "ns" }, going])
+    api.store.add({ apiVersion: "v1", kind: "Namespace", metadata, spec: {} });
+  const guards = [{ plan: { hook: { standDown: "down", namespace: planned } } }];
+  const facts = { target: { ...release("deployed"), guards }, plan: planOf(), installations: [], bundle: [], before };
+  const [step] = stepsAfterDrain(facts, {});
+  expect(step.standDowns).toEqual([{ name: "down", namespace }]);
+  expect(await closedToHooks(api.client, step)).toEqual(state && { type: "hooks-skipped", namespace, state });
 });
 
 async function planned(t, prepare, options, fault) {
