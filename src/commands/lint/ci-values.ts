@@ -8,6 +8,8 @@ import { rulesForDefaults } from "./rules.ts";
 /** What one render gave. Without `values` it is that of the defaults. */
 export interface Run extends Pick<ChartResult, "findings" | "error"> {
   values?: string;
+  hasOperator?: boolean;
+  hasGuard?: boolean;
 }
 
 /** The files that chart-testing lints and installs a chart with. Those of a pulled chart are its authors' concern. */
@@ -28,11 +30,12 @@ export function joinRuns(all: Run[]): Pick<ChartResult, "findings" | "error"> {
   // Many charts need a value to render at all, and chart-testing never tries the defaults beside these files.
   const runs = all[0]?.error && all.some(({ error }) => !error) ? all.slice(1) : all;
   const rendered = runs.filter(({ error }) => !error);
+  const shipped = asShipped(rendered);
   const findings: LintFinding[] = [];
   for (const run of rendered) {
     const earlier = [...findings];
     for (const finding of run.findings) {
-      if (run !== rendered[0] && rulesForDefaults.some(({ id }) => id === finding.rule)) continue;
+      if (run !== shipped && rulesForDefaults.some(({ id }) => id === finding.rule)) continue;
       const repeated = earlier.filter((other) => isRepeated(other, finding, run));
       const same = repeated.find(({ object }) => object === finding.object) ?? repeated[0];
       if (!same) findings.push({ ...finding, ...(run.values && { values: [run.values] }) });
@@ -44,6 +47,11 @@ export function joinRuns(all: Run[]): Pick<ChartResult, "findings" | "error"> {
   if (!values) return { findings, error };
   const remedy = `${error.remedy} To leave the files in ci/ out, pass --no-ci-values.`;
   return { findings, error: { message: `with ${values}, ${error.message}`, remedy } };
+}
+
+/** The run that the guard is judged by. Defaults that render no operator say nothing of its guard. */
+function asShipped(runs: Run[]): Run | undefined {
+  return runs.find(({ values, hasOperator, hasGuard }) => hasOperator && (!values || hasGuard)) ?? runs[0];
 }
 
 function isRepeated(earlier: LintFinding, finding: LintFinding, run: Run): boolean {

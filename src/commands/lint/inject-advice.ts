@@ -36,7 +36,7 @@ export async function withInjectAdvice(
     const command = `helm finalizer-guard inject ${shellWord(chart.shownAs)}`;
     const flags = await flagsFor(chart, { ...options, render: wanted.render });
     const remedy = refusal
-      ? `inject would stop here: ${oneLine(refusal.message, 1000)}. ${refusal.remedy}`
+      ? `inject would stop here: ${oneLine(refusal.message.replaceAll("\n", "; "), 1000)}. ${refusal.remedy}`
       : finding.remedy.replace(command, () => [command, ...flags].join(" "));
     advised.push({ ...finding, remedy });
   }

@@ -6,7 +6,7 @@ import { hookFolder } from "../../guard/names.ts";
 import type { RenderOptions } from "../../helm/template.ts";
 import { inspectChart } from "../inspect/inspect-chart.ts";
 import { ciValuesOf, joinRuns, type Run, withValues } from "./ci-values.ts";
-import { type ChartResult, errorOf, findingsIn, type LintFinding } from "./lint.ts";
+import { type ChartResult, errorOf, findingsIn } from "./lint.ts";
 
 export interface ChartLintOptions {
   render: RenderOptions;
@@ -24,7 +24,7 @@ export async function lintChart(
   // Whoever passes -f has said which values to lint.
   for (const values of [undefined, ...(ciValues && !render.valueFiles?.length ? ciValuesOf(chart) : [])]) {
     try {
-      runs.push({ values, findings: await lintRender(chart, withValues(render, values)) });
+      runs.push({ values, ...(await lintRender(chart, withValues(render, values))) });
     } catch (error) {
       runs.push({ values, findings: [], error: errorOf(error) });
     }
@@ -33,13 +33,15 @@ export async function lintChart(
 }
 
 /** The findings for one set of values. */
-async function lintRender(chart: Chart, flags: RenderOptions): Promise<LintFinding[]> {
+async function lintRender(chart: Chart, flags: RenderOptions): Promise<Run> {
   const rendering = renderOptions(chart, flags);
-  return findingsIn({
-    ...(await inspectChart(chart, rendering, { schemas: false, quick: true })),
+  const inspection = await inspectChart(chart, rendering, { schemas: false, quick: true });
+  const findings = findingsIn({
+    ...inspection,
     chart,
     config: chart.config,
     kubeVersion: rendering.kubeVersion,
     injected: existsSync(join(chart.folder, hookFolder, "job.yaml")),
   });
+  return { findings, hasOperator: inspection.inventory.operators.length > 0, hasGuard: inspection.guards.length > 0 };
 }

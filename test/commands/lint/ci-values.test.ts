@@ -40,6 +40,15 @@ test("a file may switch the guard off, and the defaults may not", () => {
   expect([brief(joined([], [off])), brief(joined([off], []))]).toEqual([[], ["Job a is wrong"]]);
 });
 
+test("where the defaults have no operator, the guard is judged by the file that has both", () => {
+  const runs = [
+    { hasGuard: true, findings: [finding("guard-stale", "a", "has no operator")] },
+    { values: "off", hasOperator: true, findings: [finding("guard-off", "a")] },
+    { values: "on", hasOperator: true, hasGuard: true, findings: [finding("guard-stale", "a", "is old")] },
+  ];
+  expect(brief(joinRuns(runs))).toEqual(["Job a is old on"]);
+});
+
 test("a file that does not render is named, and hides no finding", () => {
   expect(joined([a], error, [a, b])).toMatchObject({
     findings: [a, b],
