@@ -2,7 +2,7 @@ import type { Choices } from "../chart/choices.ts";
 import { unique } from "../collections.ts";
 import { splitResource } from "../model/kube-object.ts";
 import type { Manifest } from "../model/manifest.ts";
-import { type CatalogEntry, entriesFor } from "./catalog.ts";
+import { type CatalogEntry, entriesFor, entriesOrdering } from "./catalog.ts";
 import type { FoundKind, FoundOperator, Inventory } from "./inventory.ts";
 import { carriersBy, mergeCarriers } from "./kinds/carriers.ts";
 import { type Crd, crdsIn } from "./kinds/crds.ts";
@@ -10,45 +10,78 @@ import { type KindRuling, kindsNamedIn, ruleOnKind } from "./kinds/kinds.ts";
 import { type Candidate, candidatesIn, holdOn, holds } from "./operators/candidates.ts";
 import { chooseOperators, toFoundOperator } from "./operators/operators.ts";
 import { edgesAmong } from "./order/kind-order.ts";
+import { analysePart } from "./parts/partial-chart.ts";
+import type { GroupKind } from "./parts/plurals.ts";
 import type { DataSign } from "./scope/data-sign.ts";
 import { dataSignIn } from "./scope/data-signs.ts";
 
 export interface AnalysisOptions {
   releaseNamespace: string;
-  choices?: Choices;
+  choices?: Decided;
   catalog?: boolean;
   /** CRDs that the chart ships with other values. */
   switchedOff?: Crd[];
   /** CRDs of a cluster. They say which kinds exist and what they look like, but not whose they are. */
   live?: Crd[];
+  /** The kinds that the chart's templates spell out. It is asked only of a chart without an operator. */
+  written?: () => GroupKind[];
+}
+
+/** An author's choices, with what earlier guards of the chart and its subcharts found. */
+export interface Decided extends Choices {
+  /** Kinds that were guarded as another release's. */
+  external?: string[];
+  /** The chart has an operator, even if these values leave it out. */
+  hasOperator?: boolean;
 }
 
 /** `fromPackages` are operators that the manifests have a package manager install. */
 export function analyse(
   manifests: Manifest[],
   fromPackages: FoundOperator[],
-  { releaseNamespace, choices = {}, catalog = true, switchedOff = [], live = [] }: AnalysisOptions,
+  { releaseNamespace, choices = {}, catalog = true, switchedOff = [], live = [], written }: AnalysisOptions,
 ): Inventory {
   const shipped = [...crdsIn(manifests), ...switchedOff];
   const candidates = candidatesIn(manifests, releaseNamespace);
-  const rulings = ruleOnAll(shipped, live, candidates);
+  const byRights = ruleOnAll(shipped, live, candidates);
+  let rulings = new Map(byRights);
   const managedNow = (): string[] =>
     [...rulings].filter(([, { role }]) => role === "managed").map(([resource]) => resource);
-  const entries = catalog ? entriesFor(managedNow()) : [];
+  let entries = catalog ? entriesFor(managedNow()) : [];
   overrule(rulings, entries, choices);
 
   const managed = managedNow();
   const workloads = chooseOperators(candidates, managed, choices).map((candidate, index) =>
     toFoundOperator(candidate, index, managed, releaseNamespace),
   );
-  const operators = [...workloads, ...fromPackages];
+  let operators = [...workloads, ...fromPackages];
+  let carriers = mergeCarriers([
+    ...(choices.carriers ?? []),
+    ...entries.flatMap((entry) => entry.carriers ?? []),
+    ...carriersBy(operators.flatMap(({ grants }) => grants)),
+  ]);
+  const served = managed.filter((resource) => !choices.external?.includes(resource));
+  const whole =
+    choices.hasOperator || fromPackages.length > 0 || workloads.some(({ basis }) => basis.type === "rights" || served.length > 0);
+  const part = { manifests, candidates, shipped, live, choices, rulings: byRights, catalog };
+  const partial = whole ? undefined : analysePart({ ...part, written: written?.() ?? [] }, releaseNamespace);
+  if (partial) {
+    ({ rulings, operators, carriers } = partial);
+    entries = [];
+  }
+  for (const resource of choices.external ?? []) {
+    const { role, external, excluded } = rulings.get(resource) ?? {};
+    if (role !== "managed" && !external && !excluded)
+      rulings.set(resource, { role: "foreign", external: true, reason: { type: "inherited" } });
+  }
+  const external = [...rulings].flatMap(([resource, ruling]) => (ruling.external ? resource : []));
   const crdOf = (resource: string): Crd | undefined => [...shipped, ...live].find((crd) => crd.resource === resource);
   const resources = [...rulings.keys()].sort();
   const edges = edgesAmong(
     resources,
-    managed.flatMap((resource) => crdOf(resource) ?? []),
+    unique([...managedNow(), ...external]).flatMap((resource) => crdOf(resource) ?? []),
     choices.order ?? [],
-    entries,
+    [...entries, ...(catalog ? entriesOrdering(external) : [])],
   );
   const kinds = resources.map((resource): FoundKind => {
     const ruling = rulings.get(resource) as KindRuling;
@@ -56,16 +89,11 @@ export function analyse(
     return {
       resource,
       ...ruling,
-      operators: ([servers, fromPackages].find(({ length }) => length > 0) ?? operators).map(({ id }) => id),
+      operators: ruling.external ? [] : ([servers, fromPackages].find(({ length }) => length > 0) ?? operators).map(({ id }) => id),
       edges: edges.filter(({ from }) => from === resource),
       crd: crdOf(resource),
     };
   });
-  const carriers = mergeCarriers([
-    ...(choices.carriers ?? []),
-    ...entries.flatMap((entry) => entry.carriers ?? []),
-    ...carriersBy(operators.flatMap(({ grants }) => grants)),
-  ]);
   let judged: { sign?: DataSign } | undefined;
   return {
     releaseNamespace,
@@ -73,6 +101,7 @@ export function analyse(
     operators,
     kinds,
     carriers,
+    partial: partial !== undefined,
     ownHook: entries.find(({ ownHook }) => ownHook)?.ownHook,
     catalogued: entries,
     // Judged on demand, since that may read schemas which were left out for speed.

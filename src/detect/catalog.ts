@@ -27,6 +27,18 @@ export function catalog(): CatalogEntry[] {
   return entries.map((entry) => entrySchema.parse(entry));
 }
 
+/** Every order that the catalog knows. */
+export function catalogChains(): string[][] {
+  return entries.flatMap(({ order = [] }) => order);
+}
+
+/** The entries that order one of these kinds, whoever runs their operator. */
+export function entriesOrdering(resources: string[]): CatalogEntry[] {
+  return entries
+    .filter(({ order }) => order?.flat().some((resource) => resources.includes(resource)))
+    .map((entry) => entrySchema.parse(entry));
+}
+
 export function entriesFor(managed: string[]): CatalogEntry[] {
   const covers = (pattern: string, resource: string): boolean =>
     pattern.startsWith("*.") ? resource.endsWith(pattern.slice(1)) : resource === pattern;

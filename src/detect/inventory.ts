@@ -11,6 +11,8 @@ import type { DataSign } from "./scope/data-sign.ts";
 /** Why something is taken for an operator. */
 export type OperatorBasis =
   | { type: "rights"; account: string; watchedKinds: number; reconciledKinds: number }
+  /** It has no kind of its own. */
+  | { type: "carriers"; account: string; resources: string[] }
   | { type: "configuration" | "package" };
 
 /** What shows where an operator watches. */
@@ -40,6 +42,10 @@ export interface FoundKind {
   /** A best guess. Only the release's own objects of such a kind are deleted. */
   unsure?: boolean;
   excluded?: boolean;
+  /** Its operator is another release. The guard sees to the chart's own objects of it, and to its CRD if that goes. */
+  external?: boolean;
+  /** As far as can be told without its CRD. */
+  clusterScoped?: boolean;
   /** Ids of the operators that serve it. */
   operators: string[];
   /** To the kinds that must wait for this one. */
@@ -56,6 +62,8 @@ export interface Inventory {
   operators: FoundOperator[];
   kinds: FoundKind[];
   carriers: Carrier[];
+  /** There is something to guard, but no operator with a kind of its own. */
+  partial: boolean;
   /** The catalog's entries that apply. */
   catalogued: CatalogEntry[];
   /** Why the operators do not earn the scope `namespace`. */

@@ -1,9 +1,11 @@
 import type { Scope } from "../model/plan.ts";
 import type { FoundKind, Inventory } from "./inventory.ts";
+import { describePart } from "./parts/messages.ts";
 import { describeDefaultScope } from "./scope/messages.ts";
 
 /** What an uninstall deletes under `scope`, and why that scope, in plain words. */
 export function describeScope(scope: Scope, inventory: Inventory): string[] {
+  if (inventory.partial) return describePart(scope, inventory);
   const crdsGo = inventory.kinds.some(({ role, crd }) => role === "managed" && crd?.goes);
   const also = {
     release: [],

@@ -19,19 +19,20 @@ export function kindsToDrain({ kinds, manifests }: Inventory): FoundKind[] {
     manifests.some((manifest) => manifest === crd?.manifest || groupOf(manifest) === splitResource(resource).group);
   return kinds.filter(
     (kind) =>
-      !kind.resource.startsWith("*.") && (kind.role === "managed" || kind.excluded || (kind.unsure && inChart(kind))),
+      !kind.resource.startsWith("*.") && (kind.role === "managed" || kind.excluded || kind.external || (kind.unsure && inChart(kind))),
   );
 }
 
 export function plannedKinds(inventory: Inventory): PlannedKind[] {
-  return kindsToDrain(inventory).map(({ resource, unsure, excluded, operators, edges, crd }) => {
+  return kindsToDrain(inventory).map(({ resource, unsure, excluded, external, operators, edges, crd }) => {
     const [before, refersTo, namedAfter] = [["configuration", "catalog"], ["schema"], ["name"]].map((types) =>
       edges.filter(({ reason }) => types.includes(reason.type)).map(({ to }) => to),
     );
     return {
       resource,
-      role: excluded ? "excluded" : unsure ? "own" : "managed",
+      role: excluded ? "excluded" : unsure || external ? "own" : "managed",
       operators,
+      ...(external && { external }),
       ...(before?.length && { before }),
       ...(refersTo?.length && { refersTo }),
       ...(namedAfter?.length && { namedAfter }),

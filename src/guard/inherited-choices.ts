@@ -1,8 +1,9 @@
 import type { Choices } from "../chart/choices.ts";
+import type { Decided } from "../detect/analyse.ts";
 import type { Plan } from "../model/plan.ts";
 
 /** One guard takes over from others, so it takes over what their authors decided. The top chart's word wins. */
-export function inheritChoices(own: Choices, guards: { plan: Pick<Plan, "kinds" | "carriers"> }[]): Choices {
+export function inheritChoices(own: Choices, guards: { plan: Pick<Plan, "kinds" | "carriers"> }[]): Decided {
   const kinds = guards.flatMap(({ plan }) => plan.kinds);
   const decided = [...(own.kinds?.add ?? []), ...(own.kinds?.exclude ?? [])];
   const withRole = (wanted: string): string[] =>
@@ -12,6 +13,8 @@ export function inheritChoices(own: Choices, guards: { plan: Pick<Plan, "kinds" 
   const planned = kinds.map(({ resource }) => resource);
   return {
     ...own,
+    external: kinds.filter(({ external, role }) => external && role === "own").map(({ resource }) => resource),
+    hasOperator: kinds.some(({ role }) => role === "managed"),
     kinds: {
       add: [...(own.kinds?.add ?? []), ...withRole("managed")],
       exclude: [...(own.kinds?.exclude ?? []), ...withRole("excluded")],

@@ -54,8 +54,8 @@ export interface PlannedKind {
   /** Kinds that it is named after. This weak sign counts only for objects with a finalizer. */
   namedAfter?: string[];
   storedVersion?: string;
-  /** Set, to the `kind` of its objects, if its operator is no part of the release. The role is then never `managed`. */
-  external?: string;
+  /** Its operator is no part of the release, and stays. The role is then never `managed`. */
+  external?: boolean;
 }
 
 /** A kind that is not the operator's, on which it puts finalizers. Only the release's own objects of it are deleted. */

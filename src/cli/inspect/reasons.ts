@@ -2,7 +2,7 @@ import type { Switch } from "../../chart/crd-switches.ts";
 import type { FoundOperator, OperatorBasis, Reach } from "../../detect/inventory.ts";
 import type { KindReason, ShippedSign, UnshippedSign } from "../../detect/kinds/kinds.ts";
 import type { EdgeReason } from "../../detect/order/kind-order.ts";
-import { count } from "../../text.ts";
+import { count, inWords } from "../../text.ts";
 
 export function describeOperatorReasons({ basis, reach }: FoundOperator): string[] {
   return [describeBasis(basis), describeReach(reach)];
@@ -12,6 +12,8 @@ function describeBasis(basis: OperatorBasis): string {
   switch (basis.type) {
     case "rights":
       return `its account ${basis.account} may watch ${count(basis.watchedKinds, "kind")} of this chart and write the status or finalizers of ${basis.reconciledKinds}`;
+    case "carriers":
+      return `it has no kind of its own, and its account ${basis.account} may put finalizers on ${inWords(basis.resources)}`;
     case "configuration":
       return "the configuration names it";
     case "package":
@@ -63,6 +65,12 @@ export function describeKindReason(reason: KindReason): string {
       return `the chart does not ship its CRD, ${unshippedSigns[reason.sign]}`;
     case "catalog":
       return `the catalog says that ${reason.project} installs its CRD`;
+    case "own-objects":
+      return `the chart has objects of it${reason.guessed ? "; the plural is a guess" : ""}`;
+    case "needs":
+      return `the catalog says that its objects need ${reason.kind}`;
+    case "inherited":
+      return "a subchart's guard names it";
     case "installs-crd":
       return `${namesake}, and the operator installs its CRD`;
     case "writes-status":

@@ -32,10 +32,11 @@ function asJson(inventory: Inventory, scope: Scope): object {
       const { kind, name, namespace, watch } = operator;
       return { kind, name, namespace, watch, reasons: describeOperatorReasons(operator) };
     }),
-    kinds: inventory.kinds.map(({ resource, role, unsure, edges, reason }) => ({
+    kinds: inventory.kinds.map(({ resource, role, unsure, external, edges, reason }) => ({
       resource,
       role,
       ...(unsure && { unsure, settle: howToSettle({ resource }) }),
+      ...(external && { external }),
       before: later.get(resource),
       reasons: [
         describeKindReason(reason),

@@ -10,7 +10,7 @@ import { describeEdgeReason, describeKindReason, describeOperatorReasons } from 
 
 export function inventoryAsText(inventory: Inventory, scope: Scope): string[] {
   const { operators, kinds, carriers } = inventory;
-  const ours = kinds.filter(({ role, unsure, excluded }) => role === "managed" || unsure || excluded);
+  const ours = kinds.filter(({ role, unsure, excluded, external }) => role === "managed" || unsure || excluded || external);
   const foreign = groupBy(
     kinds.filter((kind) => !ours.includes(kind)),
     ({ resource }) => splitResource(resource).group,
@@ -45,7 +45,7 @@ export function inventoryAsText(inventory: Inventory, scope: Scope): string[] {
     ),
     titled("Order: a kind is deleted once all kinds below it are gone. Live references add to this.", orderTree(kinds)),
     titled(
-      "Checked for the operator's finalizers, and never deleted:",
+      "Checked for the operator's finalizers. Only the release's own are deleted:",
       carriers.map(({ resource }) => resource),
     ),
     titled(
@@ -54,7 +54,7 @@ export function inventoryAsText(inventory: Inventory, scope: Scope): string[] {
         ({ manifest, purpose }) => `${manifest.kind}/${manifest.metadata.name}: ${purposes[purpose]}`,
       ),
     ),
-    operators.length === 0 ? [] : describeScope(scope, inventory),
+    operators.length === 0 && !inventory.partial ? [] : describeScope(scope, inventory),
   ];
   return sections.filter(({ length }) => length > 0).flatMap((lines, index) => (index > 0 ? ["", ...lines] : lines));
 }
@@ -70,8 +70,8 @@ function titled(title: string, lines: string[]): string[] {
   return lines.length > 0 ? [title, ...lines.map(indent)] : [];
 }
 
-function roleOf({ role, unsure, excluded }: FoundKind): string {
-  return excluded ? "excluded" : role + (unsure ? " (unsure)" : "");
+function roleOf({ role, unsure, excluded, external }: FoundKind): string {
+  return excluded ? "excluded" : external ? "external" : role + (unsure ? " (unsure)" : "");
 }
 
 function fateOf({ crd }: FoundKind): string {

@@ -2,6 +2,8 @@ import type { Chart } from "../../chart/chart.ts";
 import { type Gate, gatesOf, switchesByName } from "../../chart/crd-switches.ts";
 import { render } from "../../chart/render.ts";
 import { type ChartSource, sourcesOf } from "../../chart/sources.ts";
+import { kindsWrittenIn } from "../../chart/written-kinds.ts";
+import type { GroupKind } from "../../detect/parts/plurals.ts";
 import type { AnalysisOptions } from "../../detect/analyse.ts";
 import type { Inventory } from "../../detect/inventory.ts";
 import { crdsIn } from "../../detect/kinds/crds.ts";
@@ -55,7 +57,8 @@ export async function inspectChart(
     chart.config,
     guards.filter(({ manifest }) => subchartOf(manifest) !== ""),
   );
-  const analysis = { releaseNamespace: options.namespace ?? "default", choices, catalog };
+  const written = (): GroupKind[] => kindsWrittenIn(looked.value.sources);
+  const analysis = { releaseNamespace: options.namespace ?? "default", choices, catalog, written };
   const settled = quick ? withoutProbes(manifests, guards, looked.value.gates, analysis) : undefined;
   return { manifests, guards, inventory: settled ?? (await withProbes(manifests, probes, looked.value, analysis)) };
 }
@@ -85,7 +88,7 @@ function withoutProbes(
     guards.length === 0 ||
     (drained.every((name) => shipped.includes(name) || add.includes(name)) &&
       unrendered.every((name) => drained.includes(name)));
-  if (!covered || inventory.operators.length === 0 || inventory.kinds.some(({ unsure }) => unsure)) return undefined;
+  if (!covered || inventory.partial || inventory.operators.length === 0 || inventory.kinds.some(({ unsure }) => unsure)) return undefined;
   return unrendered.length > 0 && guards.some((guard) => leavesScopeOpen(guard, inventory)) ? undefined : inventory;
 }
 

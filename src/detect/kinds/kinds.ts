@@ -24,9 +24,11 @@ export type KindReason =
   | { type: "shipped"; sign: ShippedSign; switchedOnBy?: Switch }
   | { type: "unshipped"; sign: UnshippedSign }
   | { type: "catalog"; project: string }
-  | { type: "installs-crd" | "writes-status" | "live-crd" | "added" | "excluded" };
+  | { type: "own-objects"; guessed: boolean }
+  | { type: "needs"; kind: string }
+  | { type: "installs-crd" | "writes-status" | "live-crd" | "added" | "excluded" | "inherited" };
 
-export type KindRuling = Pick<FoundKind, "role" | "unsure" | "excluded" | "reason">;
+export type KindRuling = Pick<FoundKind, "role" | "unsure" | "excluded" | "external" | "clusterScoped" | "reason">;
 
 const crdResource = "customresourcedefinitions.apiextensions.k8s.io";
 

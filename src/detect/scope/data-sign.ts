@@ -15,6 +15,7 @@ export type Harm =
 
 /** What hides whether it does. */
 export type Unseen =
+  | { type: "partial-chart" }
   | { type: "package"; operator: string }
   | { type: "no-crd" | "no-schema"; resource: string }
   | { type: "open-schema"; resource: string; operator: string; reaches: string }
@@ -24,6 +25,7 @@ export type Unseen =
 export type DataSign = Harm | Unseen;
 
 const unseen: Record<Unseen["type"], true> = {
+  "partial-chart": true,
   package: true,
   "no-crd": true,
   "no-schema": true,

@@ -27,6 +27,7 @@ export interface InstalledOperator extends Actor {
 /** The clearest reason not to give the scope `namespace`. Only an operator with none has earned it. */
 export function dataSignIn(inventory: Inventory, installed: InstalledOperator[] = []): DataSign | undefined {
   const { catalogued, operators } = inventory;
+  if (inventory.partial) return { type: "partial-chart" };
   const destroys = catalogued.find((entry) => entry.destroys)?.destroys;
   if (destroys) return { type: "catalog", destroys };
 
@@ -50,7 +51,8 @@ function doubtfulKinds({ kinds, catalogued }: Inventory): FoundKind[] {
   const vouched = catalogued.flatMap(({ harmless }) => harmless?.kinds ?? []);
   const isSpeltOut = (wildcard: string): boolean => kinds.some(({ crd }) => crd && wildcard === `*.${crd.group}`);
   return kinds.filter(
-    ({ resource, role, unsure, crd }) =>
+    ({ resource, role, unsure, external, crd }) =>
+      !external &&
       (role === "managed" || (unsure && !crd)) && !vouched.includes(resource) && !isSpeltOut(resource),
   );
 }

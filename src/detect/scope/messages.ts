@@ -38,6 +38,8 @@ export function describeDataSign(sign: DataSign): string {
       return `${sign.resource} is named after something that holds data`;
     case "records":
       return `${sign.operator} may create ${sign.resource} itself, so they can be its records of something else`;
+    case "partial-chart":
+      return "the chart holds no operator together with its kinds";
     case "package":
       return `OLM installs the operator of Subscription ${sign.operator}, so its rights and its kinds are unknown`;
     case "no-crd":

@@ -1,0 +1,51 @@
+import type { Scope } from "../../model/plan.ts";
+import { inWords } from "../../text.ts";
+import type { Inventory } from "../inventory.ts";
+
+/** What an uninstall does with a chart that is only a part, in plain words. */
+export function describePart(scope: Scope, { kinds, carriers }: Inventory): string[] {
+  const external = kinds.filter((kind) => kind.external && !kind.excluded);
+  const guessed = external.filter(({ reason }) => reason.type === "own-objects" && reason.guessed);
+  const unnamed = carriers.filter((carrier) => carrier.unnamed);
+  const namesOf = (found: { resource: string }[]): string => inWords(found.map(({ resource }) => resource));
+  const paragraphs: [boolean, string[]][] = [
+    [
+      external.some(({ reason }) => reason.type !== "shipped"),
+      [
+        "Another release is taken to run the operator of these kinds. An uninstall deletes this release's own objects of them in order, and waits for their finalizers.",
+        "If that would destroy or break any other object, it stops before the first delete.",
+      ],
+    ],
+    [
+      guessed.length > 0,
+      [
+        `No manifest holds a plural, so these names are guesses: ${guessed.map(({ resource }) => resource).join(", ")}.`,
+        "Compare them with `kubectl api-resources`, and correct one with --kind PLURAL.GROUP.",
+      ],
+    ],
+    [
+      external.some(({ crd }) => crd?.goes),
+      [
+        "Helm deletes this chart's CRDs, and with them every such object in the cluster.",
+        scope === "cluster"
+          ? 'With scope "cluster", an uninstall first deletes those that were made by hand and waits for their finalizers. It refuses while any other exists.'
+          : "An uninstall refuses while one exists that is not the release's own.",
+      ],
+    ],
+    [
+      carriers.length > 0,
+      [
+        `An uninstall first deletes the release's own ${namesOf(carriers)} that have a finalizer, and waits for them.`,
+        "It refuses while any other bears one of the operator's finalizers.",
+      ],
+    ],
+    [
+      unnamed.length > 0,
+      [
+        "Which finalizers those are is judged from the live objects. To name them, write in .finalizer-guard.yaml:",
+        `  carriers: [${unnamed.map(({ resource }) => `{resource: ${resource}, finalizers: [PREFIX]}`).join(", ")}]`,
+      ],
+    ],
+  ];
+  return paragraphs.flatMap(([applies, lines]) => (applies ? lines : []));
+}
