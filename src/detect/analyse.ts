@@ -62,7 +62,9 @@ export function analyse(
   ]);
   const served = managed.filter((resource) => !choices.external?.includes(resource));
   const whole =
-    choices.hasOperator || fromPackages.length > 0 || workloads.some(({ basis }) => basis.type === "rights" || served.length > 0);
+    choices.hasOperator ||
+    fromPackages.length > 0 ||
+    workloads.some(({ basis }) => basis.type === "rights" || served.length > 0);
   const part = { manifests, candidates, shipped, live, choices, rulings: byRights, catalog };
   const partial = whole ? undefined : analysePart({ ...part, written: written?.() ?? [] }, releaseNamespace);
   if (partial) {
@@ -89,7 +91,9 @@ export function analyse(
     return {
       resource,
       ...ruling,
-      operators: ruling.external ? [] : ([servers, fromPackages].find(({ length }) => length > 0) ?? operators).map(({ id }) => id),
+      operators: ruling.external
+        ? []
+        : ([servers, fromPackages].find(({ length }) => length > 0) ?? operators).map(({ id }) => id),
       edges: edges.filter(({ from }) => from === resource),
       crd: crdOf(resource),
     };

@@ -19,7 +19,8 @@ export function kindsToDrain({ kinds, manifests }: Inventory): FoundKind[] {
     manifests.some((manifest) => manifest === crd?.manifest || groupOf(manifest) === splitResource(resource).group);
   return kinds.filter(
     (kind) =>
-      !kind.resource.startsWith("*.") && (kind.role === "managed" || kind.excluded || kind.external || (kind.unsure && inChart(kind))),
+      !kind.resource.startsWith("*.") &&
+      (kind.role === "managed" || kind.excluded || kind.external || (kind.unsure && inChart(kind))),
   );
 }
 

@@ -11,6 +11,8 @@ export type Evidence =
   | { type: "condition"; condition: Condition }
   | { type: "event"; event: Condition }
   | { type: "no-pod" }
+  /** Of a kind whose operator is another release. */
+  | { type: "no-operator" | "operator-unseen" }
   | { type: "unscheduled"; pod: string; condition: Condition }
   /** Without a `state` it runs. */
   | { type: "container"; pod: string; container: string; state?: Condition; restarts: number }

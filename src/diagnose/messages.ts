@@ -39,6 +39,10 @@ export function describeEvidence(evidence: Evidence): string {
       return `event ${explain(evidence.event)}`;
     case "no-pod":
       return "it has no pod";
+    case "no-operator":
+      return "no workload in the cluster may run its finalizer: its operator is gone";
+    case "operator-unseen":
+      return "its operator is no part of this release, and was not seen: if that is gone or stopped, nothing runs its finalizer";
     case "unscheduled":
       return `pod ${evidence.pod}: ${explain(evidence.condition)}`;
     case "container": {

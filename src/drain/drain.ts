@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { groupBy, mapParallel } from "../collections.ts";
 import type { Evidence } from "../diagnose/evidence.ts";
-import { reportOn } from "../diagnose/stuck-report.ts";
 import { ApiError } from "../kube/api-error.ts";
 import type { Client } from "../kube/client.ts";
 import type { Plan } from "../model/plan.ts";
@@ -12,8 +11,8 @@ import type { Judgement } from "./decide/verdict.ts";
 import { deleteJudged } from "./delete-judged.ts";
 import { DeleteHistory } from "./history.ts";
 import { Observer, type ObserverOptions } from "./observe/observer.ts";
-import { findOperators } from "./observe/operators.ts";
 import type { DrainEvent, Look, Outcome, Status } from "./outcome.ts";
+import { reportLeft } from "./report-left.ts";
 
 export interface DrainOptions extends ObserverOptions {
   /** In milliseconds since the epoch. The report may take `reportMs` longer. */
@@ -227,7 +226,7 @@ class Drain {
       return { item, evidence: seen ? [seen] : [] };
     });
     const client = this.clientUntil(Date.now() + reportMs);
-    const operators = await findOperators(client, plan).catch(() => assessment.snapshot.operators);
-    return { ...outcome, report: await reportOn(client, plan, operators, left, this.remaining.length - due.length) };
+    const untouched = this.remaining.length - due.length;
+    return { ...outcome, report: await reportLeft(client, plan, assessment.snapshot, left, untouched) };
   }
 }

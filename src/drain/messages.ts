@@ -104,6 +104,7 @@ export function describeReason(reason: Reason): string {
     default:
       return {
         "excluded-kind": "the configuration excludes its kind",
+        "external-kind": "neither it nor its operator goes with the release",
         "outside-selector": "it does not match the selector",
         "owner-deleted": "its owner was deleted",
         "goes-with-release": "one of the release's objects owns it",
@@ -162,6 +163,10 @@ export function describeRemedy(remedy: Remedy, command: string): string {
       return `upgrade the release so that its chart gives ${displayName(remedy.item)} the annotation ${resourcePolicy}: keep`;
     case "disown":
       return `take its owners off: ${kubectlOn("patch", remedy.item.resource, remedy.item)} --type=merge -p '{"metadata":{"ownerReferences":null}}'`;
+    case "install-operator":
+      return `install the operator of ${remedy.resource} again`;
+    case "trust-operator":
+      return `if that operator runs outside the cluster, go ahead: ${command} --on-strand warn`;
     case "one-at-a-time":
       return "uninstall the two releases one after the other";
     case "remove-deployer":

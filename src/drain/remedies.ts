@@ -9,7 +9,8 @@ export type Remedy =
   | { type: "examine-object" | "delete-object" | "deploy-keep" | "disown"; item: Item }
   | { type: "remove-deployer"; owner: Owner }
   | { type: "widen-scope"; includeOlder: boolean }
-  | { type: "allow-stranding" | "one-at-a-time" };
+  | { type: "install-operator"; resource: string }
+  | { type: "allow-stranding" | "one-at-a-time" | "trust-operator" };
 
 /** The ways on from a drain that did not end well, the best first. */
 export function remediesFor({
@@ -20,6 +21,8 @@ export function remediesFor({
   const operator = report?.operators.find(({ state }) => state !== "ready")?.operator;
   if (status === "no-operator" && operator) return [{ type: "repair-operator", operator }];
   const stuck = report?.objects[0]?.item;
+  if (stuck && report.objects[0]?.evidence.some(({ type }) => type === "no-operator"))
+    return [{ type: "install-operator", resource: stuck.resource }, { type: "trust-operator" }];
   if (stuck) return [{ type: "examine-object", item: stuck }];
   const blockers = assessment.harms.filter(({ blocks }) => blocks);
   if (!blockers[0]) return [];
@@ -44,5 +47,5 @@ function waysPast({ item, cause }: Harm, ours: Owner): Remedy[] {
 
 /** Whether it takes the plugin's own command, which has flags that the hook lacks. */
 export function needsPlugin({ type }: { type: string }): boolean {
-  return type === "widen-scope" || type === "allow-stranding";
+  return type === "widen-scope" || type === "allow-stranding" || type === "trust-operator";
 }

@@ -10,7 +10,9 @@ import { describeEdgeReason, describeKindReason, describeOperatorReasons } from 
 
 export function inventoryAsText(inventory: Inventory, scope: Scope): string[] {
   const { operators, kinds, carriers } = inventory;
-  const ours = kinds.filter(({ role, unsure, excluded, external }) => role === "managed" || unsure || excluded || external);
+  const ours = kinds.filter(
+    ({ role, unsure, excluded, external }) => role === "managed" || unsure || excluded || external,
+  );
   const foreign = groupBy(
     kinds.filter((kind) => !ours.includes(kind)),
     ({ resource }) => splitResource(resource).group,

@@ -3,6 +3,7 @@ import type { AnalysisOptions } from "../../detect/analyse.ts";
 import type { Inventory } from "../../detect/inventory.ts";
 import { isCustomResource } from "../../detect/kinds/api-groups.ts";
 import { carriersOpenTo } from "../../detect/kinds/carriers.ts";
+import type { Crd } from "../../detect/kinds/crds.ts";
 import { plannedKinds } from "../../detect/planning.ts";
 import { dataSignIn } from "../../detect/scope/data-signs.ts";
 import { takeInventory } from "../../guard/inventory.ts";
@@ -48,16 +49,21 @@ export async function makeEnginePlan(client: Client, target: Target, wishes: Par
     ...first.kinds.filter(({ role, crd }) => role === "managed" && !crd).map(({ resource }) => resource),
     ...installations.flatMap(kindsOf),
   ];
+  const own = await kindsOfOwnObjects(client, target, first);
+  const wanted = unique([...unshipped, ...own]);
+  const live = await liveCrds(client, wanted);
   const inventory =
-    unshipped.length === 0
+    wanted.length === 0
       ? first
       : takeInventory(target.manifests, {
           releaseNamespace,
           choices: { ...options.choices, kinds: { add, exclude: excluded } },
-          live: await liveCrds(client, unique(unshipped)),
+          live,
         });
 
-  const kinds = [...plannedKinds(inventory), ...(await kindsOfOwnObjects(client, target, inventory))];
+  const planned = plannedKinds(inventory);
+  const rest = own.filter((resource) => !planned.some((kind) => kind.resource === resource));
+  const kinds = [...planned, ...ownOnly(rest, live, releaseNamespace)];
   const plan: Plan = {
     version: planVersion,
     release: await releaseOf(client, target, inventory),
@@ -93,20 +99,22 @@ export function operatorsOf({ operators }: Inventory): PlannedOperator[] {
   }));
 }
 
-/** A chart of custom resources has no operator to outlive, but its objects still go in order. */
-async function kindsOfOwnObjects(client: Client, { manifests }: Target, inventory: Inventory): Promise<PlannedKind[]> {
-  if (inventory.operators.length > 0) return [];
-  const planned = plannedKinds(inventory).map(({ resource }) => resource);
+/** A chart of custom resources has no operator to outlive, but its objects still go in order. The cluster knows their plurals. */
+async function kindsOfOwnObjects(client: Client, { manifests }: Target, inventory: Inventory): Promise<string[]> {
+  if (inventory.operators.length > 0 && !inventory.partial) return [];
   const served = await withServedKinds(
     client,
     manifests.filter((manifest) => isCustomResource(manifest) && !isOlmObject(manifest)),
   );
-  const add = unique(served.map(({ kind }) => kind.resource)).filter((resource) => !planned.includes(resource));
-  const ordered = takeInventory([], {
-    releaseNamespace: inventory.releaseNamespace,
-    choices: { kinds: { add } },
-    live: await liveCrds(client, add),
-  });
+  const spared = inventory.kinds.filter(({ reason }) => reason.type === "excluded");
+  return unique(served.map(({ kind }) => kind.resource)).filter(
+    (resource) => ![...spared, ...inventory.carriers].some((other) => other.resource === resource),
+  );
+}
+
+/** For kinds that a guard would leave to Helm, such as an application's ServiceMonitor. */
+function ownOnly(add: string[], live: Crd[], releaseNamespace: string): PlannedKind[] {
+  const ordered = takeInventory([], { releaseNamespace, choices: { kinds: { add }, hasOperator: true }, live });
   return plannedKinds(ordered)
     .filter(({ resource }) => add.includes(resource))
     .map((kind) => ({ ...kind, role: "own" }));

@@ -3,7 +3,7 @@ import { lacking, type Right } from "../../kube/access.ts";
 import type { Client } from "../../kube/client.ts";
 import { Discovery } from "../../kube/discovery.ts";
 import type { Plan } from "../../model/plan.ts";
-import { deletedCrds } from "../../model/record.ts";
+import { deletedCrds, namespacesIn } from "../../model/record.ts";
 import { forLackOf, requireRights } from "./permissions.ts";
 
 /** Confines the plan to what this identity may read, if that is enough to see all that the uninstall could harm. */
@@ -37,6 +37,7 @@ export async function confineToVisible(client: Client, plan: Plan): Promise<Plan
   if (hidden.length === 0) return plan;
   const visible = unique([
     plan.release.namespace,
+    ...(plan.kinds.some(({ external }) => external) ? namespacesIn(plan.record) : []),
     ...plan.operators.flatMap(({ namespace, namespaces = [] }) => [namespace, ...namespaces]),
   ]);
   const namespaced = existing.flatMap((kind) => (kind?.namespaced ? [kind.resource] : []));

@@ -3,10 +3,10 @@ import { type Gate, gatesOf, switchesByName } from "../../chart/crd-switches.ts"
 import { render } from "../../chart/render.ts";
 import { type ChartSource, sourcesOf } from "../../chart/sources.ts";
 import { kindsWrittenIn } from "../../chart/written-kinds.ts";
-import type { GroupKind } from "../../detect/parts/plurals.ts";
 import type { AnalysisOptions } from "../../detect/analyse.ts";
 import type { Inventory } from "../../detect/inventory.ts";
 import { crdsIn } from "../../detect/kinds/crds.ts";
+import type { GroupKind } from "../../detect/parts/plurals.ts";
 import { isUnseen } from "../../detect/scope/data-sign.ts";
 import { inheritChoices } from "../../guard/inherited-choices.ts";
 import { takeInventory } from "../../guard/inventory.ts";
@@ -88,7 +88,8 @@ function withoutProbes(
     guards.length === 0 ||
     (drained.every((name) => shipped.includes(name) || add.includes(name)) &&
       unrendered.every((name) => drained.includes(name)));
-  if (!covered || inventory.partial || inventory.operators.length === 0 || inventory.kinds.some(({ unsure }) => unsure)) return undefined;
+  if (!covered || inventory.partial || inventory.operators.length === 0 || inventory.kinds.some(({ unsure }) => unsure))
+    return undefined;
   return unrendered.length > 0 && guards.some((guard) => leavesScopeOpen(guard, inventory)) ? undefined : inventory;
 }
 

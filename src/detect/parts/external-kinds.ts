@@ -52,15 +52,15 @@ export function externalKinds(part: ChartPart): Map<string, KindRuling> {
   for (const { resource, group, guessed, clusterScoped } of own)
     if (groups.includes(group)) add(resource, { reason: { type: "own-objects", guessed }, clusterScoped });
   for (const { resource, group, goes, switchedOnBy } of shipped)
-    if (goes || groups.includes(group))
-      add(resource, { reason: { type: "shipped", sign: "unwatched", switchedOnBy } });
+    if (goes || groups.includes(group)) add(resource, { reason: { type: "shipped", sign: "unwatched", switchedOnBy } });
   for (const resource of added)
     found.set(resource, { ...found.get(resource), role: "managed", reason: { type: "added" }, external: true });
   // What goes before a kind needs it, so such an object of someone else's has to be seen.
   for (const chain of chains) {
     const last = chain.findLast((resource) => found.has(resource));
     for (const resource of last ? chain.slice(0, chain.indexOf(last)) : [])
-      if (groups.includes(splitResource(resource).group)) add(resource, { reason: { type: "needs", kind: last ?? "" } });
+      if (groups.includes(splitResource(resource).group))
+        add(resource, { reason: { type: "needs", kind: last ?? "" } });
   }
   for (const [resource, ruling] of found)
     if (isExcluded(resource))

@@ -1,8 +1,8 @@
 import { isKind, listOf } from "../../model/manifest.ts";
 import { normalRule, rbacGroup } from "../../model/rbac.ts";
 import { goesWithRelease } from "../kinds/crds.ts";
-import type { Role } from "../operators/rbac.ts";
 import { isWorkload } from "../operators/candidates.ts";
+import type { Role } from "../operators/rbac.ts";
 import type { ChartPart } from "./external-kinds.ts";
 
 /**
@@ -20,8 +20,6 @@ export function mayHideOperator({ manifests, candidates, shipped, written }: Cha
       listOf(role.rules).some((rule) => normalRule(rule).apiGroups.some((group) => groups.includes(group))),
   );
   const writes = (...kinds: string[]): boolean => written.some(({ kind }) => kinds.includes(kind));
-  const switchedOff =
-    writes("Deployment", "StatefulSet", "DaemonSet") &&
-    writes("RoleBinding", "ClusterRoleBinding");
+  const switchedOff = writes("Deployment", "StatefulSet", "DaemonSet") && writes("RoleBinding", "ClusterRoleBinding");
   return switchedOff || (idleAccount && grantsGroup);
 }

@@ -17,7 +17,11 @@ function usualPlural(singular: string): string {
 export function resourceOf({ group, kind }: GroupKind, known: string[]): { resource: string; guessed: boolean } {
   const singular = kind.toLowerCase();
   const usual = usualPlural(singular);
-  const irregular = [singular.replace(/[ei]x$/, "ices"), singular.replace(/is$/, "es"), singular.replace(/fe?$/, "ves")];
+  const irregular = [
+    singular.replace(/[ei]x$/, "ices"),
+    singular.replace(/is$/, "es"),
+    singular.replace(/fe?$/, "ves"),
+  ];
   const forms = [usual, `${singular}s`, `${singular}es`, ...irregular, singular];
   const plurals = known.map(splitResource).flatMap((name) => (name.group === group ? name.plural : []));
   const plural = forms.find((form) => plurals.includes(form));

@@ -52,8 +52,7 @@ function doubtfulKinds({ kinds, catalogued }: Inventory): FoundKind[] {
   const isSpeltOut = (wildcard: string): boolean => kinds.some(({ crd }) => crd && wildcard === `*.${crd.group}`);
   return kinds.filter(
     ({ resource, role, unsure, external, crd }) =>
-      !external &&
-      (role === "managed" || (unsure && !crd)) && !vouched.includes(resource) && !isSpeltOut(resource),
+      !external && (role === "managed" || (unsure && !crd)) && !vouched.includes(resource) && !isSpeltOut(resource),
   );
 }
 

@@ -49,13 +49,15 @@ export function judge(plan: Plan, snapshot: Snapshot, memory?: Partial<Memory>):
   const factsOf = (item: Item): ObjectFacts => {
     const operators = serving(plan, snapshot.operators, item);
     const recorded = recordOfItem(plan, item);
+    // Helm leaves what a hook made, and an operator that stays goes on serving it.
+    const outlivesHelm = recorded === "hook" && kindOf(plan, item)?.external && !deletedWith(snapshot, item, "goes");
     return {
       item,
       plan,
       snapshot,
       kind: kindOf(plan, item),
       recorded,
-      own: isOwn(plan, snapshot.ours, item, recorded),
+      own: !outlivesHelm && isOwn(plan, snapshot.ours, item, recorded),
       hangs: hanging.has(item),
       ownsHeld: holding.has(item),
       operators,

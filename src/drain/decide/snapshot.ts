@@ -11,6 +11,8 @@ export interface Snapshot {
   items: Item[];
   operators: Operator[];
   peers: Peer[];
+  /** For external kinds, the workloads that could run their finalizers. Nothing means that it is not known. */
+  externalOperators?: ReadonlyMap<string, Operator[] | undefined>;
   /** The release, unless something other than Helm deployed its operator. */
   ours: Owner;
   crds: Map<string, Fate>;
@@ -31,9 +33,12 @@ export function kindOf(plan: Plan, item: Item): PlannedKind | undefined {
 /** Those of `operators` that would run this object's finalizers. */
 export function serving<T extends Operator>(plan: Plan, operators: T[], item: Item): T[] {
   const ids = kindOf(plan, item)?.operators;
+  // An operator's carriers are no business of another release's operator.
+  const hasCarriers = (resource: string): boolean =>
+    !plan.kinds.some((kind) => kind.external && kind.resource === resource);
   const isFor = ({ id, serves }: T): boolean =>
     serves
-      ? (!ids || serves.resource === item.resource) && (serves.everywhere || item.namespace !== undefined)
+      ? (ids ? serves.resource === item.resource : hasCarriers(serves.resource)) && (serves.everywhere || item.namespace !== undefined)
       : !ids || ids.includes(id);
   return item.bystander ? [] : operators.filter((operator) => isFor(operator) && reaches(operator, item.namespace));
 }

@@ -12,10 +12,13 @@ import { isClaimed } from "../decide/taken-along.ts";
 import { goes } from "../decide/verdict.ts";
 import { BystanderSearch } from "./bystanders.ts";
 import { listCarried } from "./carriers.ts";
+import { findExternalOperators } from "./partial/external-operators.ts";
 import { addFates } from "./fates.ts";
 import { Lister } from "./lister.ts";
 import { findOperators } from "./operators.ts";
+import { checkOwnKinds } from "./partial/own-kinds.ts";
 import { findPeers } from "./peers.ts";
+import { findTwins } from "./partial/twins.ts";
 
 // Each list under way holds a page in memory.
 const width = 3;
@@ -52,6 +55,7 @@ export class Observer {
   /** `again` says that this run has looked before. */
   async look(client: Client, memory: Memory, again: boolean): Promise<Assessment> {
     const { plan, search } = this;
+    if (!again) for (const resource of await checkOwnKinds(client, plan)) search.unseen.add(resource);
     const snapshot = await this.operatorsObjects(client);
     let judged = judge(plan, snapshot, memory);
     search.follow(judged);
@@ -105,7 +109,7 @@ export class Observer {
     ).flat();
     for (const item of ofKinds)
       if (kindOf(plan, item)?.role === "managed") for (const name of item.finalizers) this.operatorFinalizers.add(name);
-    const carried = await listCarried(client, plan, lister, this.operatorFinalizers);
+    const carried = await listCarried(client, plan, lister, operators, this.operatorFinalizers);
     for (const resource of carried.unseen) this.search.unseen.add(resource);
     const items = this.staying([...ofKinds, ...carried.items]);
     const snapshot: Snapshot = {
@@ -130,7 +134,9 @@ export class Observer {
     if (others.length > 0 || (items.length > 0 && !operators.some(({ ready }) => ready))) {
       const found = await findPeers(client, plan, operators, ours);
       snapshot.operators = [...operators, ...found.operators];
-      snapshot.peers = found.peers.filter((peer) => !this.isRemoved("apps", peer));
+      const peers = [...found.peers, ...(await findTwins(client, plan, operators, ours))];
+      snapshot.peers = peers.filter((peer) => !this.isRemoved("apps", peer));
+      snapshot.externalOperators = await findExternalOperators(client, plan, snapshot);
     }
     await addFates(client, plan, snapshot, others);
     const beyond =

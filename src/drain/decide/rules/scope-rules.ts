@@ -32,7 +32,10 @@ export const scopeRules: VerdictRule[] = [
   },
   {
     id: "others-hook",
-    rule: (facts) => (facts.item.hook ? notOurs(facts, { type: "others-hook" }) : undefined),
+    rule: (facts) =>
+      facts.item.hook && !(facts.kind?.external && facts.recorded === "hook")
+        ? notOurs(facts, { type: "others-hook" })
+        : undefined,
   },
   {
     // The garbage collector would take it anyway, but only after the owners that its finalizer may need.
@@ -46,6 +49,29 @@ export const scopeRules: VerdictRule[] = [
       return ownersAll(facts, "goes")
         ? { verdict: "await", reason, goesWith: owners[0]?.goesWith, late }
         : { verdict: "leave", reason };
+    },
+  },
+  {
+    // Its operator stays, so only the loss of its CRD is a reason to delete it, and only the widest scope says so plainly.
+    id: "external-kind",
+    rule: (facts) => {
+      const {
+        kind,
+        item,
+        snapshot,
+        older,
+        hangs,
+        ownsHeld,
+        plan: { policy },
+      } = facts;
+      if (!kind?.external) return undefined;
+      if (deletedWith(snapshot, item, "goes") !== "crd") return notOurs(facts, { type: "external-kind" });
+      if (older && !policy.includeOlder) return notOurs(facts, { type: "older" });
+      if (policy.scope !== "cluster") return notOurs(facts, { type: "outside-scope", scope: policy.scope });
+      return {
+        verdict: hangs || ownsHeld || policy.purge ? "delete" : "leave",
+        reason: { type: "deleted-with", holder: "crd" },
+      };
     },
   },
   {

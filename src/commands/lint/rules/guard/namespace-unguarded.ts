@@ -10,7 +10,7 @@ export const namespaceUnguarded: LintRule = {
   remedy: "Add the namespace guard: helm finalizer-guard inject CHART --namespace-guard",
   injectWith: { namespaceGuard: true },
   check: ({ inventory, manifests }) => {
-    if (hasNamespaceGuard(manifests)) return [];
+    if (inventory.partial || hasNamespaceGuard(manifests)) return [];
     return inventory.operators
       .filter((operator) => operator.watch === "namespace" && !isSubscribed(operator))
       .map(({ kind, name, manifest }) => ({

@@ -15,8 +15,9 @@ export const unguardedOperator: LintRule = {
     // A rival that is broken has errors of its own, and a guard beside it would not mend them.
     if ((injected && guards.length === 0) || rivalHookIn(inventory)) return [];
     const guarded = guards.flatMap(({ plan }) => plan.operators.map(({ kind, name }) => `${kind}/${name}`));
+    // A right on a Service's finalizers is also what an owner reference needs, so it proves no finalizer.
     return inventory.operators
-      .filter(({ kind, name }) => !guarded.includes(`${kind}/${name}`))
+      .filter(({ kind, name, basis }) => basis.type !== "carriers" && !guarded.includes(`${kind}/${name}`))
       .map(({ id, kind, name, manifest }) => {
         const kinds = inventory.kinds.filter(({ role, operators }) => role === "managed" && operators.includes(id));
         const own = inventory.manifests.filter((object) =>
