@@ -38,7 +38,8 @@ export function serving<T extends Operator>(plan: Plan, operators: T[], item: It
     !plan.kinds.some((kind) => kind.external && kind.resource === resource);
   const isFor = ({ id, serves }: T): boolean =>
     serves
-      ? (ids ? serves.resource === item.resource : hasCarriers(serves.resource)) && (serves.everywhere || item.namespace !== undefined)
+      ? (ids ? serves.resource === item.resource : hasCarriers(serves.resource)) &&
+        (serves.everywhere || item.namespace !== undefined)
       : !ids || ids.includes(id);
   return item.bystander ? [] : operators.filter((operator) => isFor(operator) && reaches(operator, item.namespace));
 }

@@ -5,8 +5,8 @@ import { type Item, isLifeSupport, toItem } from "../../model/item.ts";
 import type { Metadata } from "../../model/kube-object.ts";
 import type { Operator } from "../../model/operator.ts";
 import type { Plan } from "../../model/plan.ts";
-import { recordOfItem } from "../decide/snapshot.ts";
 import { type Sighting, unnamedFinalizers } from "../decide/partial/unnamed-finalizers.ts";
+import { recordOfItem } from "../decide/snapshot.ts";
 import type { Lister } from "./lister.ts";
 
 /**

@@ -12,13 +12,13 @@ import { isClaimed } from "../decide/taken-along.ts";
 import { goes } from "../decide/verdict.ts";
 import { BystanderSearch } from "./bystanders.ts";
 import { listCarried } from "./carriers.ts";
-import { findExternalOperators } from "./partial/external-operators.ts";
 import { addFates } from "./fates.ts";
 import { Lister } from "./lister.ts";
 import { findOperators } from "./operators.ts";
+import { findExternalOperators } from "./partial/external-operators.ts";
 import { checkOwnKinds } from "./partial/own-kinds.ts";
-import { findPeers } from "./peers.ts";
 import { findTwins } from "./partial/twins.ts";
+import { findPeers } from "./peers.ts";
 
 // Each list under way holds a page in memory.
 const width = 3;

@@ -56,6 +56,7 @@ const cases = {
   own: [{ own: true }, "delete"],
   "outside-selector": [{ plan: withPolicy({ selector: { matchLabels: { a: "b" } } }) }, "keep"],
   "other-deployer": [{ item: topic(ofRelease("other")) }, "not-ours", { owner: { deployer: "helm", name: "other" } }],
+  "external-kind": [{ kind: { ...kind, role: "own", external: true } }, "not-ours"],
   "unsure-kind": [{ kind: { ...kind, role: "own" } }, "not-ours"],
   unwatched: [{ operators: [] }, "not-ours"],
   older: [{ older: true }, "not-ours"],
