@@ -51,7 +51,8 @@ export function deleteHooksIn(
 
 /** The chart's own hook that does the guard's job, well or not. With it, lint asks for no guard and inject adds none. */
 export function rivalHookIn(inventory: Inventory): DeleteHook | undefined {
-  return deleteHooksIn(inventory).find(({ purpose }) => purpose === "drains" || purpose === "gates");
+  const kinds = inventory.kinds.map((kind): FoundKind => (kind.external ? { ...kind, role: "managed" } : kind));
+  return deleteHooksIn({ ...inventory, kinds }).find(({ purpose }) => purpose === "drains" || purpose === "gates");
 }
 
 function namesOf({ resource, crd }: FoundKind): string[] {

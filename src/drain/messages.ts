@@ -43,7 +43,8 @@ export function describeTrouble({ status, assessment, report }: Outcome): string
 export function describeVerdict({ status, deleted, report, assessment }: Outcome): string {
   const done = deleted > 0 ? `${count(deleted, "object")} deleted` : "nothing was deleted";
   const blockers = assessment.harms.filter(({ blocks }) => blocks).length;
-  const { unseen } = assessment.snapshot;
+  const { unseen, operators } = assessment.snapshot;
+  const kept = operators.length > 0 ? "operator" : "release";
   const stranded = assessment.harms.length - blockers;
   const reservations = [
     ...(stranded > 0 ? [`; ${count(stranded, "object")} with a finalizer will have no operator`] : []),
@@ -54,8 +55,8 @@ export function describeVerdict({ status, deleted, report, assessment }: Outcome
     planned: `dry run: ${count(assessment.going.length, "object")} would go; ${done}`,
     blocked: `refused: the uninstall would harm ${count(blockers, "object")}; ${done}`,
     "no-operator": `refused: no operator pod is ready to run the finalizers; ${done}`,
-    stuck: `stuck: ${count(report?.total ?? 0, "object")} did not go; the operator was not removed`,
-    interrupted: `interrupted: ${done}, and the operator was not removed`,
+    stuck: `stuck: ${count(report?.total ?? 0, "object")} did not go; the ${kept} was not removed`,
+    interrupted: `interrupted: ${done}, and the ${kept} was not removed`,
   }[status];
 }
 
@@ -145,6 +146,8 @@ function describeHarmCause(cause: HarmCause): string {
       return `${displayName(cause.peer)} ${cause.peer.doubt === "leaving" ? "is being removed too" : "is not sure to run its finalizer"}`;
     case "owners-go":
       return "its owner goes with the release";
+    case "unordered":
+      return "Helm would not wait for its finalizer before deleting what that needs";
     case "operator-goes":
       return "nothing would be left to run its finalizer";
   }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { serving } from "../drain/decide/snapshot.ts";
+import { kindOf, serving } from "../drain/decide/snapshot.ts";
 import { goes } from "../drain/decide/verdict.ts";
 import { isWithheld } from "../drain/decide/withheld.ts";
 import { type DrainOptions, drain } from "../drain/drain.ts";
@@ -26,7 +26,8 @@ async function drainTwiceIfShared(client: Client, plan: Plan, options: DrainOpti
   const first = await drain(client, plan, options);
   const { judgements, snapshot } = first.assessment;
   const shared = judgements.some(
-    ({ item }) => item.finalizers.length > 0 && serving(plan, snapshot.peers, item).length > 0,
+    ({ item }) =>
+      item.finalizers.length > 0 && !kindOf(plan, item)?.external && serving(plan, snapshot.peers, item).length > 0,
   );
   if (first.status !== "drained" || !shared || Date.now() + 2 * removalMs > options.deadline) return first;
   await sleep(removalMs);

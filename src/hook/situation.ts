@@ -20,7 +20,7 @@ export interface Situation {
   operators: KubeObject[];
   /** What a borrowed account may not get: `Job`, `ConfigMap`, or an operator's kind. */
   unread: string[];
-  /** The release's own custom resources, which then have to tell who deployed it. */
+  /** The release's own custom resources, which then have to tell who deployed it. In a chart without an operator, the marker. */
   witnesses: KubeObject[];
   /** Those of a borrowed account. */
   rights?: Rights;
@@ -42,14 +42,16 @@ export async function readSituation(client: Client, plan: HookPlan, pod: Pod): P
     ...plan.operators.map((operator) => find(operator.kind, pathOfOperator(operator))),
   ]);
   const rights = hook.borrowed ? await readBorrowedRights(client, plan) : undefined;
+  // An account of the user's own may lack this right.
+  const marker = await tolerate(client.find(pathOf(configMaps, namespace, hook.start), { once: true }), 403);
+  const standIns = marker && plan.kinds.some(({ external }) => external) ? [marker] : [];
   return {
     job,
     standDown: unread.includes("ConfigMap") ? mountedStandDown(pod.standDownFolder, hook.standDown) : standDown,
-    // An account of the user's own may lack this right.
-    marker: await tolerate(client.find(pathOf(configMaps, namespace, hook.start), { once: true }), 403),
+    marker,
     operators: operators.flatMap((operator) => operator ?? []),
     unread: unread.sort(),
-    witnesses: unread.length > 0 ? await findWitnesses(client, { ...plan, rights }) : [],
+    witnesses: unread.length > 0 ? await findWitnesses(client, { ...plan, rights }) : standIns,
     rights,
   };
 }

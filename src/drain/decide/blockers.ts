@@ -8,12 +8,13 @@ import { isHelms, isOtherRelease } from "../../model/record.ts";
 import type { Link } from "./links.ts";
 import { deletedWith, kindOf, recordOfItem, type Snapshot, serving } from "./snapshot.ts";
 import { goes, type Judgement, type Reason } from "./verdict.ts";
+import { isWithheld } from "./withheld.ts";
 
 export type HarmCause =
   | { type: "holder-goes" | "holder-owned"; holder: Holder }
   | { type: "peer-in-doubt"; peer: Peer }
   | { type: "referent-goes"; referent: ObjectName }
-  | { type: "keep-not-deployed" | "in-manifest" | "contents-unseen" | "owners-go" | "operator-goes" };
+  | { type: "keep-not-deployed" | "in-manifest" | "contents-unseen" | "owners-go" | "operator-goes" | "unordered" };
 
 /** What the uninstall would do to an object that is kept or not ours. */
 export interface Harm {
@@ -67,7 +68,9 @@ export function harmsOf(plan: Plan, snapshot: Snapshot, judgements: Judgement[],
     if (item.finalizers.length === 0 || served || !(abandoned || serving(plan, snapshot.operators, item).length > 0))
       return [];
     const { onStrand, olderOnlyWarns } = plan.policy;
-    const blocks = mayBlock && onStrand === "abort" && !(older && olderOnlyWarns) && kindOf(plan, item)?.role !== "own";
+    const kind = kindOf(plan, item);
+    const unsure = kind?.role === "own" && !kind.external;
+    const blocks = mayBlock && onStrand === "abort" && !(older && olderOnlyWarns) && !unsure;
     const cause: HarmCause = peers[0] ? { type: "peer-in-doubt", peer: peers[0] } : { type: "operator-goes" };
     return [{ item, type: "stranded", reason, cause, blocks }];
   };
@@ -87,6 +90,10 @@ export function harmsOf(plan: Plan, snapshot: Snapshot, judgements: Judgement[],
     )
       return [
         { item, type: "stranded", reason, cause: { type: "operator-goes" }, blocks: plan.policy.onStrand === "abort" },
+      ];
+    if (isWithheld(judgement) && judgement.hangs && kindOf(plan, item)?.external)
+      return [
+        { item, type: "stranded", reason, cause: { type: "unordered" }, blocks: plan.policy.onStrand === "abort" },
       ];
     if (verdict === "leave") return stranding(judgement, true);
     // Helm deletes the release's objects of a kind that the drain skips, as it always did.

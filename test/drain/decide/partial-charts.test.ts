@@ -32,6 +32,11 @@ test("what a hook made stays, unless its CRD goes", () => {
   expect(withoutOperator(items, { record, crds: { Topic: "goes" } }).verdicts).toEqual({ seed: "delete" });
 });
 
+test("an own object that a borrowed account may not delete blocks, since it would go out of order", () => {
+  const { harms } = withoutOperator([object("Topic", "own", ofRelease())], { rights: { list: {}, delete: {} } });
+  expect(harms).toEqual({ own: "stranded" });
+});
+
 const kept = { annotations: { "helm.sh/resource-policy": "keep" } };
 
 test.for([
