@@ -61,8 +61,8 @@ export function hookSight(inventory: Inventory): Required<Pick<Plan, "carriers" 
 export function hookRules(inventory: Inventory): HookRules {
   const kinds = kindsToDrain(inventory);
   const of = (wanted: typeof kinds): string[] => wanted.map(({ resource }) => resource);
-  const clusterScoped = kinds.filter(({ crd, clusterScoped }) => (crd ? !crd.namespaced : clusterScoped));
-  const namespaced = kinds.filter((kind) => !clusterScoped.includes(kind));
+  const namespaced = kinds.filter(({ crd }) => crd?.namespaced !== false);
+  const clusterScoped = kinds.filter(({ crd }) => crd?.namespaced === false);
   const olm = inventory.operators.some(isSubscribed) ? removalResources : { deleted: [], read: [] };
   const carriers = inventory.carriers
     .map(({ resource }) => resource)

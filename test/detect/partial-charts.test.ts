@@ -4,7 +4,6 @@ import { inspectRendered } from "../../src/commands/inspect/inspect-rendered.ts"
 import { findingsIn } from "../../src/commands/lint/lint.ts";
 import { resourceOf } from "../../src/detect/parts/plurals.ts";
 import { defaultScope, plannedKinds } from "../../src/detect/planning.ts";
-import { hookRules } from "../../src/guard/hook-rules.ts";
 import { inheritChoices } from "../../src/guard/inherited-choices.ts";
 import { takeInventory } from "../../src/guard/inventory.ts";
 import { asYaml, crd, identity, rule, workload } from "../support/manifests.ts";
@@ -69,7 +68,9 @@ test("the order comes from the catalog, and a guard above takes over kinds and o
   const tenant = inventoryOf([object("Kafka", "kafka.strimzi.io"), object("ClusterIssuer", "cert-manager.io")]);
   const kinds = plannedKinds(tenant);
   expect(kinds.at(-1)).toMatchObject({ external: true, operators: [], before: ["kafkas.kafka.strimzi.io"] });
-  expect(hookRules(tenant).clusterDelete).toMatchObject([{ resources: ["clusterissuers"] }]);
+  expect(tenant.kinds.filter(({ clusterScoped }) => clusterScoped)).toMatchObject([
+    { resource: "clusterissuers.cert-manager.io" },
+  ]);
   expect(defaultScope(tenant)).toBe("release");
 
   const operator = [queues, workload("op"), identity("op", [rule("demo.io", "queues")])];
