@@ -10,6 +10,8 @@ import { type KindRuling, kindsNamedIn, ruleOnKind } from "./kinds/kinds.ts";
 import { type Candidate, candidatesIn, holdOn, holds } from "./operators/candidates.ts";
 import { chooseOperators, toFoundOperator } from "./operators/operators.ts";
 import { edgesAmong } from "./order/kind-order.ts";
+import type { ChartPart, Decided, Findings } from "./parts/chart-part.ts";
+import { inheritedKinds } from "./parts/external-kinds.ts";
 import { analysePart } from "./parts/partial-chart.ts";
 import type { GroupKind } from "./parts/plurals.ts";
 import type { DataSign } from "./scope/data-sign.ts";
@@ -27,14 +29,6 @@ export interface AnalysisOptions {
   written?: () => GroupKind[];
 }
 
-/** An author's choices, with what earlier guards of the chart and its subcharts found. */
-export interface Decided extends Choices {
-  /** Kinds that were guarded as another release's. */
-  external?: string[];
-  /** The chart has an operator, even if these values leave it out. */
-  hasOperator?: boolean;
-}
-
 /** `fromPackages` are operators that the manifests have a package manager install. */
 export function analyse(
   manifests: Manifest[],
@@ -44,44 +38,17 @@ export function analyse(
   const shipped = [...crdsIn(manifests), ...switchedOff];
   const candidates = candidatesIn(manifests, releaseNamespace);
   const byRights = ruleOnAll(shipped, live, candidates);
-  let rulings = new Map(byRights);
-  const managedNow = (): string[] =>
-    [...rulings].filter(([, { role }]) => role === "managed").map(([resource]) => resource);
-  let entries = catalog ? entriesFor(managedNow()) : [];
-  overrule(rulings, entries, choices);
-
-  const managed = managedNow();
-  const workloads = chooseOperators(candidates, managed, choices).map((candidate, index) =>
-    toFoundOperator(candidate, index, managed, releaseNamespace),
-  );
-  let operators = [...workloads, ...fromPackages];
-  let carriers = mergeCarriers([
-    ...(choices.carriers ?? []),
-    ...entries.flatMap((entry) => entry.carriers ?? []),
-    ...carriersBy(operators.flatMap(({ grants }) => grants)),
-  ]);
-  const served = managed.filter((resource) => !choices.external?.includes(resource));
-  const whole =
-    choices.hasOperator ||
-    fromPackages.length > 0 ||
-    workloads.some(({ basis }) => basis.type === "rights" || served.length > 0);
-  const part = { manifests, candidates, shipped, live, choices, rulings: byRights, catalog };
-  const partial = whole ? undefined : analysePart({ ...part, written: written?.() ?? [] }, releaseNamespace);
-  if (partial) {
-    ({ rulings, operators, carriers } = partial);
-    entries = [];
-  }
-  for (const resource of choices.external ?? []) {
-    const { role, external, excluded } = rulings.get(resource) ?? {};
-    if (role !== "managed" && !external && !excluded)
-      rulings.set(resource, { role: "foreign", external: true, reason: { type: "inherited" } });
-  }
+  const part: ChartPart = { manifests, releaseNamespace, candidates, shipped, live, choices, byRights, catalog };
+  const usual = findOperators(part, fromPackages);
+  const partial = usual.whole ? undefined : analysePart(part, written?.() ?? []);
+  const { operators, carriers, entries, rulings: found } = partial ?? usual;
+  const rulings = new Map([...found, ...inheritedKinds(part, found)]);
   const external = [...rulings].flatMap(([resource, ruling]) => (ruling.external ? resource : []));
   const crdOf = (resource: string): Crd | undefined => [...shipped, ...live].find((crd) => crd.resource === resource);
   const resources = [...rulings.keys()].sort();
   const edges = edgesAmong(
     resources,
-    unique([...managedNow(), ...external]).flatMap((resource) => crdOf(resource) ?? []),
+    unique([...managedIn(rulings), ...external]).flatMap((resource) => crdOf(resource) ?? []),
     choices.order ?? [],
     [...entries, ...(catalog ? entriesOrdering(external) : [])],
   );
@@ -114,6 +81,34 @@ export function analyse(
       return judged.sign;
     },
   };
+}
+
+function managedIn(rulings: Findings["rulings"]): string[] {
+  return [...rulings].filter(([, { role }]) => role === "managed").map(([resource]) => resource);
+}
+
+/** The operators with kinds of their own. The chart is `whole` if it has one. */
+function findOperators(
+  { releaseNamespace, candidates, choices, byRights, catalog }: ChartPart,
+  fromPackages: FoundOperator[],
+): Findings & { whole: boolean } {
+  const rulings = new Map(byRights);
+  const entries = catalog ? entriesFor(managedIn(rulings)) : [];
+  overrule(rulings, entries, choices);
+  const managed = managedIn(rulings);
+  const workloads = chooseOperators(candidates, managed, choices).map((candidate, index) =>
+    toFoundOperator(candidate, index, managed, releaseNamespace),
+  );
+  const operators = [...workloads, ...fromPackages];
+  const carriers = mergeCarriers([
+    ...(choices.carriers ?? []),
+    ...entries.flatMap((entry) => entry.carriers ?? []),
+    ...carriersBy(operators.flatMap(({ grants }) => grants)),
+  ]);
+  // A workload that is only named for an operator does not get the kinds that a guard knew for another release's.
+  const unclaimed = managed.some((resource) => !choices.external?.includes(resource));
+  const whole = choices.hasOperator || operators.some(({ basis }) => basis.type !== "configuration" || unclaimed);
+  return { rulings, entries, operators, carriers, whole };
 }
 
 function ruleOnAll(shipped: Crd[], live: Crd[], candidates: Candidate[]): Map<string, KindRuling> {

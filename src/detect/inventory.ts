@@ -44,8 +44,8 @@ export interface FoundKind {
   excluded?: boolean;
   /** Its operator is another release. The guard sees to the chart's own objects of it, and to its CRD if that goes. */
   external?: boolean;
-  /** As far as can be told without its CRD. */
-  clusterScoped?: boolean;
+  /** What the chart's objects of an external kind show. Without its CRD, the scope is a guess. */
+  objects?: { kind: string; clusterScoped: boolean };
   /** Ids of the operators that serve it. */
   operators: string[];
   /** To the kinds that must wait for this one. */

@@ -24,6 +24,10 @@ export function kindsToDrain({ kinds, manifests }: Inventory): FoundKind[] {
   );
 }
 
+export function isClusterScoped({ crd, objects }: FoundKind): boolean {
+  return crd ? !crd.namespaced : objects?.clusterScoped === true;
+}
+
 export function plannedKinds(inventory: Inventory): PlannedKind[] {
   return kindsToDrain(inventory).map(({ resource, unsure, excluded, external, operators, edges, crd }) => {
     const [before, refersTo, namedAfter] = [["configuration", "catalog"], ["schema"], ["name"]].map((types) =>

@@ -1,5 +1,5 @@
 import type { Choices } from "../chart/choices.ts";
-import type { Decided } from "../detect/analyse.ts";
+import type { Decided } from "../detect/parts/chart-part.ts";
 import type { Plan } from "../model/plan.ts";
 
 /** One guard takes over from others, so it takes over what their authors decided. The top chart's word wins. */

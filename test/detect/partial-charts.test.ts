@@ -3,7 +3,7 @@ import { kindsWrittenIn } from "../../src/chart/written-kinds.ts";
 import { inspectRendered } from "../../src/commands/inspect/inspect-rendered.ts";
 import { findingsIn } from "../../src/commands/lint/lint.ts";
 import { resourceOf } from "../../src/detect/parts/plurals.ts";
-import { defaultScope, plannedKinds } from "../../src/detect/planning.ts";
+import { defaultScope, isClusterScoped, plannedKinds } from "../../src/detect/planning.ts";
 import { inheritChoices } from "../../src/guard/inherited-choices.ts";
 import { takeInventory } from "../../src/guard/inventory.ts";
 import { asYaml, crd, identity, rule, workload } from "../support/manifests.ts";
@@ -68,9 +68,7 @@ test("the order comes from the catalog, and a guard above takes over kinds and o
   const tenant = inventoryOf([object("Kafka", "kafka.strimzi.io"), object("ClusterIssuer", "cert-manager.io")]);
   const kinds = plannedKinds(tenant);
   expect(kinds.at(-1)).toMatchObject({ external: true, operators: [], before: ["kafkas.kafka.strimzi.io"] });
-  expect(tenant.kinds.filter(({ clusterScoped }) => clusterScoped)).toMatchObject([
-    { resource: "clusterissuers.cert-manager.io" },
-  ]);
+  expect(tenant.kinds.filter(isClusterScoped)).toMatchObject([{ resource: "clusterissuers.cert-manager.io" }]);
   expect(defaultScope(tenant)).toBe("release");
 
   const operator = [queues, workload("op"), identity("op", [rule("demo.io", "queues")])];

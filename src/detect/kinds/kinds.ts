@@ -28,7 +28,7 @@ export type KindReason =
   | { type: "needs"; kind: string }
   | { type: "installs-crd" | "writes-status" | "live-crd" | "added" | "excluded" | "inherited" };
 
-export type KindRuling = Pick<FoundKind, "role" | "unsure" | "excluded" | "external" | "clusterScoped" | "reason">;
+export type KindRuling = Pick<FoundKind, "role" | "unsure" | "excluded" | "external" | "objects" | "reason">;
 
 const crdResource = "customresourcedefinitions.apiextensions.k8s.io";
 

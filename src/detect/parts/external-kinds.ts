@@ -1,38 +1,22 @@
-import type { Choices } from "../../chart/choices.ts";
-import { unique } from "../../collections.ts";
 import { splitResource } from "../../model/kube-object.ts";
-import { groupOf, type Manifest } from "../../model/manifest.ts";
 import { catalogChains } from "../catalog.ts";
-import { isBuiltInGroup, isSomeoneElses } from "../kinds/api-groups.ts";
-import { type Crd, goesWithRelease } from "../kinds/crds.ts";
-import { type KindRuling, kindsNamedIn } from "../kinds/kinds.ts";
-import { type Candidate, isWorkload } from "../operators/candidates.ts";
+import { isSomeoneElses } from "../kinds/api-groups.ts";
+import type { KindRuling } from "../kinds/kinds.ts";
+import { isWorkload } from "../operators/candidates.ts";
+import type { ChartPart, Findings } from "./chart-part.ts";
 import { mayHideOperator } from "./hidden-operator.ts";
-import { type GroupKind, resourceOf, soundsClusterScoped } from "./plurals.ts";
-
-/** What is known of a chart in which no operator was found. */
-export interface ChartPart {
-  manifests: Manifest[];
-  candidates: Candidate[];
-  shipped: Crd[];
-  live: Crd[];
-  /** The kinds that its templates spell out. */
-  written: GroupKind[];
-  choices: Choices;
-  /** What the workloads' rights showed. */
-  rulings: ReadonlyMap<string, KindRuling>;
-  catalog: boolean;
-}
+import { ownKinds } from "./own-kinds.ts";
+import type { GroupKind } from "./plurals.ts";
 
 /** The kinds to guard whose operator is another release: those of the chart's objects, and of the CRDs that go. */
-export function externalKinds(part: ChartPart): Map<string, KindRuling> {
-  const { shipped, choices, rulings } = part;
+export function externalKinds(part: ChartPart, written: GroupKind[]): Map<string, KindRuling> {
+  const { shipped, choices, byRights } = part;
   const added = choices.kinds?.add ?? [];
   const chains = part.catalog ? catalogChains() : [];
-  const own = ownKinds(part, chains.flat());
+  const own = ownKinds(part, written);
   const found = new Map<string, KindRuling>();
   const add = (resource: string, ruling: Omit<KindRuling, "role">): void => {
-    const { unsure, reason } = rulings.get(resource) ?? {};
+    const { unsure, reason } = byRights.get(resource) ?? {};
     // A workload of the chart may be its operator after all.
     const contested = unsure && !(reason?.type === "shipped" && reason.sign === "unwatched");
     if (found.has(resource) || contested || choices.carriers?.some((carrier) => carrier.resource === resource)) return;
@@ -47,10 +31,11 @@ export function externalKinds(part: ChartPart): Map<string, KindRuling> {
   const groups = [...added, ...[...going, ...leading].map(({ resource }) => resource)]
     .filter((resource) => !isExcluded(resource))
     .map((resource) => splitResource(resource).group);
-  if (added.length === 0 && mayHideOperator(part, groups)) return found;
+  if (added.length === 0 && mayHideOperator(part, written, groups)) return found;
 
-  for (const { resource, group, guessed, clusterScoped } of own)
-    if (groups.includes(group)) add(resource, { reason: { type: "own-objects", guessed }, clusterScoped });
+  for (const { resource, group, guessed, kind, clusterScoped } of own)
+    if (groups.includes(group))
+      add(resource, { reason: { type: "own-objects", guessed }, objects: { kind, clusterScoped } });
   for (const { resource, group, goes, switchedOnBy } of shipped)
     if (goes || groups.includes(group)) add(resource, { reason: { type: "shipped", sign: "unwatched", switchedOnBy } });
   for (const resource of added)
@@ -68,39 +53,20 @@ export function externalKinds(part: ChartPart): Map<string, KindRuling> {
   return groups.length > 0 ? found : new Map();
 }
 
-interface OwnKind extends GroupKind {
-  resource: string;
-  guessed: boolean;
-  clusterScoped: boolean;
-  /** With the values that were given. */
-  rendered: boolean;
-}
-
-function ownKinds(part: ChartPart, catalogued: string[]): OwnKind[] {
-  const { manifests, candidates, choices } = part;
-  const crds = [...part.live, ...part.shipped];
-  const known = unique([
-    ...(choices.kinds?.add ?? []),
-    ...(choices.kinds?.exclude ?? []),
-    ...(choices.order?.flat() ?? []),
-    ...(choices.carriers ?? []).map(({ resource }) => resource),
-    ...kindsNamedIn(candidates.flatMap(({ grants }) => grants)),
-    ...catalogued,
+/** The external kinds of the guards that this one replaces, unless an operator here manages them. */
+export function inheritedKinds(part: ChartPart, found: Findings["rulings"]): [string, KindRuling][] {
+  const open = (part.choices.external ?? []).filter((resource) => {
+    const { role, external, reason } = found.get(resource) ?? {};
+    return role !== "managed" && !external && reason?.type !== "excluded";
+  });
+  const own = open.length > 0 ? ownKinds(part, []) : [];
+  return open.map((resource) => [
+    resource,
+    {
+      role: "foreign",
+      external: true,
+      objects: own.find((one) => one.resource === resource),
+      reason: { type: "inherited" },
+    },
   ]);
-  const all = manifests.map((manifest) => ({ group: groupOf(manifest), kind: manifest.kind, manifest }));
-  const isLike = (one: GroupKind, other: GroupKind): boolean => one.group === other.group && one.kind === other.kind;
-  const rendered = all.filter(({ manifest }) => goesWithRelease(manifest));
-  const unrendered = part.written.filter((kind) => !all.some((other) => isLike(kind, other)));
-  return [...rendered, ...unrendered]
-    .filter(({ group }) => !isBuiltInGroup(group) && group !== "operators.coreos.com")
-    .map(({ group, kind }): OwnKind => {
-      const crd = crds.find((other) => isLike(other, { group, kind }));
-      return {
-        group,
-        kind,
-        ...(crd ? { resource: crd.resource, guessed: false } : resourceOf({ group, kind }, known)),
-        clusterScoped: crd ? !crd.namespaced : soundsClusterScoped(kind),
-        rendered: !unrendered.some((other) => isLike(other, { group, kind })),
-      };
-    });
 }

@@ -3,13 +3,18 @@ import { normalRule, rbacGroup } from "../../model/rbac.ts";
 import { goesWithRelease } from "../kinds/crds.ts";
 import { isWorkload } from "../operators/candidates.ts";
 import type { Role } from "../operators/rbac.ts";
-import type { ChartPart } from "./external-kinds.ts";
+import type { ChartPart } from "./chart-part.ts";
+import type { GroupKind } from "./plurals.ts";
 
 /**
  * Whether this is more likely an operator's chart, rendered without its workload or its roles. A guard that took that
  * operator for another release's would let it go too early.
  */
-export function mayHideOperator({ manifests, candidates, shipped, written }: ChartPart, groups: string[]): boolean {
+export function mayHideOperator(
+  { manifests, candidates, shipped }: ChartPart,
+  written: GroupKind[],
+  groups: string[],
+): boolean {
   const withoutRoles = candidates.some(({ calling, grants }) => calling === "controller" && grants.length === 0);
   if (!shipped.some(({ group }) => groups.includes(group))) return withoutRoles;
   if (manifests.some(isWorkload)) return withoutRoles;

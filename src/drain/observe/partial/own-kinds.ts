@@ -10,7 +10,8 @@ import type { Plan } from "../../../model/plan.ts";
  * A chart without CRDs shows neither a kind's plural nor its scope, so a guard may have guessed them. A wrong guess
  * would look like a kind with no objects. Returns the release's other custom kinds, which the guard does not look at.
  */
-export async function checkOwnKinds(client: Client, { kinds, record, visible, related }: Plan): Promise<string[]> {
+export async function checkOwnKinds(client: Client, plan: Plan): Promise<string[]> {
+  const { kinds, carriers, record, visible, related } = plan;
   const guarded = kinds.flatMap(({ resource, external }) => (external ? splitResource(resource).group : []));
   if (guarded.length === 0) return [];
   const objects = record.deleted.map((key) => key.split("/"));
@@ -21,7 +22,8 @@ export async function checkOwnKinds(client: Client, { kinds, record, visible, re
     if (!guarded.includes(group) && !(related && custom)) continue;
     for (const { resource, kind, namespaced } of await kindsOfGroup(client, group)) {
       const places = objects.flatMap((key) => (key[0] === group && key[1] === kind ? [key[2] ?? ""] : []));
-      if (places.length === 0) continue;
+      if (places.length === 0 || carriers.some((carrier) => carrier.resource === resource && !carrier.guessed))
+        continue;
       const planned = kinds.find((other) => other.resource === resource);
       if (!planned && guarded.includes(group))
         throw new Failure(
