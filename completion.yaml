@@ -19,6 +19,10 @@ commands:
       - namespace-guard
       - no-namespace-guard
       - image
+      - default-off
+      - no-default-off
+      - library
+      - no-library
       - dry-run
       - check
       - force

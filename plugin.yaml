@@ -1,6 +1,6 @@
 # The one form that both Helm 3 and Helm 4 load: no apiVersion, no args, no platformHooks.
 name: finalizer-guard
-version: 0.1.0
+version: 0.2.0
 usage: let an operator finalize its custom resources before Helm removes it
 description: |-
   Helm removes an operator before its custom resources, so their finalizers never run.

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { licensesOf } from "./licenses.mjs";
 import { ensurePackages, root } from "./packages.mjs";
 
@@ -9,7 +10,7 @@ const shared = { absWorkingDir: root, bundle: true, format: "esm", platform: "no
 
 const cli = await build({
   ...shared,
-  entryPoints: ["src/cli/main.ts"],
+  entryPoints: { main: "src/cli/main.ts", assemble: "src/guard/library/assemble.ts" },
   outdir: "dist",
   outExtension: { ".js": ".mjs" },
   splitting: true,
@@ -30,6 +31,8 @@ const engine = await build({
   entryPoints: ["src/hook/main.ts"],
   packages: "external",
   minify: true,
+  // Tools that read by lines give up at 64 KB.
+  lineLimit: 1000,
 });
 
 const dist = join(root, "dist");
@@ -40,11 +43,14 @@ const files = new Map([
 ]);
 mkdirSync(dist, { recursive: true });
 // The plugin may be running from this folder, so only what differs is replaced, each file in one step.
-for (const [name, text] of files) {
+function replace(name, text) {
   const path = join(dist, name);
-  if (existsSync(path) && readFileSync(path, "utf8") === text) continue;
+  if (existsSync(path) && readFileSync(path, "utf8") === text) return;
   writeFileSync(`${path}.${process.pid}`, text);
   renameSync(`${path}.${process.pid}`, path);
 }
+for (const [name, text] of files) replace(name, text);
+const { assembleLibrary } = await import(pathToFileURL(join(dist, "assemble.mjs")).href);
+replace("_library.tpl", assembleLibrary(files.get("engine.mjs")));
 for (const name of readdirSync(dist))
   if (name.endsWith(".mjs") && !files.has(name)) rmSync(join(dist, name), { force: true });

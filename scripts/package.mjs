@@ -1,7 +1,8 @@
 // Usage: npm run package [-- FOLDER]
-import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import { root } from "./packages.mjs";
 
 await import("./build.mjs");
@@ -19,6 +20,20 @@ try {
   // Each is named, because Helm 3 breaks on a "./" entry.
   await create({ file, cwd: stage, gzip: true, portable: true }, [...content, "finalizer-guard"]);
   console.log(file);
+
+  const { libraryChartFiles, libraryChartName } = await import(pathToFileURL(join(root, "dist/assemble.mjs")).href);
+  const library = Object.entries({ ...libraryChartFiles(), LICENSE: readFileSync(join(root, "LICENSE")) });
+  for (const [name, text] of library) {
+    mkdirSync(dirname(join(stage, libraryChartName, name)), { recursive: true });
+    writeFileSync(join(stage, libraryChartName, name), text);
+  }
+  const chart = join(dirname(file), `${libraryChartName}-${version}.tgz`);
+  // With no dates in it, the same sources give the same archive.
+  await create(
+    { file: chart, cwd: stage, gzip: true, portable: true, mtime: new Date(0) },
+    library.map(([name]) => `${libraryChartName}/${name}`),
+  );
+  console.log(chart);
 } finally {
   rmSync(stage, { recursive: true });
 }

@@ -1,5 +1,5 @@
 fullnameOverride: ""
-image: docker.io/library/node:24.11.1-alpine3.22
+image: docker.io/library/node:22.23.2-bookworm-slim
 replicas: 1
 tolerations: []
 

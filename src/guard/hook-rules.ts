@@ -9,13 +9,17 @@ import { allows, type PolicyRule, rbacGroup } from "../model/rbac.ts";
 import { crdGroup } from "../model/record.ts";
 import { isSubscribed, removalResources } from "../olm/resources.ts";
 
-/** The hook's rights, in the parts from which the templates make its Roles and its ClusterRole. */
-export interface HookRules {
-  read: PolicyRule[];
-  delete: PolicyRule[];
-  clusterRead: PolicyRule[];
-  clusterDelete: PolicyRule[];
-}
+/** The hook's rights, in the parts from which the library makes its Roles and its ClusterRole. */
+export type HookRules = Record<"watchedNamespaces" | "cluster" | "ownNamespace", PolicyRule[]>;
+
+/** To say why an object is stuck. With no `get`, they do not count among the kinds that may go with an object. */
+const explaining = {
+  namespaced: ["events"],
+  cluster: [
+    ...["mutating", "validating"].map((type) => `${type}webhookconfigurations.admissionregistration.k8s.io`),
+    "endpointslices.discovery.k8s.io",
+  ],
+};
 
 /** Where operators' objects most often have dependents, and what shows a second install. The `admin` role reads them all. */
 const usualKinds = [
@@ -70,19 +74,27 @@ export function hookRules(inventory: Inventory): HookRules {
   const read = [...of(namespaced), ...usualKinds, ...olm.deleted, ...olm.read, ...carriers];
   // The rest is read only where there is a ClusterRole, so that a namespace admin can grant the Roles.
   const rest = hookSight(inventory).related.filter((resource) => !read.includes(resource));
+  const deletable = (wanted: typeof kinds): string[] => of(wanted.filter(({ excluded }) => !excluded));
+  const granting = (deleted: string[], seen: string[], listed: string[]): PolicyRule[] => [
+    ...rulesFor(deleted, ["get", "list", "delete"]),
+    ...rulesFor(
+      seen.filter((resource) => !deleted.includes(resource)),
+      ["get", "list"],
+    ),
+    ...rulesFor(listed, ["list"]),
+  ];
   return {
-    read: rulesFor(read, ["get", "list"]),
-    delete: rulesFor([...of(namespaced.filter(({ excluded }) => !excluded)), ...olm.deleted], ["delete"]),
-    clusterRead: rulesFor([...of(clusterScoped), ...rest], ["get", "list"]),
-    clusterDelete: rulesFor(of(clusterScoped.filter(({ excluded }) => !excluded)), ["delete"]),
+    watchedNamespaces: granting([...deletable(namespaced), ...olm.deleted], read, explaining.namespaced),
+    cluster: granting(deletable(clusterScoped), [...of(clusterScoped), ...rest], explaining.cluster),
+    ownNamespace: rulesFor(["events"], ["create"]),
   };
 }
 
 function rulesFor(resources: string[], verbs: string[]): PolicyRule[] {
   const byGroup = groupBy(unique(resources).sort().map(splitResource), ({ group }) => group);
   return [...byGroup].map(([group, members]) => ({
+    verbs,
     apiGroups: [group],
     resources: members.map(({ plural }) => plural),
-    verbs,
   }));
 }

@@ -15,7 +15,13 @@ export function isGuardObject({ metadata }: KubeObject): boolean {
 export const hookFolder = "templates/finalizer-guard";
 
 /** The template that holds what inject found. */
-export const factsFile = `${hookFolder}/_chart.tpl`;
+export const hookFile = `${hookFolder}/hook.yaml`;
+
+/** Its counterpart in format 1. */
+export const releasedFactsFile = `${hookFolder}/_chart.tpl`;
+
+export const libraryFile = `${hookFolder}/_library.tpl`;
+export const libraryChartName = "finalizer-guard-library";
 
 /** What the plugin makes beside the guard itself. */
 export type Component = "stand-down" | "rescue";
@@ -30,7 +36,7 @@ export function isComponent({ metadata }: KubeObject, component: Component): boo
 
 /**
  * The name of a guard's objects: at most 52 characters, which leaves room for a suffix. The hash of `identity` tells
- * equal stems apart. `templates/hook/_settings.tpl` has to say the same, and a test holds it against this.
+ * equal stems apart. `templates/library/gather/settings.tpl` has to say the same, and a test holds it against this.
  */
 export function guardName(stem: string, identity: string): string {
   return guardPrefix(stem) + shortHash(identity);

@@ -6,14 +6,15 @@ import { Failure } from "../failure.ts";
 import { parseLoosely } from "../helm/parse-manifests.ts";
 import type { StoredRelease } from "../helm/releases.ts";
 import { subchartOf } from "../model/manifest-source.ts";
-import { type Plan, type Policy, scopes } from "../model/plan.ts";
+import { type Policy, scopes } from "../model/plan.ts";
+import { choicesIn, type GuardChoices } from "./facts.ts";
 import { inheritChoices } from "./inherited-choices.ts";
-import { factsFile } from "./names.ts";
+import { hookFile, releasedFactsFile } from "./names.ts";
 import type { RenderedGuard } from "./rendered-guard.ts";
 import { selectorSchema, valuesSchema } from "./values.ts";
 
 /** The files of a stored chart that hold choices, in the order in which `storedChoices` takes them. */
-export const choiceFiles = [factsFile, configFile];
+export const choiceFiles = [releasedFactsFile, configFile, hookFile];
 
 /** How a subchart's guard that is switched off starts its one line, since Helm stores no file of a subchart. */
 const noteStart = "# finalizer-guard is off. Its choices: ";
@@ -28,8 +29,6 @@ export interface StoredChoices {
   /** What could not be understood, and may have been meant to narrow the drain. */
   faults: string[];
 }
-
-type Settings = { plan: Pick<Plan, "kinds" | "carriers">; defaults?: unknown };
 
 // As in the templates, these may be quoted.
 const flag = z.union([z.boolean(), z.stringbool({ truthy: ["true"], falsy: ["false"] })]);
@@ -48,22 +47,19 @@ const narrowestValues: Partial<Policy> = {
   selector: { matchExpressions: ["Exists", "DoesNotExist"].map((operator) => ({ key: "any", operator })) },
 };
 
-/** The part of `_chart.tpl` that is YAML. */
-export function parseFacts(text: string): unknown {
-  return parseLoosely(text.replace(/^\{\{.*$/gm, ""));
-}
-
 export function storedChoices(
   guards: RenderedGuard[],
-  { values, text = "", files: [factsText = "", configText = ""] = [] }: Partial<StoredRelease> = {},
+  { values, text = "", files: [releasedFacts = "", configText = "", template = ""] = [] }: Partial<StoredRelease> = {},
 ): StoredChoices {
   const faults: string[] = [];
   const config = readableConfig(configText, faults);
-  const facts = parseFacts(factsText) as Settings | undefined;
+  const facts = choicesIn(template || releasedFacts);
   const notes = text
     .split("\n")
-    .flatMap((line) => (line.startsWith(noteStart) ? [parseLoosely(line.slice(noteStart.length)) as Settings] : []));
-  const switchedOff = [facts, ...notes].filter((settings): settings is Settings =>
+    .flatMap((line) =>
+      line.startsWith(noteStart) ? [parseLoosely(line.slice(noteStart.length)) as GuardChoices] : [],
+    );
+  const switchedOff = [facts, ...notes].filter((settings): settings is GuardChoices =>
     Array.isArray(settings?.plan?.kinds),
   );
 
@@ -71,7 +67,7 @@ export function storedChoices(
   const { top, inner } = guardValuesBelow(values);
   const own = {
     ...(config.scope && { scope: config.scope }),
-    ...read(facts?.defaults, factsFile),
+    ...read(facts?.defaults, template ? hookFile : releasedFactsFile),
     ...read(top, "finalizerGuard"),
   };
   const ofSubcharts = inner.map(([path, given]) => read(given, path));

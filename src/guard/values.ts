@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { scopes } from "../model/plan.ts";
+import { defaultImage, parseImage } from "./image.ts";
 
 const map = z.looseObject({});
 const maps = z.array(map);
@@ -19,7 +20,7 @@ export const selectorSchema = z
   })
   .partial();
 
-/** The `finalizerGuard` values. Every key is optional, since the templates hold the defaults too. */
+/** The `finalizerGuard` values. Every key is optional, since the library holds the defaults. */
 export const valuesSchema = z
   .strictObject({
     enabled: z.boolean(),
@@ -70,7 +71,36 @@ export const valuesSchema = z
 
 export type GuardValues = z.infer<typeof valuesSchema>;
 
-/** In keywords that every draft of JSON Schema shares, as it lands inside the chart's own schema. */
+/** `rbac.create` has none: it follows the chart. */
+export const defaultValues = {
+  enabled: true,
+  scope: "release",
+  purge: false,
+  onStrand: "abort",
+  dryRun: false,
+  timeoutSeconds: 270,
+  selector: {},
+  namespaceGuard: false,
+  argocd: false,
+  image: { ...parseImage(defaultImage), pullPolicy: "IfNotPresent" },
+  rbac: { serviceAccountName: "", clusterWide: "auto" },
+  networkPolicy: { enabled: false, egress: [{ ports: [{ port: 443 }, { port: 6443 }] }] },
+  ttlSecondsAfterFinished: 3600,
+  resources: { requests: { cpu: "100m", memory: "128Mi" }, limits: { cpu: "1", memory: "128Mi" } },
+  podSecurityContext: { runAsNonRoot: true, seccompProfile: { type: "RuntimeDefault" } },
+  securityContext: { allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: { drop: ["ALL"] } },
+  imagePullSecrets: [],
+  nodeSelector: {},
+  tolerations: [],
+  affinity: {},
+  priorityClassName: "",
+  podLabels: {},
+  podAnnotations: {},
+} satisfies GuardValues;
+
+/** The maps whose defaults are joined with what is given, unless a null removes one. */
+export const joinedMaps = ["resources", "podSecurityContext", "securityContext"] as const;
+
 export function valuesJsonSchema(): object {
   const { $schema: _, ...schema } = z.toJSONSchema(valuesSchema, {
     target: "draft-7",

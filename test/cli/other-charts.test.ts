@@ -82,7 +82,7 @@ describe.concurrent("other people's charts", () => {
         await ok(plugin(["inject", ...reference, "--destination", destination], { major }));
         copies.push(snapshot(destination));
       }
-      t.expect(copies[0]).toHaveProperty(["templates/finalizer-guard/job.yaml"]);
+      t.expect(copies[0]).toHaveProperty(["templates/finalizer-guard/hook.yaml"]);
       t.expect(copies.slice(1)).toEqual([copies[0], copies[0]]);
       t.expect((await plugin(["inject", archive], { major })).stderr).toContain("--destination");
     },

@@ -3,15 +3,12 @@ import { describeConflict, requireNoConflict } from "../../commands/inject/edits
 import { inject, previewInjection } from "../../commands/inject/inject.ts";
 import type { Injection } from "../../commands/inject/plan.ts";
 import { holdsCredential } from "../../commands/inject/saved-config.ts";
-import { describeScope, howToSettle } from "../../detect/messages.ts";
-import { kindsToDrain } from "../../detect/planning.ts";
 import { exitCodes } from "../../failure.ts";
-import { guardedCarriers } from "../../guard/namespace-guard/carrier-policy.ts";
-import { namespaceGuardOf } from "../../guard/namespace-guard/namespace-guard.ts";
-import { count, shellWord } from "../../text.ts";
+import { shellWord } from "../../text.ts";
 import { chartOptionsOf } from "../flags/chart-flags.ts";
 import { note, print, printExactly } from "../output/print.ts";
 import type { InjectFlags } from "./command.ts";
+import { describeInjection, nextSteps } from "./summary.ts";
 
 export async function run(reference: string, flags: InjectFlags): Promise<number> {
   const request = { ...flags, ...chartOptionsOf(flags) };
@@ -34,6 +31,7 @@ export async function run(reference: string, flags: InjectFlags): Promise<number
   print(...describeInjection(injection), ...injection.proposals.map(describeEdit));
   if (flags.destination) print(`The guarded chart is in ${flags.destination}.`);
   else if (injection.proposals.length === 0) print("The guard is up to date; no file was changed.");
+  note(...nextSteps(injection, flags.destination ?? reference));
   if ([...(flags.set ?? []), ...(flags.setString ?? [])].some(holdsCredential))
     note("A value that looks like a credential was not saved in .finalizer-guard.yaml. Pass it again next time.");
   return exitCodes.done;
@@ -55,30 +53,4 @@ function check(reference: string, { proposals, drift }: Injection): number {
     `Run: helm finalizer-guard inject ${shellWord(reference)}`,
   );
   return exitCodes.refused;
-}
-
-function describeInjection({ inventory, values }: Injection): string[] {
-  const unsure = inventory.kinds.filter((kind) => kind.unsure);
-  return [
-    ...inventory.operators.map(
-      ({ kind, name, watch }) =>
-        `Operator: ${kind} ${name}, which watches ${watch === "cluster" ? "the cluster" : "single namespaces"}`,
-    ),
-    ...kindsToDrain(inventory)
-      .filter((kind) => !kind.unsure)
-      .map(({ resource, excluded }) => `  ${resource}${excluded ? " (excluded)" : ""}`),
-    ...(unsure.length > 0
-      ? ["Unsure, so only the release's own objects are deleted. To settle one, write in .finalizer-guard.yaml:"]
-      : []),
-    ...unsure.map((kind) => `  ${howToSettle(kind)}`),
-    "",
-    ...describeScope(values.scope ?? "release", inventory),
-    ...(values.namespaceGuard
-      ? [
-          `The namespace guard covers ${count(namespaceGuardOf(inventory).kinds.filter(({ paramKind }) => paramKind).length, "kind")}: the namespaced ones whose CRD is in the chart.`,
-          ...guardedCarriers(inventory).map((resource) => `  and the operator's finalizers on ${resource}`),
-        ]
-      : []),
-    "",
-  ];
 }

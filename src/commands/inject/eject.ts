@@ -3,12 +3,13 @@ import { join } from "node:path";
 import { configFile } from "../../chart/config.ts";
 import { readText } from "../../chart/files.ts";
 import { Failure } from "../../failure.ts";
-import { authorshipOf } from "./edits/checksum.ts";
+import { authorshipOf } from "../../guard/seal.ts";
 import { changing } from "./edits/edits.ts";
 import { type Conflict, type EditedPart, type Proposal, requireNoConflict } from "./edits/proposal.ts";
+import { proposeDependency } from "./library/library-edits.ts";
+import { proposeSchemaRemoval } from "./schema/schema-edits.ts";
 import { injectedFiles } from "./templates/injected-files.ts";
 import { editNotes } from "./templates/notes-line.ts";
-import { findEntry, schemaFile } from "./values/schema-entry.ts";
 import { findBlock, valuesFile, withoutBlock } from "./values/values-block.ts";
 
 /** The edits that undo inject. It renders nothing, so it works on a broken chart too. */
@@ -31,16 +32,7 @@ export function planEjection(folder: string, force: boolean): Proposal[] {
     });
   }
 
-  const schema = readText(join(folder, schemaFile));
-  const entry = schema?.includes("finalizerGuard") ? findEntry(schema) : undefined;
-  if (entry && entry.authorship !== "foreign") {
-    proposals.push({
-      file: schemaFile,
-      before: schema,
-      after: entry.removed,
-      conflict: edited(entry.authorship === "edited", "entry"),
-    });
-  }
+  proposals.push(...changing([proposeSchemaRemoval(folder), proposeDependency(folder, false).proposal]));
 
   // The configuration is meant to be edited and does no harm where it is, so an edited one just stays.
   const config = readText(join(folder, configFile));

@@ -57,8 +57,8 @@ export async function guardInPlace(chart: Chart, options: InjectOptions): Promis
 
 async function guardDraft(draft: Chart, { earlier }: Destination, request: InjectRequest): Promise<InjectResult> {
   if (!earlier) return guardInPlace(draft, request);
-  const { edits, overruled, earnScopeAgain } = carryOver(earlier, draft, request);
+  const { edits, overruled, wishes } = carryOver(earlier, draft, request);
   applyEdits(draft.folder, edits);
-  const injection = await guardInPlace(openFolder(draft.folder, draft.shownAs), { ...request, earnScopeAgain });
+  const injection = await guardInPlace(openFolder(draft.folder, draft.shownAs), { ...request, ...wishes });
   return { ...injection, overruled, proposals: inSequence(edits, injection.proposals) };
 }

@@ -3,91 +3,80 @@ import { join } from "node:path";
 import type { Chart } from "../../chart/chart.ts";
 import { renderOptions } from "../../chart/render.ts";
 import { copyChart, withScratch } from "../../chart/scratch.ts";
-import { sourcesOf } from "../../chart/sources.ts";
-import type { Inventory } from "../../detect/inventory.ts";
-import { defaultScope, narrowest } from "../../detect/planning.ts";
-import { engineScript } from "../../guard/engine-script.ts";
-import { factsFile } from "../../guard/names.ts";
-import type { GuardValues } from "../../guard/values.ts";
+import { type ChartSource, sourcesOf } from "../../chart/sources.ts";
+import { hookFile, releasedFactsFile } from "../../guard/names.ts";
 import type { RenderOptions } from "../../helm/template.ts";
+import type { Manifest } from "../../model/manifest.ts";
 import { inspectChart } from "../inspect/inspect-chart.ts";
 import { applyEdits } from "./edits/apply-edits.ts";
 import { changing } from "./edits/edits.ts";
-import { type Proposal, proposeFile } from "./edits/proposal.ts";
+import { type GuardEdits, type GuardOptions, guardEdits, type Survey } from "./guard-edits.ts";
 import { requireOperator } from "./guardable.ts";
+import { provideLibraryChart } from "./library/library-edits.ts";
 import { shareOfRecordLimit } from "./record-size.ts";
 import { requireNoRival } from "./rival-hook.ts";
-import { proposeConfig, withKinds } from "./saved-config.ts";
-import { factsOf } from "./templates/facts.ts";
-import { hookFiles } from "./templates/hook-files.ts";
-import { injectedFiles, kindDrift } from "./templates/injected-files.ts";
+import { withKinds } from "./saved-config.ts";
+import { injectedFiles } from "./templates/injected-files.ts";
 import { editNotes } from "./templates/notes-line.ts";
 import { requireGuardRenders } from "./trial-render.ts";
-import { proposeSchema, proposeValues, type Wishes } from "./values/values-edits.ts";
 
-export interface InjectOptions extends Wishes {
+export interface InjectOptions extends GuardOptions {
   render: RenderOptions;
   force?: boolean;
   /** Added to `kinds.add` of the configuration. */
   kind?: string[];
 }
 
-export interface Injection {
+export interface Injection extends GuardEdits {
   /** About how much of the 1 MiB that a release record may take this chart needs. */
   recordShare: number;
-  /** How the guard that is there differs in its kinds. */
-  drift: { added: string[]; removed: string[] };
-  inventory: Inventory;
-  values: GuardValues;
-  /** Only those that change something. */
-  proposals: Proposal[];
+  /** The guarded chart, with the guard switched on. */
+  rendered: Manifest[];
 }
 
 /** Works out every edit, and tries them on a copy. The chart itself is not touched. */
 export function planInjection(opened: Chart, options: InjectOptions): Promise<Injection> {
   const chart = withKinds(opened, options.kind ?? []);
+  return withSurvey(chart, options.render, async (survey, copy) => {
+    const { inventory } = survey;
+    requireOperator(chart, inventory);
+    if (!options.force && injectedFiles(chart.folder).size === 0) requireNoRival(inventory);
+    const edits = guardEdits(chart, survey, options);
+    applyEdits(
+      copy,
+      edits.files.filter(({ after }) => after !== undefined).map((edit) => ({ ...edit, before: undefined })),
+    );
+    provideLibraryChart(copy);
+    const rendered = await requireGuardRenders(chart, copy, survey.rendering, inventory);
+    return { ...edits, rendered, recordShare: shareOfRecordLimit(copy, rendered) };
+  });
+}
+
+export function isGuardedSubchart({ prefix, files }: ChartSource): boolean {
+  return prefix !== "" && (files.has(hookFile) || files.has(releasedFactsFile));
+}
+
+/** Inspects a copy of the chart without its guard, which may read templates that have moved since. */
+export function withSurvey<T>(
+  chart: Chart,
+  flags: RenderOptions,
+  use: (survey: Survey, copy: string) => Promise<T>,
+): Promise<T> {
   return withScratch(async (scratch) => {
     const copy = join(scratch, "chart");
-    const injected = injectedFiles(chart.folder);
     copyChart(chart.folder, copy);
-    // An old guard may read templates that have moved since.
-    for (const file of injected.keys()) rmSync(join(copy, file));
+    for (const file of injectedFiles(chart.folder).keys()) rmSync(join(copy, file));
     applyEdits(copy, changing([editNotes(copy, false)]));
-    const rendering = { ...renderOptions(chart, options.render), namespace: "default" };
+    provideLibraryChart(copy);
+    const rendering = { ...renderOptions(chart, flags), namespace: "default" };
     const sources = await sourcesOf(copy);
     // A subchart's guard has to be rendered to hand its choices over, also if the values switch it off.
-    const switchesOn = sources
-      .filter(({ files }) => files.has(factsFile))
-      .map(({ prefix }) => `${prefix}finalizerGuard.enabled=true`);
+    const switchesOn = sources.filter(isGuardedSubchart).map(({ prefix }) => `${prefix}finalizerGuard.enabled=true`);
     const { inventory, guards: inner } = await inspectChart(
       chart,
       { ...rendering, set: [...(rendering.set ?? []), ...switchesOn] },
       { folder: copy },
     );
-    requireOperator(chart, inventory);
-    if (!options.force && injected.size === 0) requireNoRival(inventory);
-
-    const { proposal: config, wishes } = proposeConfig(chart, options, rendering);
-    const fallbackScope =
-      narrowest([defaultScope(inventory), ...inner.map(({ plan }) => plan.policy.scope)]) ?? "release";
-    const { proposal: valuesProposal, values } = proposeValues(chart, wishes, fallbackScope);
-    const files = hookFiles(factsOf(inventory, sources, inner), values, chart.name, engineScript());
-    const hook = [...new Set([...files.keys(), ...injected.keys()])].map((file) =>
-      proposeFile(chart, file, files.get(file)),
-    );
-    const all = [
-      ...hook,
-      valuesProposal,
-      proposeSchema(chart),
-      editNotes(chart.folder, values.namespaceGuard === true),
-      config,
-    ];
-
-    applyEdits(
-      copy,
-      all.filter(({ after }) => after !== undefined).map((edit) => ({ ...edit, before: undefined })),
-    );
-    const recordShare = shareOfRecordLimit(copy, await requireGuardRenders(chart, copy, rendering, inventory));
-    return { inventory, values, recordShare, proposals: changing(all), drift: kindDrift(injected, inventory) };
+    return use({ inventory, inner, sources, rendering }, copy);
   });
 }

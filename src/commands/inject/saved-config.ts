@@ -6,13 +6,14 @@ import { type Config, configFile, parseConfig } from "../../chart/config.ts";
 import { readText } from "../../chart/files.ts";
 import { narrowest } from "../../detect/planning.ts";
 import { exitCodes, Failure } from "../../failure.ts";
+import { defaultImage, sameRepository } from "../../guard/image.ts";
+import { fill } from "../../guard/library/fill.ts";
+import { authorshipOf, sealedConfig } from "../../guard/seal.ts";
 import type { RenderOptions } from "../../helm/template.ts";
-import { authorshipOf, withChecksumHeader } from "./edits/checksum.ts";
 import { type Proposal, proposeFile } from "./edits/proposal.ts";
-import { fill } from "./templates/fill.ts";
 import { valuesFile } from "./values/values-block.ts";
 import type { Wishes } from "./values/values-edits.ts";
-import { isByHand, readWrittenValues, type WrittenValues } from "./values/written-values.ts";
+import { isByHand, type WrittenValues } from "./values/written-values.ts";
 
 // The file is committed and packaged with the chart.
 const credential = /(password|passwd|secret|token|credentials?|(api|access|private|license)_?key)["\]]*=/i;
@@ -40,7 +41,7 @@ function renderToSave({ folder }: Chart, options: RenderOptions): Config["render
 export function configText(config: Config): string {
   // In the order in which it is read, or the next run would rewrite it.
   const choices = stringify(parseConfig(JSON.stringify({ ...config, version: 1 })), { version: "1.1", lineWidth: 0 });
-  return withChecksumHeader(fill("config.yaml", { choices }), (text) => `# ${text}`);
+  return sealedConfig(fill("chart/config.yaml", { choices }));
 }
 
 export function requireKinds(kinds: string[]): void {
@@ -73,25 +74,29 @@ export function withKinds(chart: Chart, kinds: string[]): Chart {
 /** Once its author has edited it, the configuration is only ever read. */
 export function proposeConfig(
   chart: Chart,
+  written: WrittenValues,
   options: Wishes,
   rendering: RenderOptions,
 ): { proposal: Proposal; wishes: Wishes } {
   const { config } = chart;
   const before = readText(join(chart.folder, configFile));
   const ours = before === undefined || authorshipOf(before, configFile) === "ours";
-  const edits = editsOver(config, readWrittenValues(chart.folder));
+  const edits = editsOver(config, written);
   const chosen = {
     scope: options.scope ?? edits.scope ?? config.scope,
     image: options.image ?? edits.image ?? config.image,
     namespaceGuard: options.namespaceGuard ?? edits.namespaceGuard ?? config.namespaceGuard,
   };
-  const wishes = { ...chosen, earnScopeAgain: options.earnScopeAgain };
+  const { defaultOff, earnScopeAgain } = options;
+  // A bumped tag stands in values.yaml, and asks for no change here.
+  const image = options.image ?? (isBumped(config, written) ? undefined : chosen.image);
+  const wishes = { ...chosen, image, defaultOff, earnScopeAgain };
   if (ours) {
     const saved: Config = { ...config, ...chosen, render: renderToSave(chart, rendering) };
     return { proposal: proposeFile(chart, configFile, configText(saved)), wishes };
   }
   for (const key of ["scope", "image", "namespaceGuard"] as const) {
-    if (config[key] === undefined || config[key] === wishes[key]) continue;
+    if (config[key] === undefined || config[key] === chosen[key]) continue;
     const flag = {
       scope: `--scope ${config.scope}`,
       image: `--image ${config.image}`,
@@ -99,12 +104,17 @@ export function proposeConfig(
     };
     const byFlag = options[key] !== undefined;
     throw new Failure(
-      `${key} ${wishes[key]}${byFlag ? "" : ` in ${valuesFile}`} contradicts ${configFile}, which says ${config[key]}`,
+      `${key} ${chosen[key]}${byFlag ? "" : ` in ${valuesFile}`} contradicts ${configFile}, which says ${config[key]}`,
       `Change ${key} in ${configFile}${byFlag ? "" : `, or give up the edit with ${flag[key]} --force`}.`,
       exitCodes.refused,
     );
   }
   return { proposal: { file: configFile, before, after: before }, wishes };
+}
+
+function isBumped({ image }: Config, written: WrittenValues): boolean {
+  const edited = isByHand(written) && written.values.image !== undefined;
+  return edited && image !== undefined && sameRepository(image, written.chosenImage ?? defaultImage);
 }
 
 /** What was edited in the values and would be lost to the configuration. Only a flag may undo that. */
@@ -113,7 +123,7 @@ function editsOver(config: Config, written: WrittenValues): Wishes {
   const { scope, namespaceGuard } = written.values;
   return {
     scope: config.scope && narrowest([config.scope, scope ?? config.scope]),
-    image: config.image && written.chosenImage,
+    image: config.image && !isBumped(config, written) ? written.chosenImage : undefined,
     namespaceGuard: config.namespaceGuard === false && namespaceGuard ? true : undefined,
   };
 }

@@ -1,12 +1,18 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Chart } from "../../chart/chart.ts";
+import { readText } from "../../chart/files.ts";
 import { renderOptions } from "../../chart/render.ts";
-import { hookFolder } from "../../guard/names.ts";
+import { messageOf } from "../../failure.ts";
+import { readFacts } from "../../guard/facts.ts";
+import { takeInventory } from "../../guard/inventory.ts";
+import { hookFile, libraryFile, releasedFactsFile } from "../../guard/names.ts";
 import type { RenderOptions } from "../../helm/template.ts";
-import { inspectChart } from "../inspect/inspect-chart.ts";
+import { type Inspection, inspectChart } from "../inspect/inspect-chart.ts";
 import { ciValuesOf, joinRuns, type Run, withValues } from "./ci-values.ts";
+import type { GuardAudit } from "./guard-audit.ts";
 import { type ChartResult, errorOf, findingsIn } from "./lint.ts";
+import { guardBroken } from "./rules/guard/guard-broken.ts";
 
 export interface ChartLintOptions {
   render: RenderOptions;
@@ -24,7 +30,7 @@ export async function lintChart(
   // Whoever passes -f has said which values to lint.
   for (const values of [undefined, ...(ciValues && !render.valueFiles?.length ? ciValuesOf(chart) : [])]) {
     try {
-      runs.push({ values, ...(await lintRender(chart, withValues(render, values))) });
+      runs.push({ values, ...(await lintRender(chart, withValues(render, values), values === undefined)) });
     } catch (error) {
       runs.push({ values, findings: [], error: errorOf(error) });
     }
@@ -32,16 +38,37 @@ export async function lintChart(
   return joinRuns(runs);
 }
 
-/** The findings for one set of values. */
-async function lintRender(chart: Chart, flags: RenderOptions): Promise<Run> {
+/** The findings for one set of values. `audits` adds those in the guard's own files. */
+async function lintRender(chart: Chart, flags: RenderOptions, audits: boolean): Promise<Run> {
+  const injected = [hookFile, libraryFile, releasedFactsFile].some((file) => existsSync(join(chart.folder, file)));
+  const defaultOff = injected && readFacts(readText(join(chart.folder, hookFile)))?.defaultOff === true;
   const rendering = renderOptions(chart, flags);
-  const inspection = await inspectChart(chart, rendering, { schemas: false, quick: true });
-  const findings = findingsIn({
-    ...inspection,
-    chart,
-    config: chart.config,
-    kubeVersion: rendering.kubeVersion,
-    injected: existsSync(join(chart.folder, hookFolder, "job.yaml")),
+  const switchedOn = {
+    ...rendering,
+    set: [...(defaultOff ? ["finalizerGuard.enabled=true"] : []), ...(rendering.set ?? [])],
+  };
+  const input = { chart, config: chart.config, kubeVersion: rendering.kubeVersion, injected, defaultOff };
+  const runOf = (inspection: Inspection, audit?: GuardAudit): Run => ({
+    findings: findingsIn({ ...input, ...inspection, audit }),
+    hasOperator: inspection.inventory.operators.length > 0,
+    hasGuard: inspection.guards.length > 0,
   });
-  return { findings, hasOperator: inspection.inventory.operators.length > 0, hasGuard: inspection.guards.length > 0 };
+  if (!injected || !audits) return runOf(await inspectChart(chart, switchedOn, { schemas: false, quick: true }));
+
+  const inspecting = inspectChart(chart, switchedOn);
+  // Loaded while Helm renders.
+  const [{ auditGuard, surveyIn }] = await Promise.all([import("./guard-audit.ts"), inspecting.catch(() => {})]);
+  let inspection: Inspection;
+  try {
+    inspection = await inspecting;
+  } catch (error) {
+    // If the chart renders without its guard, then the guard is at fault, and inject can mend it.
+    const audit = await auditGuard(chart, flags);
+    const [, lost] = /no template "[^/"]*\/([^"]*)"/.exec(messageOf(error)) ?? [];
+    if (!audit.edits || (audit.damaged.length === 0 && !lost)) throw error;
+    if (audit.damaged.length === 0) audit.damaged.push({ file: lost as string, how: "missing" });
+    const nothing = { manifests: [], guards: [], inventory: takeInventory([], { releaseNamespace: "default" }) };
+    return { findings: findingsIn({ ...input, ...nothing, audit }, [guardBroken]) };
+  }
+  return runOf(inspection, await auditGuard(chart, flags, await surveyIn(inspection, chart, flags)));
 }

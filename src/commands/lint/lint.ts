@@ -31,7 +31,7 @@ export interface ChartResult {
   fixed?: boolean;
 }
 
-export function findingsIn(input: LintInput): LintFinding[] {
+export function findingsIn(input: LintInput, rules = lintRules): LintFinding[] {
   const { chart, config } = input;
   const suppressions = config.lint?.ignore ?? [];
   const unknown = suppressions.find(({ rule }) => !lintRules.some(({ id }) => id === rule));
@@ -40,7 +40,7 @@ export function findingsIn(input: LintInput): LintFinding[] {
       `lint.ignore names ${unknown.rule}, which is no rule`,
       `The rules are: ${lintRules.map(({ id }) => id).join(", ")}.`,
     );
-  return lintRules.flatMap((rule) =>
+  return rules.flatMap((rule) =>
     rule.check(input).map(({ message, at, severity = rule.severity }) => {
       const object = `${at.kind}/${at.metadata.name}`;
       const suppression = suppressions.find(

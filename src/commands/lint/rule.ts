@@ -2,6 +2,7 @@ import type { Chart } from "../../chart/chart.ts";
 import type { Config } from "../../chart/config.ts";
 import type { Manifest } from "../../model/manifest.ts";
 import type { Inspection } from "../inspect/inspect-chart.ts";
+import type { GuardAudit } from "./guard-audit.ts";
 
 export type Severity = "error" | "warning" | "note";
 
@@ -13,6 +14,10 @@ export interface LintInput extends Inspection {
   kubeVersion?: string;
   /** The chart has the guard's templates, whether or not they rendered. */
   injected?: boolean;
+  /** Of the chart's own guard, with the default values alone. */
+  audit?: GuardAudit;
+  /** The chart's users switch the guard on. It is rendered as they would get it. */
+  defaultOff?: boolean;
 }
 
 export interface Fault {
@@ -20,6 +25,11 @@ export interface Fault {
   at: Manifest;
   /** Where this case is worse or milder than its rule. */
   severity?: Severity;
+}
+
+/** The place of a fault that lies in one of the chart's files, and in no rendered object. */
+export function inFile(chart: Chart | undefined, file: string): Manifest {
+  return { apiVersion: "v2", kind: "Chart", metadata: { name: chart?.name ?? "" }, source: `${chart?.name}/${file}` };
 }
 
 export interface LintRule {

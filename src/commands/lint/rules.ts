@@ -2,7 +2,9 @@ import type { LintRule } from "./rule.ts";
 import { hookInvalid } from "./rules/admission/hook-invalid.ts";
 import { hookNoResources } from "./rules/admission/hook-no-resources.ts";
 import { hookSharesName } from "./rules/admission/hook-shares-name.ts";
+import { guardBroken } from "./rules/guard/guard-broken.ts";
 import { guardMissesKind } from "./rules/guard/guard-misses-kind.ts";
+import { guardNewer } from "./rules/guard/guard-newer.ts";
 import { guardOff } from "./rules/guard/guard-off.ts";
 import { guardStale } from "./rules/guard/guard-stale.ts";
 import { namespaceGuardApiService } from "./rules/guard/namespace-guard-api-service.ts";
@@ -25,7 +27,9 @@ import { unsureKind } from "./rules/kinds/unsure-kind.ts";
 export const lintRules: LintRule[] = [
   unguardedOperator,
   guardMissesKind,
+  guardBroken,
   guardStale,
+  guardNewer,
   guardOff,
   scopeNotEarned,
   crdTakesAll,

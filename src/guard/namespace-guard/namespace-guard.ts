@@ -2,7 +2,8 @@ import type { Inventory } from "../../detect/inventory.ts";
 import { laterKinds } from "../../detect/order/kind-order.ts";
 import { kindsToDrain } from "../../detect/planning.ts";
 import { domainOf } from "../../model/finalizer.ts";
-import { carrierPolicies } from "./carrier-policy.ts";
+import { isSubscribed } from "../../olm/resources.ts";
+import { awaitedCarriers, carrierPolicy } from "./carrier-policy.ts";
 import {
   cel,
   deletesOf,
@@ -13,7 +14,7 @@ import {
   variablesOf,
 } from "./policy-parts.ts";
 
-/** The policies in two parts, so that a chart carries what they share only once. */
+/** The policies, in what they share and what they do not. */
 export interface NamespaceGuard {
   shared: { matchConstraints: object; [field: string]: unknown };
   kinds: KindPolicy[];
@@ -42,7 +43,21 @@ export function namespaceGuardOf(inventory: Inventory): NamespaceGuard {
       },
     ];
   });
-  return { shared: sharedSpec(resources), kinds: [...kinds, ...carrierPolicies(inventory, resources)] };
+  const awaited = awaitedCarriers(inventory);
+  const forCarriers = awaited ? [carrierPolicy(awaited, resources, inventory.operators.some(isSubscribed))] : [];
+  return { shared: sharedSpec(resources), kinds: [...kinds, ...forCarriers] };
+}
+
+/** What the library makes the same policies from. It puts a chart's facts in the places that start with `@`. */
+export function policyParts(): object {
+  const places = { carriers: ["@carriers"], finalizers: "@finalizers" };
+  const { matchConstraints: _, ...shared } = sharedSpec(["@kinds"]);
+  return {
+    lifeSupport,
+    shared,
+    carriers: carrierPolicy(places, [], false),
+    subscribedCarriers: carrierPolicy(places, [], true),
+  };
 }
 
 function sharedSpec(resources: string[]): NamespaceGuard["shared"] {

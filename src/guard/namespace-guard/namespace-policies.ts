@@ -5,7 +5,7 @@ import { guardLabels, guardName, instanceLabel, policyName } from "../names.ts";
 import { namespaceGuardOf } from "./namespace-guard.ts";
 import { cel, variablesOf } from "./policy-parts.ts";
 
-/** What `templates/hook/namespace-guard.yaml` renders, for an operator that has no guard in its chart. */
+/** What the library renders, for an operator that has no guard in its chart. */
 export function policiesFor(inventory: Inventory, operators: Plan["operators"]): object[] {
   const identity = operators.map(({ namespace, name }) => `${namespace}/${name}`);
   const guard = guardName((operators[0]?.name ?? "").replace(/[^a-z0-9]+/gi, "-"), identity.join());

@@ -15,10 +15,8 @@ const valuesOf = (chart) => parse(read(chart, "values.yaml")).finalizerGuard;
 const planOf = async (chart) => guardsIn(await rendered(chart))[0].plan;
 const editValues = (chart, ...pairs) =>
   edit(chart, "values.yaml", (text) => pairs.reduce((result, [was, is]) => result.replace(was, is), text));
-const narrowings = [
-  ["dryRun: false", "dryRun: true # until Monday"],
-  ["selector: {}", "selector: {matchLabels: {team: a}}"],
-];
+const adding = (line) => [/^ {2}scope: .*\n/m, `$&  ${line}\n`];
+const narrowings = [adding("dryRun: true # until Monday"), adding("selector: {matchLabels: {team: a}}")];
 
 async function vendored(flags = [], chart = example("strimzi-like")) {
   const copy = join(scratch(), "copy");
@@ -42,7 +40,8 @@ describe.concurrent("replacing a copy", () => {
     await ok(again());
     expect(snapshot(copy)).toEqual(first);
     await ok(again("--scope", "cluster", "--no-namespace-guard"));
-    expect(valuesOf(copy)).toMatchObject({ scope: "cluster", namespaceGuard: false, image: { tag: "24" } });
+    expect(valuesOf(copy)).toMatchObject({ scope: "cluster", image: { tag: "24" } });
+    expect(valuesOf(copy)).not.toHaveProperty("namespaceGuard");
     await inject(copy, "--check");
   });
 
@@ -59,8 +58,8 @@ render: {valueFiles: [ci/mine.yaml]}
       copy,
       ...narrowings,
       ["scope: cluster", "scope: release"],
-      ["clusterWide: auto", "clusterWide: false"],
-      ["onStrand: abort", "onStrand: warn"],
+      adding("rbac: {clusterWide: false}"),
+      adding("onStrand: warn"),
     );
     const values = valuesOf(copy);
     await ok(again());
@@ -77,20 +76,20 @@ render: {valueFiles: [ci/mine.yaml]}
 
   test("keeps the choices of one that the released version wrote", async ({ expect }) => {
     const [{ chart: copy }, { chart }] = [releasedChart("guarded"), releasedChart("unguarded")];
-    editValues(copy, ...narrowings);
+    editValues(copy, ["dryRun: false", "dryRun: true"], ["selector: {}", "selector: {matchLabels: {team: a}}"]);
     const [values, choices] = [valuesOf(copy), parse(read(copy, config))];
     await inject(chart, "--destination", copy, "--force");
     expect(values).toMatchObject(valuesOf(copy));
-    expect(valuesOf(copy)).toMatchObject({ dryRun: true, selector: values.selector, image: values.image });
+    expect(valuesOf(copy)).toMatchObject({ dryRun: true, selector: values.selector, image: { tag: "22.11.0" } });
     expect(parse(read(copy, config))).toEqual(choices);
   });
 
   test("takes the narrower where the new chart has a guard of its own, and says so", async ({ expect }) => {
     const { chart, copy, again } = await vendored(["--scope", "cluster", "--image", mirror]);
-    editValues(copy, ...narrowings, ["purge: false", "purge: true"]);
+    editValues(copy, ...narrowings, adding("purge: true"));
     write(chart, { [config]: "scope: release\nkinds: {exclude: [brokers.strimzi-like.example.com]}\n" });
     await inject(chart);
-    editValues(chart, ["selector: {}", "selector: {matchLabels: {tier: b}}"]);
+    editValues(chart, adding("selector: {matchLabels: {tier: b}}"));
     expect((await ok(again())).stderr).toContain('had scope "cluster", but the chart\'s own "release" is narrower');
     const { policy, kinds } = await planOf(copy);
     expect(policy).toMatchObject({ scope: "release", purge: false, dryRun: true });
@@ -146,7 +145,7 @@ describe.concurrent("injecting again", () => {
         chart,
         ["scope: cluster", "scope: release"],
         ['tag: "24"', 'tag: "25"'],
-        ["namespaceGuard: false", "namespaceGuard: true"],
+        adding("namespaceGuard: true"),
       );
       const before = read(chart, "values.yaml");
       await ok(plugin([...command.split(" "), chart]));

@@ -171,7 +171,9 @@ test("lint tells of a template that was added since inject", async () => {
   await ok(plugin(["inject", copy]));
   expect((await plugin(["lint", copy])).stdout).not.toContain("guard-stale");
   write(copy, { "templates/topic.yaml": asYaml({ apiVersion: "demo.io/v1", kind: "Topic", metadata: { name: "x" } }) });
-  expect((await plugin(["lint", copy])).stdout).toContain("The guard does not see every Topic");
+  expect((await plugin(["lint", copy])).stdout).toContain("error [guard-stale]");
+  const { stdout: input } = await ok(helm(4, ["template", copy, "--include-crds"]));
+  expect((await plugin(["lint", "-"], { input })).stdout).toContain("The guard does not see every Topic");
 });
 
 test.skipIf(!corpusFolder)(

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { engineScript } from "../../../src/guard/engine-script.ts";
+import { engineScript } from "../../../src/guard/library/library.ts";
 import {
   guardName,
   guardOfPolicy,
@@ -9,7 +9,7 @@ import {
   policyName,
 } from "../../../src/guard/names.ts";
 import { guardsIn } from "../../../src/guard/rendered-guard.ts";
-import { hookWeight } from "../../../src/model/manifest.ts";
+import { hookEvents, hookWeight } from "../../../src/model/manifest.ts";
 import { edit, example, helms, ok, plugin, rendered, write } from "../../support/tools.ts";
 
 let wide: string;
@@ -63,15 +63,9 @@ describe.for(helms)("Helm %i", (major) => {
     });
   });
 
-  test("OpenShift assigns the user itself", async () => {
-    expect(podOf(await guard(wide, ["--api-versions", "security.openshift.io/v1"])).securityContext).not.toHaveProperty(
-      "runAsUser",
-    );
-  });
-
   test("weights are distinct and come before the chart's own hooks, the Job last", async () => {
-    const hooks = (await guard(wide, ["--set", "finalizerGuard.networkPolicy.enabled=true"])).filter(
-      ({ metadata }) => metadata.annotations?.["helm.sh/hook"] === "pre-delete",
+    const hooks = (await guard(wide, ["--set", "finalizerGuard.networkPolicy.enabled=true"])).filter((object) =>
+      hookEvents(object).includes("pre-delete"),
     );
     expect(new Set(hooks.map(hookWeight)).size).toBe(8);
     expect(hooks.toSorted((a, b) => hookWeight(a) - hookWeight(b)).at(-1).kind).toBe("Job");
@@ -80,9 +74,13 @@ describe.for(helms)("Helm %i", (major) => {
 
   test("the roles have no wildcard, no Secrets, no foreign kind, and delete only the operator's kinds", async () => {
     const rules = (await guard(wide)).flatMap((object) => object.rules ?? []);
-    expect(JSON.stringify(rules)).not.toMatch(/\*|secrets|patch|update|create|mesh/);
-    expect(rules.filter(({ verbs }) => verbs.includes("delete"))).toEqual([
+    expect(JSON.stringify(rules)).not.toMatch(/\*|secrets|patch|update|mesh/);
+    const itself = { apiGroups: ["rbac.authorization.k8s.io"], resourceNames: [guardName("rel", "ns/rel/kiali-like")] };
+    expect(rules.filter(({ verbs }) => verbs.some((verb) => !["get", "list"].includes(verb)))).toEqual([
       { apiGroups: ["kiali-like.example.com"], resources: ["consoles"], verbs: ["delete"] },
+      { ...itself, resources: ["clusterrolebindings"], verbs: ["delete"] },
+      { apiGroups: [""], resources: ["events"], verbs: ["create"] },
+      { ...itself, resources: ["rolebindings"], verbs: ["delete"] },
     ]);
   });
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
-import { findEntry, withEntry } from "../../../src/commands/inject/values/schema-entry.ts";
+import { findEntry, withEntry } from "../../../src/commands/inject/schema/schema-entry.ts";
 import { findBlock, parseValues, withBlock, withoutBlock } from "../../../src/commands/inject/values/values-block.ts";
 
 const body = "finalizerGuard:\n  enabled: true\n";
@@ -54,12 +54,12 @@ test("for any schema too", () => {
     saved,
     (properties, title, indent, how) => {
       const original = asSaved(`${JSON.stringify({ title, properties }, null, indent)}\n`, how);
-      const injected = withEntry(original, { type: "object" });
+      const injected = withEntry(original, "finalizerGuard", { type: "object" });
       expect(JSON.parse(injected.replace("\ufeff", ""))).toMatchObject({
         title,
         properties: { ...properties, finalizerGuard: { type: "object" } },
       });
-      expect(findEntry(injected).removed).toBe(original);
+      expect(findEntry(injected, "finalizerGuard").removed).toBe(original);
     },
   );
   fc.assert(property, { seed: 20261225, numRuns: 500 });

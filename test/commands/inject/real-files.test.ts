@@ -6,7 +6,7 @@ import { Header } from "tar";
 import { describe, expect, test } from "vitest";
 import { readArchive } from "../../../src/chart/archive.ts";
 import { parseYaml } from "../../../src/chart/files.ts";
-import { findEntry } from "../../../src/commands/inject/values/schema-entry.ts";
+import { findEntry } from "../../../src/commands/inject/schema/schema-entry.ts";
 import { inspectRendered } from "../../../src/commands/inspect/inspect-rendered.ts";
 import { guardsIn } from "../../../src/guard/rendered-guard.ts";
 import { parseManifests } from "../../../src/helm/parse-manifests.ts";
@@ -137,7 +137,7 @@ test.for([
   ["aliases in values", () => parseYaml(laughs, "values.yaml"), /values.yaml.*alias/],
   ["CR alone as a line end", () => parseYaml("a: 1\rb: 2\r", "values.yaml"), /lone carriage return/],
   ["nesting in values", () => parseYaml(deep, "values.yaml"), /values.yaml/],
-  ["nesting in a schema", () => findEntry(`{"a": ${"[".repeat(5000)}`), /levels deep/],
+  ["nesting in a schema", () => findEntry(`{"a": ${"[".repeat(5000)}`, "a"), /levels deep/],
   ["an absolute path in an archive", () => readArchive(archiveOf({ path: "/etc/x" }), "a.tgz"), /lies outside/],
   [
     "a link in an archive",

@@ -14,7 +14,7 @@ describe.concurrent("inject and eject", () => {
       const original = snapshot(chart);
       expect((await plugin(["inject", chart, "--check"], { major })).exitCode).toBe(2);
       expect((await ok(plugin(["inject", chart, "--dry-run"], { major }))).stdout).toContain(
-        "+++ b/templates/finalizer-guard/job.yaml",
+        "+++ b/templates/finalizer-guard/hook.yaml",
       );
       expect(snapshot(chart)).toEqual(original);
 
@@ -39,20 +39,20 @@ describe.concurrent("inject and eject", () => {
   }
 
   test("an edited file of ours, or another's in its place, is overwritten only with --force", async ({ expect }) => {
-    const chart = write(example("kiali-like"), { "templates/finalizer-guard/job.yaml": "# mine\n" });
+    const chart = write(example("kiali-like"), { "templates/finalizer-guard/hook.yaml": "# mine\n" });
     const refusal = async (command, words) => {
       const before = snapshot(chart);
       const { exitCode, stderr } = await plugin([command, chart]);
       expect([exitCode, stderr]).toEqual([2, expect.stringMatching(words)]);
       expect(snapshot(chart)).toEqual(before);
     };
-    await refusal("inject", /job.yaml: inject did not write it[\s\S]*--force/);
+    await refusal("inject", /hook.yaml: inject did not write it[\s\S]*--force/);
     await ok(plugin(["inject", chart, "--force"]));
-    edit(chart, "templates/finalizer-guard/job.yaml", (text) => text.replace("backoffLimit: 0", "backoffLimit: 1"));
-    await refusal("inject", /job.yaml: it was edited/);
-    await refusal("eject", /job.yaml: it was edited/);
+    edit(chart, "templates/finalizer-guard/hook.yaml", (text) => text.replace("[consoles]", "[consoles, others]"));
+    await refusal("inject", /hook.yaml: it was edited/);
+    await refusal("eject", /hook.yaml: it was edited/);
     await ok(plugin(["inject", chart, "--force"]));
-    expect(read(chart, "templates/finalizer-guard/job.yaml")).toContain("backoffLimit: 0");
+    expect(read(chart, "templates/finalizer-guard/hook.yaml")).not.toContain("others");
   });
 
   test("an edited values block stands, and becomes the default for --reuse-values", async ({ expect }) => {
@@ -61,7 +61,7 @@ describe.concurrent("inject and eject", () => {
     edit(chart, "values.yaml", (text) => text.replace("scope: namespace", "scope: release"));
     const values = read(chart, "values.yaml");
     await ok(plugin(["inject", chart]));
-    expect(read(chart, "templates/finalizer-guard/_chart.tpl")).toContain("scope: release");
+    expect(read(chart, "templates/finalizer-guard/hook.yaml")).toContain("scope: release");
     expect((await plugin(["inject", chart, "--scope", "cluster"])).stderr).toContain(
       "block was edited, and has scope release",
     );

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { findEntry, withEntry } from "../../../src/commands/inject/values/schema-entry.ts";
+import { findEntry, withEntry } from "../../../src/commands/inject/schema/schema-entry.ts";
 import { findBlock, parseValues, withBlock, withoutBlock } from "../../../src/commands/inject/values/values-block.ts";
 
 const body = "finalizerGuard:\n  enabled: true\n";
@@ -49,7 +49,7 @@ test.for([
     (schema) => schema.$defs.values,
   ],
 ])("a schema %s takes the entry and gives it back", ([, text, top]) => {
-  const injected = withEntry(text, { type: "object" });
+  const injected = withEntry(text, "finalizerGuard", { type: "object" });
   expect(top(JSON.parse(injected)).properties.finalizerGuard.type).toBe("object");
-  expect(findEntry(injected)).toMatchObject({ authorship: "ours", removed: text });
+  expect(findEntry(injected, "finalizerGuard")).toMatchObject({ authorship: "ours", removed: text });
 });

@@ -77,6 +77,16 @@ const fixtures = [
       `${guarded.replace("[consoles, consoles/status]", '["*"]')}\n${asYaml(crd("gears.kiali-like.example.com", "Gear", { annotations: keep }))}`,
     ["guard-misses-kind error", "guard-stale warning"],
   ],
+  [
+    "a guard with no Job",
+    () =>
+      guarded
+        .split("\n---\n")
+        .filter((part) => !part.includes("\nkind: Job\n"))
+        .join("\n---\n"),
+    ["guard-broken error"],
+  ],
+  ["a later guard", () => guarded, ["guard-newer warning"], { damaged: [], version: { is: "newer" }, refusal: {} }],
   ["an old engine", () => guarded.replace("engine.mjs: |\n", "$&    // older\n"), ["guard-stale warning"]],
   ["a dry run", () => guarded.replace('"dryRun": false', '"dryRun": true'), ["guard-off error"]],
   ["the scope cluster", () => guarded.replace('"scope": "namespace"', '"scope": "cluster"'), [unearned]],
@@ -162,10 +172,11 @@ const fixtures = [
   ],
 ];
 
-const lint = (text, config = {}) => findingsIn({ ...inspectRendered(text, "test", config), config });
+const lint = (text, config = {}, audit = undefined) =>
+  findingsIn({ ...inspectRendered(text, "test", config), config, audit });
 
-test.for(fixtures)("%s", ([, text, expected]) => {
-  expect(lint(text()).map(({ rule, severity }) => `${rule} ${severity}`)).toEqual(expected);
+test.for(fixtures)("%s", ([, text, expected, audit]) => {
+  expect(lint(text(), {}, audit).map(({ rule, severity }) => `${rule} ${severity}`)).toEqual(expected);
 });
 
 test("every rule has a fixture, a remedy and its entry in the manual", async () => {

@@ -6,16 +6,20 @@ import { configFile } from "../../../chart/config.ts";
 import { readText } from "../../../chart/files.ts";
 import { narrowest } from "../../../detect/planning.ts";
 import { exitCodes, Failure } from "../../../failure.ts";
+import { readFacts } from "../../../guard/facts.ts";
 import { defaultImage } from "../../../guard/image.ts";
-import type { GuardValues } from "../../../guard/values.ts";
-import { authorshipOf } from "../edits/checksum.ts";
+import { hookFile } from "../../../guard/names.ts";
+import { authorshipOf } from "../../../guard/seal.ts";
+import { defaultValues, type GuardValues } from "../../../guard/values.ts";
 import { changing, type Edit } from "../edits/edits.ts";
+import { chartFile, dependencyIn } from "../library/dependency.ts";
 import type { InjectOptions } from "../plan.ts";
 import { requireKinds } from "../saved-config.ts";
+import { proposeSchema } from "../schema/schema-edits.ts";
 import { withGuardValues } from "../values/set-values.ts";
 import { parseValues, valuesFile, withBlock } from "../values/values-block.ts";
-import { proposeSchema } from "../values/values-edits.ts";
 import {
+  type BlockChoices,
   blockBody,
   guardValuesIn,
   imageValue,
@@ -29,7 +33,8 @@ import { changesTo, narrowerValues, type Overruled } from "./narrower-values.ts"
 export interface Carried {
   edits: Edit[];
   overruled: Overruled[];
-  earnScopeAgain: boolean;
+  /** What the copy's files say, as the flags that say it. */
+  wishes: Pick<InjectOptions, "earnScopeAgain" | "defaultOff" | "library">;
 }
 
 /** One chart's word on the guard, from its values and its configuration. */
@@ -41,14 +46,15 @@ interface Settings {
 
 /** The edits that give a fresh copy of a chart what was chosen in the copy that it replaces. Flags outweigh both. */
 export function carryOver(earlier: Chart, fresh: Chart, flags: InjectOptions): Carried {
-  const defaults = guardValuesIn(blockBody("release", defaultImage, false)) as GuardValues;
+  const defaults = defaultValues as GuardValues;
   const [ours, theirs] = [settingsOf(earlier, defaults), settingsOf(fresh, defaults)];
   requireSubchartValues(earlier, ours.written, theirs.written);
   // A guard that the chart brings speaks with its defaults too. Those of the earlier copy are no one's choice.
-  const { scope: _, ...unscoped } = defaults;
+  const { scope: _, image: _image, ...unscoped } = defaults;
   const upstream = { ...(theirs.written.form !== "absent" && unscoped), ...theirs.values };
   const { values, overruled } = narrowerValues(ours.values, upstream);
   const chosen = {
+    enabled: flags.defaultOff === undefined ? values.enabled : !flags.defaultOff,
     scope: flags.scope ?? values.scope,
     image: flags.image ?? ours.image ?? theirs.image,
     namespaceGuard: flags.namespaceGuard ?? values.namespaceGuard,
@@ -61,14 +67,16 @@ export function carryOver(earlier: Chart, fresh: Chart, flags: InjectOptions): C
     image: joined.image && chosen.image,
     namespaceGuard: joined.namespaceGuard === undefined ? undefined : (chosen.namespaceGuard ?? false),
   });
+  const guarded = ours.written.form !== "absent" || theirs.written.form !== "absent";
+  const text = guarded ? valuesText(theirs.written, values, chosen) : undefined;
   const edits = [
     { file: configFile, before: readText(join(fresh.folder, configFile)), after: textFor(config, [earlier, fresh]) },
-    ...(ours.written.form === "absent" && theirs.written.form === "absent"
-      ? []
-      : [
-          { file: valuesFile, before: theirs.written.text, after: valuesText(theirs.written, values, chosen) },
-          proposeSchema(fresh),
-        ]),
+    ...(guarded
+      ? [
+          { file: valuesFile, before: theirs.written.stored, after: text },
+          proposeSchema(fresh.folder, text, repositoryOf(fresh) !== undefined),
+        ]
+      : []),
     ...valueFilesOf(earlier, fresh),
   ];
   // Beside an author's configuration, --scope is saved only in the block.
@@ -76,14 +84,25 @@ export function carryOver(earlier: Chart, fresh: Chart, flags: InjectOptions): C
   return {
     edits: changing(edits),
     overruled: overruled.filter(({ key }) => !(key in flags)),
-    earnScopeAgain: flagsWereSaved && !joined.scope && ours.written.form === "intact" && !theirs.values.scope,
+    wishes: {
+      earnScopeAgain: flagsWereSaved && !joined.scope && ours.written.form === "intact" && !theirs.values.scope,
+      defaultOff: flags.defaultOff ?? readFacts(readText(join(earlier.folder, hookFile)))?.defaultOff,
+      library: flags.library ?? repositoryOf(earlier),
+    },
   };
+}
+
+function repositoryOf({ folder }: Chart): string | undefined {
+  return dependencyIn(readText(join(folder, chartFile)) ?? "")?.repository;
 }
 
 function settingsOf({ folder, config }: Chart, defaults: GuardValues): Settings {
   const written = readWrittenValues(folder);
   const byHand = isByHand(written);
-  const edited: GuardValues = byHand ? changesTo(defaults, written.values) : {};
+  const edited: GuardValues = changesTo(
+    defaults,
+    byHand ? written.values : { enabled: written.values.enabled ?? true },
+  );
   for (const key of ["rbac", "networkPolicy"] as const)
     if (edited[key]) edited[key] = changesTo(defaults[key] ?? {}, edited[key]);
   const scope = narrowest([config.scope ?? [], written.values.scope ?? []].flat());
@@ -99,21 +118,27 @@ function settingsOf({ folder, config }: Chart, defaults: GuardValues): Settings 
 function valuesText(
   upstream: WrittenValues,
   values: GuardValues,
-  { scope = "release", image = defaultImage, namespaceGuard = false }: Omit<InjectOptions, "render">,
+  { enabled = true, scope = "release", image = defaultImage, namespaceGuard = false }: Partial<BlockChoices>,
 ): string {
   const text = isByHand(upstream)
     ? (upstream.text ?? "")
-    : withBlock(upstream.text, blockBody(scope, image, namespaceGuard));
+    : withBlock(upstream.text, blockBody({ enabled, scope, image, namespaceGuard }, upstream.text));
   const present = guardValuesIn(text) ?? {};
   const wanted = {
     ...values,
+    enabled,
     scope,
     namespaceGuard,
     image: imageValue(image, typeof values.image === "object" ? values.image : present.image),
-    rbac: { ...present.rbac, ...values.rbac },
-    networkPolicy: { ...present.networkPolicy, ...values.networkPolicy },
+    rbac: { ...present.rbac, ...changesTo({ ...defaultValues.rbac, ...present.rbac }, values.rbac ?? {}) },
+    networkPolicy: {
+      ...present.networkPolicy,
+      ...changesTo({ ...defaultValues.networkPolicy, ...present.networkPolicy }, values.networkPolicy ?? {}),
+    },
   };
-  return withGuardValues(text, changesTo(present, wanted));
+  // What the library has as its default needs no line, unless it outweighs one.
+  const { scope: _, ...unscoped } = defaultValues;
+  return withGuardValues(text, changesTo({ ...unscoped, rbac: {}, networkPolicy: {}, ...present }, wanted));
 }
 
 /** Files that the saved render reads, and that only the earlier copy holds. */

@@ -5,7 +5,7 @@ import type { Chart } from "../../../chart/chart.ts";
 import { type Config, configFile } from "../../../chart/config.ts";
 import { readText } from "../../../chart/files.ts";
 import { distinct } from "../../../collections.ts";
-import { authorshipOf, lineEndOf, withLineFeeds } from "../edits/checksum.ts";
+import { authorshipOf, lineEndOf, withLineFeeds } from "../../../guard/seal.ts";
 import { configText } from "../saved-config.ts";
 
 /** Lists add up, and an exclusion outweighs an addition. Of two other values the later one wins. */

@@ -9,7 +9,7 @@ export interface Edit {
   after?: string;
 }
 
-export function changing(edits: Edit[]): Edit[] {
+export function changing<T extends Edit>(edits: T[]): T[] {
   return edits.filter(({ before, after }) => before !== after);
 }
 

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Chart } from "../../../chart/chart.ts";
 import { readText } from "../../../chart/files.ts";
 import { exitCodes, Failure } from "../../../failure.ts";
-import { authorshipOf, lineEndOf, withLineFeeds } from "./checksum.ts";
+import { lineEndOf, readSeal, withLineFeeds } from "../../../guard/seal.ts";
 import type { Edit } from "./edits.ts";
 
 /** A whole file, the block in values.yaml, or the entry in its schema. */
@@ -44,12 +44,17 @@ export function requireNoConflict(proposals: Proposal[]): void {
   );
 }
 
-export function proposeFile({ folder }: Chart, file: string, text: string | undefined): Proposal {
+/** `text` starts with its seal. What stands above the seal in the file stays, and a new file gets `newPreamble`. */
+export function proposeFile({ folder }: Chart, file: string, text: string | undefined, newPreamble = ""): Proposal {
   const before = readText(join(folder, file));
-  if (before === undefined) return { file, after: text };
-  if (withLineFeeds(before) === text) return { file, before, after: before };
-  const conflict = (
-    { ours: undefined, edited: { type: "edited", part: "file" }, foreign: { type: "foreign" } } as const
-  )[authorshipOf(before, file)];
-  return { file, before, after: text?.replaceAll("\n", lineEndOf(before)), conflict };
+  if (before === undefined) return { file, after: text && withLineFeeds(newPreamble) + text };
+  const { preamble, authorship } = readSeal(before, file);
+  if (withLineFeeds(before.slice(preamble.length)) === text) return { file, before, after: before };
+  const conflicts = {
+    ours: undefined,
+    edited: { type: "edited", part: "file" },
+    foreign: { type: "foreign" },
+  } as const;
+  const after = text && preamble + text.replaceAll("\n", lineEndOf(before.slice(preamble.length)));
+  return { file, before, after, conflict: conflicts[authorship] };
 }

@@ -1,112 +1,80 @@
-import type { ChartSource } from "../../../chart/sources.ts";
-import { unique } from "../../../collections.ts";
+import { posix } from "node:path";
+import { type ChartSource, readYaml } from "../../../chart/sources.ts";
+import { groupBy, unique } from "../../../collections.ts";
 import type { FoundOperator, Inventory } from "../../../detect/inventory.ts";
-import { helperWord, isWorkload } from "../../../detect/operators/candidates.ts";
+import { isWorkload } from "../../../detect/operators/candidates.ts";
 import { identityOf } from "../../../detect/operators/rbac.ts";
-import { kindsToDrain, plannedKinds } from "../../../detect/planning.ts";
-import { type HookRules, hookRules, hookSight } from "../../../guard/hook-rules.ts";
-import { defaultImage, type Image, parseImage } from "../../../guard/image.ts";
-import { type NamespaceGuard, namespaceGuardOf } from "../../../guard/namespace-guard/namespace-guard.ts";
+import { kindsToDrain } from "../../../detect/planning.ts";
+import { type Facts, type OperatorLocation, usualFirstWeight } from "../../../guard/facts.ts";
+import { hookRules, hookSight } from "../../../guard/hook-rules.ts";
+import { awaitedCarriers } from "../../../guard/namespace-guard/carrier-policy.ts";
 import type { RenderedGuard } from "../../../guard/rendered-guard.ts";
-import { type ValueRules, valueRules } from "../../../guard/value-rules.ts";
-import { splitResource } from "../../../model/kube-object.ts";
+import { format } from "../../../guard/seal.ts";
 import { hookEvents, hookWeight, listOf, type Manifest, podSpecOf } from "../../../model/manifest.ts";
 import { fileOf, subchartOf } from "../../../model/manifest-source.ts";
-import { type Plan, planVersion } from "../../../model/plan.ts";
 import { isSubscribed, removalResources } from "../../../olm/resources.ts";
+import { followsOf } from "./follows.ts";
+import { kindFactsOf } from "./kind-facts.ts";
 import { folderOf, templateFilesOf } from "./template-files.ts";
 
-/** How the templates find an operator among what its file renders. */
-interface OperatorLocation {
-  id: string;
-  file: string;
-  clusterWide: boolean;
-  container?: string;
-  /** Other workloads share its file, so only its container or its place tells it. */
-  shared?: boolean;
-  place?: number;
-  of?: number;
-  /** All Subscriptions in the file are meant. */
-  subscription?: boolean;
-}
-
-/** What the templates are told about the chart. It holds no rendered name, so it is the same for any release. */
-export interface Facts {
-  plan: Pick<Plan, "version" | "kinds" | "carriers" | "related" | "unlisted">;
-  operators: OperatorLocation[];
-  /** The workloads that are no operators, each as its file and its first container. */
-  others: string[];
-  /** What the name of a workload looks like that only helps an operator. */
-  helperNames: string;
-  /** The plurals of the plan's kinds by their group, each with whether the operator manages it. */
-  groups: Record<string, Record<string, boolean>>;
-  /** Templates that the guard renders to learn what the values made of them. */
-  files: string[];
-  /** Those of them without which the chart must not render. */
-  essential: string[];
-  /** The subcharts whose guards this one replaces, each with the scope that it had. */
-  subcharts: Record<string, string>;
-  /** The folders of the subcharts that rendered nothing. */
-  dormant: string[];
-  stockImage: Image;
-  firstWeight: number;
-  rules: HookRules;
-  policies: NamespaceGuard;
-  valueRules: ValueRules;
-}
-
-// The same in every guard, so that the guards of several subcharts interleave.
-const usualFirstWeight = -100_000;
 const weightsUsed = 10;
 
-export function factsOf(inventory: Inventory, sources: ChartSource[], inner: RenderedGuard[]): Facts {
+/** All facts but those that come from values.yaml. */
+export function factsOf(inventory: Inventory, all: ChartSource[], inner: RenderedGuard[]): Omit<Facts, "defaults"> {
   const { manifests, releaseNamespace, operators } = inventory;
+  const sources = all.filter((source) => readYaml(source, "Chart.yaml").type !== "library");
   const kinds = kindsToDrain(inventory);
-  const sight = hookSight(inventory);
+  const { carriers, related, unlisted } = hookSight(inventory);
   const identities = operators.flatMap(({ manifest }) => [
     manifest,
     ...identityOf(manifest, manifests, releaseNamespace),
   ]);
   const goingCrds = kinds.flatMap(({ crd }) => (crd?.goes && !crd.switchedOnBy ? [crd.manifest] : []));
-  const essential = filesOf([...identities, ...goingCrds]);
-  const resources = [...kinds.map(({ resource }) => resource), ...sight.related, ...removalResources.deleted];
+  const required = filesOf([...identities, ...goingCrds]);
+  const resources = [...kinds.map(({ resource }) => resource), ...related, ...removalResources.deleted];
+  const optional = templateFilesOf(sources, resources).filter((file) => !required.includes(file));
   const theirWeights = manifests.filter((manifest) => hookEvents(manifest).includes("pre-delete")).map(hookWeight);
-  const groups: Facts["groups"] = {};
-  for (const { resource, role } of kinds) {
-    const { plural, group } = splitResource(resource);
-    groups[group] = { ...groups[group], [plural]: role === "managed" };
-  }
+  const firstWeight = Math.min(...theirWeights.map((weight) => weight - weightsUsed));
   const scopeOf = (path: string): string =>
     inner.find(({ manifest }) => subchartOf(manifest) === path)?.plan.policy.scope ?? "";
+  const located = operators
+    .filter(
+      (operator) =>
+        !isSubscribed(operator) ||
+        operators.find((other) => isSubscribed(other) && other.manifest.source === operator.manifest.source) ===
+          operator,
+    )
+    .map((operator) => locate(operator, manifests));
   return {
-    plan: { version: planVersion, kinds: plannedKinds(inventory), ...sight },
-    operators: operators
-      .filter(
-        (operator) =>
-          !isSubscribed(operator) ||
-          operators.find((other) => isSubscribed(other) && other.manifest.source === operator.manifest.source) ===
-            operator,
-      )
-      .map((operator) => locate(operator, manifests)),
-    others: unique(
+    format,
+    kinds: kindFactsOf(
+      inventory,
+      located.map(({ id }) => id),
+    ),
+    carriers: carriers.filter(({ guessed }) => !guessed),
+    possibleCarriers: carriers.filter(({ guessed }) => guessed).map(({ resource }) => resource),
+    rights: hookRules(inventory),
+    unlisted,
+    templates: { required: byFolder(required), optional: byFolder(optional) },
+    operators: located,
+    otherWorkloads: unique(
       manifests
         .filter((manifest) => isWorkload(manifest) && !operators.some((operator) => operator.manifest === manifest))
         .map((manifest) => `${fileOf(manifest)} ${listOf(podSpecOf(manifest).containers)[0]?.name}`),
     ).sort(),
-    helperNames: helperWord.source,
-    groups,
-    files: unique([...templateFilesOf(sources, resources), ...essential]),
-    essential,
     subcharts: Object.fromEntries(coveredSubcharts(inventory).map((path) => [path, scopeOf(path)])),
     dormant: sources
       .map(folderOf)
       .filter((folder) => !manifests.some((manifest) => fileOf(manifest)?.startsWith(folder))),
-    stockImage: parseImage(defaultImage),
-    firstWeight: Math.min(usualFirstWeight, ...theirWeights.map((weight) => weight - weightsUsed)),
-    rules: hookRules(inventory),
-    policies: namespaceGuardOf(inventory),
-    valueRules: valueRules(),
+    firstWeight: firstWeight < usualFirstWeight ? firstWeight : undefined,
+    follows: followsOf(inventory, all),
+    namespaceGuard: awaitedCarriers(inventory),
   };
+}
+
+function byFolder(files: string[]): Record<string, string[]> {
+  const folders = [...groupBy(files.toSorted(), (file) => posix.dirname(file))];
+  return Object.fromEntries(folders.map(([folder, inside]) => [folder, inside.map((file) => posix.basename(file))]));
 }
 
 function filesOf(manifests: Manifest[]): string[] {
@@ -124,11 +92,9 @@ function locate({ id, manifest, boundIn }: FoundOperator, manifests: Manifest[])
   return {
     id,
     file: fileOf(manifest) ?? "",
-    clusterWide: boundIn === undefined,
     container,
-    ...(siblings.length > 1 && { shared: true }),
-    place: siblings.indexOf(manifest),
-    of: siblings.length,
+    clusterWide: boundIn === undefined,
+    ...(siblings.length > 1 && { shared: true, place: siblings.indexOf(manifest), of: siblings.length }),
   };
 }
 

@@ -4,11 +4,9 @@ import { isFolder } from "../../../chart/chart.ts";
 import { readText } from "../../../chart/files.ts";
 import type { Inventory } from "../../../detect/inventory.ts";
 import { kindsToDrain } from "../../../detect/planning.ts";
-import { factsFile, hookFolder } from "../../../guard/names.ts";
-import { parseFacts } from "../../../guard/stored-choices.ts";
-import { listOf } from "../../../model/manifest.ts";
-import { authorshipOf } from "../edits/checksum.ts";
-import type { Facts } from "./facts.ts";
+import { choicesIn } from "../../../guard/facts.ts";
+import { hookFile, hookFolder, releasedFactsFile } from "../../../guard/names.ts";
+import { authorshipOf } from "../../../guard/seal.ts";
 
 /** The files in the hook's folder that some version of inject wrote, with their text. */
 export function injectedFiles(folder: string): Map<string, string> {
@@ -24,10 +22,9 @@ export function injectedFiles(folder: string): Map<string, string> {
 }
 
 export function kindDrift(injected: Map<string, string>, inventory: Inventory): { added: string[]; removed: string[] } {
-  const text = injected.get(factsFile);
-  if (text === undefined) return { added: [], removed: [] };
-  const facts = parseFacts(text) as Partial<Facts> | undefined;
-  const [had, has] = [listOf(facts?.plan?.kinds), kindsToDrain(inventory)].map((kinds) =>
+  const decided = choicesIn(injected.get(hookFile) ?? injected.get(releasedFactsFile) ?? "");
+  if (!decided) return { added: [], removed: [] };
+  const [had, has] = [decided.plan.kinds, kindsToDrain(inventory)].map((kinds) =>
     kinds.map(({ resource }) => resource),
   ) as [string[], string[]];
   return { added: has.filter((kind) => !had.includes(kind)), removed: had.filter((kind) => !has.includes(kind)) };

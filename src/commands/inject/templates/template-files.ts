@@ -1,4 +1,4 @@
-import { type ChartSource, readYaml } from "../../../chart/sources.ts";
+import type { ChartSource } from "../../../chart/sources.ts";
 import { splitResource } from "../../../model/kube-object.ts";
 
 const writesValues = /\bset\s+\(?[$.]|[mM]erge(Overwrite)?\s+\$?\.Values\b/;
@@ -11,7 +11,7 @@ export function folderOf({ prefix }: ChartSource): string {
 
 /**
  * The templates that the guard renders to learn what a revision holds: all but those that plainly hold only kinds which
- * are of no concern to it. They come in Helm's order, since one may compute the values for the next.
+ * are of no concern to it.
  */
 export function templateFilesOf(sources: ChartSource[], resources: string[]): string[] {
   const plurals = resources.map((resource) => splitResource(resource).plural);
@@ -34,15 +34,11 @@ export function templateFilesOf(sources: ChartSource[], resources: string[]): st
       (kinds.length === 0 && /^\s*[^\s#]/m.test(document.replace(silentAction, "")))
     );
   };
-  const depth = (file: string): number => file.split("/").length;
-  return sources
-    .filter((source) => readYaml(source, "Chart.yaml").type !== "library")
-    .flatMap((source) =>
-      [...source.files].flatMap(([file, read]) => {
-        if (!/^templates\/(?!finalizer-guard\/)(.*\/)?[^_/][^/]*$/.test(file) || file.endsWith("NOTES.txt")) return [];
-        const text = read().toString("latin1");
-        return writesValues.test(text) || text.split(/^---/m).some(mayMatter) ? [folderOf(source) + file] : [];
-      }),
-    )
-    .sort((one, other) => depth(other) - depth(one) || (one < other ? 1 : -1));
+  return sources.flatMap((source) =>
+    [...source.files].flatMap(([file, read]) => {
+      if (!/^templates\/(?!finalizer-guard\/)(.*\/)?[^_/][^/]*$/.test(file) || file.endsWith("NOTES.txt")) return [];
+      const text = read().toString("latin1");
+      return writesValues.test(text) || text.split(/^---/m).some(mayMatter) ? [folderOf(source) + file] : [];
+    }),
+  );
 }

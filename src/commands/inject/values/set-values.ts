@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { parseDocument } from "yaml";
 import { Failure } from "../../../failure.ts";
-import { lineEndOf, withLineFeeds } from "../edits/checksum.ts";
+import { lineEndOf, withLineFeeds } from "../../../guard/seal.ts";
 import { parseValues, valuesFile } from "./values-block.ts";
 
 // The key's line and the indented ones below it, with any comments and empty lines between them.

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { parseYaml } from "../../../chart/files.ts";
 import { Failure } from "../../../failure.ts";
-import { checksumTag, isIntact, lineEndOf } from "../edits/checksum.ts";
+import { checksumTag, formatOf, isIntact, lineEndOf } from "../../../guard/seal.ts";
 
 export const valuesFile = "values.yaml";
 
@@ -21,6 +21,7 @@ export interface Block extends Undo {
   start: number;
   end: number;
   edited: boolean;
+  format: number;
 }
 
 export function findBlock(text: string | undefined): Block | undefined {
@@ -31,6 +32,7 @@ export function findBlock(text: string | undefined): Block | undefined {
     start: match.index,
     end: match.index + whole.length,
     edited: !isIntact(tag, body, valuesFile),
+    format: formatOf(tag),
     breaks: Number(/breaks=(\d)/.exec(tag)?.[1] ?? 0),
     was: /was=(absent|braces)/.exec(tag)?.[1] as Undo["was"],
   };

@@ -1,2 +1,0 @@
-{{- /* The program that the hook's pod runs. It needs Node and nothing else. */ -}}
-[[engine]]
