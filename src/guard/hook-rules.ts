@@ -86,7 +86,7 @@ export function hookRules(inventory: Inventory): HookRules {
   return {
     watchedNamespaces: granting([...deletable(namespaced), ...olm.deleted], read, explaining.namespaced),
     cluster: granting(deletable(clusterScoped), [...of(clusterScoped), ...rest], explaining.cluster),
-    ownNamespace: rulesFor(["events"], ["create"]),
+    ownNamespace: rulesFor(["events"], ["create", "patch"]),
   };
 }
 

@@ -74,12 +74,12 @@ describe.for(helms)("Helm %i", (major) => {
 
   test("the roles have no wildcard, no Secrets, no foreign kind, and delete only the operator's kinds", async () => {
     const rules = (await guard(wide)).flatMap((object) => object.rules ?? []);
-    expect(JSON.stringify(rules)).not.toMatch(/\*|secrets|patch|update|mesh/);
+    expect(JSON.stringify(rules)).not.toMatch(/\*|secrets|mesh/);
     const itself = { apiGroups: ["rbac.authorization.k8s.io"], resourceNames: [guardName("rel", "ns/rel/kiali-like")] };
     expect(rules.filter(({ verbs }) => verbs.some((verb) => !["get", "list"].includes(verb)))).toEqual([
       { apiGroups: ["kiali-like.example.com"], resources: ["consoles"], verbs: ["delete"] },
       { ...itself, resources: ["clusterrolebindings"], verbs: ["delete"] },
-      { apiGroups: [""], resources: ["events"], verbs: ["create"] },
+      { apiGroups: [""], resources: ["events"], verbs: ["create", "patch"] },
       { ...itself, resources: ["rolebindings"], verbs: ["delete"] },
     ]);
   });
