@@ -15,7 +15,20 @@ import {
   remove,
   until,
 } from "./cluster.ts";
-import { example, helm, helmBinary, ok, plugin, root, run, scratch, snapshot, templateCrds, write } from "./tools.ts";
+import {
+  example,
+  helm,
+  helmBinary,
+  helmHome,
+  ok,
+  plugin,
+  root,
+  run,
+  scratch,
+  snapshot,
+  templateCrds,
+  write,
+} from "./tools.ts";
 
 /** The examples that a plain uninstall trips over. */
 export const uninstallExamples = ["kiali-like", "strimzi-like", "grafana-like"];
@@ -52,6 +65,7 @@ export async function scenario({ onTestFinished }, which, { major = 4, guard = [
 
   const s = {
     id,
+    major,
     chart,
     group,
     shape,
@@ -244,3 +258,10 @@ async function cleanUp(id, namespaces) {
 
 /** Helm 4 prints a hook's log as one quoted line. */
 export const said = ({ all }) => all.replaceAll("\\n", "\n").replaceAll('\\"', '"');
+
+/** Types one of the ways on that a failed hook lists, into a shell that has Helm and kubectl but no plugin. */
+export function typeWayOn({ major }, log, index = 0) {
+  const [, command] = [...log.matchAll(/^- .*?: ((?:kubectl|helm) .*)$/gm)][index];
+  const env = { ...helmHome(), KUBECONFIG: kubeconfig, HELM: helmBinary(major) };
+  return ok(run("sh", ["-c", command.replace(/^helm /, '"$HELM" ')], { env }));
+}

@@ -1,6 +1,6 @@
 import { describe, test } from "vitest";
 import { applyCrds, kubectl, list, remove, until } from "../../support/cluster.ts";
-import { said, scenario } from "../../support/scenario.ts";
+import { said, scenario, typeWayOn } from "../../support/scenario.ts";
 import { helms, ok } from "../../support/tools.ts";
 
 /** Applies rendered YAML, waits for the guard's Job, and returns its log after removing it. */
@@ -40,6 +40,9 @@ describe.concurrent.each(helms)("Helm %i", (major) => {
         log: t.expect.stringContaining("applied as plain YAML"),
       });
     t.expect(await uids()).toEqual(before);
+    const [account] = await list("serviceaccounts", s.ns, { labelSelector: "app.kubernetes.io/name=finalizer-guard" });
+    const asHook = ["-n", s.ns, `--as=system:serviceaccount:${s.ns}:${account.metadata.name}`];
+    t.expect((await kubectl(["auth", "can-i", "--list", ...asHook])).stdout).toMatch(/^(?![\s\S]*delete)[\s\S]*create/);
 
     await ok(kubectl(["delete", "configmap", "-n", s.ns, "-l", "app.kubernetes.io/component=stand-down"]));
     await applyPlain(s, withoutStandDown(yaml));
@@ -101,6 +104,7 @@ describe.concurrent.each(helms)("Helm %i", (major) => {
       1,
       t.expect.stringContaining(`would delete Console ${s.ns}/main`),
     ]);
-    t.expect(await s.objects()).toEqual(["consoles/main"]);
+    await typeWayOn(s, said(result));
+    t.expect([await s.objects(), await s.status()]).toEqual([["consoles/main"], "deployed"]);
   });
 });

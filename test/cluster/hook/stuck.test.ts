@@ -1,6 +1,7 @@
 import { describe, test } from "vitest";
-import { get, list } from "../../support/cluster.ts";
-import { said, scenario } from "../../support/scenario.ts";
+import { get, kubectl, list } from "../../support/cluster.ts";
+import { said, scenario, typeWayOn } from "../../support/scenario.ts";
+import { doctor } from "../../support/stuck.ts";
 import { helms, ok } from "../../support/tools.ts";
 
 describe.concurrent.each(helms)("Helm %i", (major) => {
@@ -22,10 +23,19 @@ describe.concurrent.each(helms)("Helm %i", (major) => {
     t.expect((await get("deployments.apps", s.ns, "rel-operator")).status.readyReplicas).toBe(1);
     t.expect((await list("jobs.batch", s.ns)).map(({ spec }) => spec.ttlSecondsAfterFinished)).toEqual([3600]);
 
+    t.expect((await typeWayOn(s, said(stuck))).stdout).toContain("spec.protected is set");
+    const verdict =
+      /finalizer-guard stuck: .*\s+Topic .*orders.*\s+condition .*protected[\s\S]*kubectl describe topics/;
+    for (const what of ["pod", "job", "deployment"])
+      t.expect((await ok(kubectl(["describe", what, "-n", s.ns]))).stdout).toMatch(verdict);
+    const { findings } = await doctor(s);
+    t.expect(findings.find(({ cause }) => cause === "release-uninstalling").evidence.join("\n")).toMatch(verdict);
+
     await s.patch("topics", "orders", { spec: { protected: false } });
     await ok(s.uninstall());
     t.expect([await s.objects(), await s.outside()]).toEqual([[], []]);
     await s.noHookObjects();
+    t.expect(await list("events", s.ns, { fieldSelector: "reason=UninstallStopped" })).toEqual([]);
   });
 
   test("with no operator pod it refuses, and leaves no object terminating", async (t) => {
@@ -33,7 +43,10 @@ describe.concurrent.each(helms)("Helm %i", (major) => {
     await s.install(["--set", "finalizerGuard.timeoutSeconds=45"]);
     await s.finalizersOn();
     await s.stopOperator();
-    t.expect(said(await s.uninstall())).toContain("refused: no operator pod is ready");
+    const log = said(await s.uninstall());
+    t.expect(log).toContain("refused: no operator pod is ready");
     t.expect(await s.objects()).toEqual(["consoles/main"]);
+    await typeWayOn(s, log);
+    await s.operatorReady();
   });
 });
