@@ -2,7 +2,7 @@ import { groupBy, unique } from "../collections.ts";
 import type { Inventory } from "../detect/inventory.ts";
 import { isBuiltInGroup } from "../detect/kinds/api-groups.ts";
 import { carriersOpenTo, isClusterScopedBuiltIn, kindsWritten } from "../detect/kinds/carriers.ts";
-import { kindsToDrain } from "../detect/planning.ts";
+import { isClusterScoped, kindsToDrain } from "../detect/planning.ts";
 import { splitResource } from "../model/kube-object.ts";
 import type { Plan } from "../model/plan.ts";
 import { allows, type PolicyRule, rbacGroup } from "../model/rbac.ts";
@@ -65,8 +65,8 @@ export function hookSight(inventory: Inventory): Required<Pick<Plan, "carriers" 
 export function hookRules(inventory: Inventory): HookRules {
   const kinds = kindsToDrain(inventory);
   const of = (wanted: typeof kinds): string[] => wanted.map(({ resource }) => resource);
-  const namespaced = kinds.filter(({ crd }) => crd?.namespaced !== false);
-  const clusterScoped = kinds.filter(({ crd }) => crd?.namespaced === false);
+  const namespaced = kinds.filter((kind) => !isClusterScoped(kind));
+  const clusterScoped = kinds.filter(isClusterScoped);
   const olm = inventory.operators.some(isSubscribed) ? removalResources : { deleted: [], read: [] };
   const carriers = inventory.carriers
     .map(({ resource }) => resource)

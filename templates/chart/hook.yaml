@@ -1,6 +1,11 @@
 {{- /*
+[[#if partial]]
+Helm deletes a release's objects all at once, and waits for no finalizer. This pre-delete hook deletes them in order,
+and refuses if the uninstall would harm any other. The library makes its Job and RBAC from the facts below.
+[[else]]
 Helm removes an operator before its custom resources, so their finalizers never run and they hang. This pre-delete
 hook deletes them first, and waits. The library makes its Job and RBAC from the facts below.
+[[/if]]
 To change them, edit .finalizer-guard.yaml or values.yaml, and run `helm finalizer-guard inject` again.
 */ -}}
 [[#if covered]]

@@ -36,6 +36,7 @@ function describeKinds({ inventory, values }: Injection): string[] {
       ({ kind, name, watch }) =>
         `Operator: ${kind} ${name}, which watches ${watch === "cluster" ? "the cluster" : "single namespaces"}`,
     ),
+    ...(inventory.partial && kindsToDrain(inventory).length > 0 ? ["Kinds whose operator is not in this chart:"] : []),
     ...kindsToDrain(inventory)
       .filter((kind) => !kind.unsure)
       .map(({ resource, excluded }) => `  ${resource}${excluded ? " (excluded)" : ""}`),

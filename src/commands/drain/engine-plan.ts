@@ -10,6 +10,8 @@ import { takeInventory } from "../../guard/inventory.ts";
 import { storedChoices } from "../../guard/stored-choices.ts";
 import type { Client } from "../../kube/client.ts";
 import { withServedKinds } from "../../kube/served-kinds.ts";
+import { splitResource } from "../../model/kube-object.ts";
+import { groupOf } from "../../model/manifest.ts";
 import { annotatedRelease } from "../../model/owner.ts";
 import {
   type Plan,
@@ -61,7 +63,7 @@ export async function makeEnginePlan(client: Client, target: Target, wishes: Par
           live,
         });
 
-  const planned = plannedKinds(inventory);
+  const planned = plannedKinds(inventory).filter(({ resource }) => !isIdle(resource, inventory));
   const rest = own.filter((resource) => !planned.some((kind) => kind.resource === resource));
   const kinds = [...planned, ...ownOnly(rest, live, releaseNamespace)];
   const plan: Plan = {
@@ -109,6 +111,15 @@ async function kindsOfOwnObjects(client: Client, { manifests }: Target, inventor
   const spared = inventory.kinds.filter(({ reason }) => reason.type === "excluded");
   return unique(served.map(({ kind }) => kind.resource)).filter(
     (resource) => ![...spared, ...inventory.carriers].some((other) => other.resource === resource),
+  );
+}
+
+/** A guard names it for other values than these, so the user may have no right to list it. */
+function isIdle(resource: string, { kinds, manifests }: Inventory): boolean {
+  const { group } = splitResource(resource);
+  return (
+    kinds.some((kind) => kind.resource === resource && kind.reason.type === "inherited") &&
+    !manifests.some((manifest) => groupOf(manifest) === group)
   );
 }
 

@@ -39,10 +39,20 @@
   {{- $_ := set $wanted "missing" (not $found) -}}
 {{- end -}}
 
+[[! An operator with no kind of its own reaches as far as its rights on its carriers. ]]
+{{- $carriers := dict -}}
+{{- $managing := false -}}
+{{- range .plan.kinds }}{{ $managing = or $managing (eq .role "managed") }}{{ end -}}
+{{- range ternary list $chart.carriers $managing -}}
+  {{- $parts := splitList "." .resource -}}
+  {{- $group := rest $parts | join "." -}}
+  {{- $_ := set (get $carriers $group | default dict) (first $parts) true | set $carriers $group -}}
+{{- end -}}
+
 {{- $served := dict -}}
 {{- range $workloads -}}
   {{- if or .wanted (not .known) -}}
-    {{- include "[[id]].rights" (dict "workload" . "roles" $roles "bindings" $bindings "groups" $.groups) -}}
+    {{- include "[[id]].rights" (dict "workload" . "roles" $roles "bindings" $bindings "groups" (and .wanted $carriers | default $.groups)) -}}
   {{- end -}}
   {{- if .wanted }}{{ range keys .watches }}{{ $_ := set $served . true }}{{ end }}{{ end -}}
 {{- end -}}

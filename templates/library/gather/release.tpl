@@ -82,11 +82,9 @@
 {{- $clusterWrite := not (empty $operators) -}}
 {{- $namespaces := list $releaseNamespace -}}
 {{- range $operators }}{{ $namespaces = append $namespaces .namespace | uniq }}{{ end -}}
-[[! With no operator to follow, the hook goes where the release's own objects are. ]]
-{{- range ternary list $objects (not (empty $chart.operators)) -}}
-  {{- if and (eq .as "deleted") (hasKey $.groups .group) }}{{ $namespaces = append $namespaces .namespace | uniq }}{{ end -}}
-{{- end -}}
-{{- range $chart.kinds }}{{ $clusterRead = or $clusterRead (and (not $chart.operators) (hasKey . "clusterScoped")) }}{{ end -}}
+{{- include "[[id]].external" . -}}
+{{- $namespaces = concat $namespaces .external.namespaces | uniq -}}
+{{- $clusterRead = or $clusterRead .external.cluster -}}
 {{- range $workload := .found -}}
   {{- $places := .places -}}
   [[! Its roles come from elsewhere, so they are taken to be what the chart would have made. ]]

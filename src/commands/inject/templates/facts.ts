@@ -62,7 +62,7 @@ export function factsOf(inventory: Inventory, all: ChartSource[], inner: Rendere
         .filter((manifest) => isWorkload(manifest) && !operators.some((operator) => operator.manifest === manifest))
         .map((manifest) => `${fileOf(manifest)} ${listOf(podSpecOf(manifest).containers)[0]?.name}`),
     ).sort(),
-    subcharts: Object.fromEntries(coveredSubcharts(inventory).map((path) => [path, scopeOf(path)])),
+    subcharts: Object.fromEntries(coveredSubcharts(inventory, inner).map((path) => [path, scopeOf(path)])),
     dormant: sources
       .map(folderOf)
       .filter((folder) => !manifests.some((manifest) => fileOf(manifest)?.startsWith(folder))),
@@ -99,8 +99,10 @@ function locate({ id, manifest, boundIn }: FoundOperator, manifests: Manifest[])
 }
 
 /** The subcharts whose own guards step back. */
-function coveredSubcharts({ operators }: Inventory): string[] {
-  const paths = operators.flatMap(({ manifest }) => {
+function coveredSubcharts({ operators }: Inventory, inner: RenderedGuard[]): string[] {
+  // The guard of a partial chart would take the other subcharts' objects for someone else's.
+  const partial = inner.filter(({ plan }) => plan.kinds.some(({ external }) => external));
+  const paths = [...operators, ...partial].flatMap(({ manifest }) => {
     const parts = subchartOf(manifest).match(/charts\/[^/]+/g) ?? [];
     return parts.map((_, index) => parts.slice(0, index + 1).join("/"));
   });

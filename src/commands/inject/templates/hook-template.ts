@@ -18,6 +18,7 @@ export function hookTemplate(facts: Facts, chartName: string, vendored: boolean)
       library: vendored
         ? '(print .Template.BasePath "/finalizer-guard/_library.tpl")'
         : `(print (dir .Template.BasePath) "/charts/${libraryChartName}/templates/_library.tpl")`,
+      partial: Object.values(facts.kinds).every(({ role = "managed" }) => role !== "managed"),
       covered: covered.length > 0 && asTemplateText(JSON.stringify(covered)),
       format: section({ format: 0 }),
       kinds: section({ kinds: 2 }),

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Inventory } from "../../../detect/inventory.ts";
+import type { FoundKind, Inventory } from "../../../detect/inventory.ts";
 import { laterKinds } from "../../../detect/order/kind-order.ts";
-import { plannedKinds } from "../../../detect/planning.ts";
+import { isClusterScoped, plannedKinds } from "../../../detect/planning.ts";
 import type { KindFacts } from "../../../guard/facts.ts";
 import { domainOf } from "../../../model/finalizer.ts";
 import { splitResource } from "../../../model/kube-object.ts";
@@ -19,15 +19,15 @@ export function kindFactsOf(inventory: Inventory, operatorIds: string[]): Record
     .toSorted((one, other) => order.indexOf(one.resource) - order.indexOf(other.resource))
     .map(({ resource, role, operators, before, refersTo, namedAfter, ...rest }): [string, KindFacts] => {
       const { group } = splitResource(resource);
-      const { crd } = inventory.kinds.find((kind) => kind.resource === resource) ?? {};
+      const found = inventory.kinds.find((kind) => kind.resource === resource) as FoundKind;
       const short = (names?: string[]): string[] | undefined =>
         names?.map((name) => (splitResource(name).group === group ? splitResource(name).plural : name));
       const named = [before, refersTo, namedAfter].flatMap((names) => names ?? []).sort();
       const usualDomain = group.split(".").slice(-2).join(".");
       const facts: KindFacts = {
-        kind: crd?.kind,
+        kind: found.crd?.kind ?? found.objects?.kind,
         ...rest,
-        ...(crd?.namespaced === false && { clusterScoped: true }),
+        ...(isClusterScoped(found) && { clusterScoped: true }),
         ...(role !== "managed" && { role }),
         ...(!isDeepStrictEqual(operators, operatorIds) && { operators }),
         ...(domainOf(group) !== usualDomain && { domain: domainOf(group) }),
