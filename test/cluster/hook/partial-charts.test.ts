@@ -43,10 +43,17 @@ describe.concurrent("a chart that is only a part", () => {
     t.expect([await s.objects(), await s.outside()]).toEqual([["topics/unrelated"], []]);
   });
 
-  test("CRDs stay while an object exists", async (t) => {
+  test("CRDs stay while an object exists, which plain Helm would destroy", async (t) => {
     const s = await scenario(t, "kiali-like", { guard: false, major: 3 });
     const part = chartOf({ "templates/crd.yaml": read(s.chart, "crds/consoles.yaml") });
-    await ok(s.plugin(["inject", part]));
+    const withoutGuard = async () => {
+      const text = read(part, "templates/crd.yaml").replaceAll("console", "panel").replaceAll("Console", "Panel");
+      await ok(s.helm(["install", "plain", chartOf({ "templates/crd.yaml": text })]));
+      await s.add("panels", "by-hand");
+      await ok(s.uninstall([], "plain"));
+      await until("plain Helm has destroyed it", async () => !(await get(s.resource("panels"), s.ns, "by-hand")));
+    };
+    await Promise.all([withoutGuard(), ok(s.plugin(["inject", part]))]);
     await ok(s.helm(["install", "rel", part]));
     await s.add("consoles", "by-hand", { namespace: await s.namespace("other") });
     t.expect(said(await s.uninstall())).toMatch(/by-hand would be destroyed: .* its CRD goes/);
