@@ -50,12 +50,12 @@ report(
 
 const small = join(root, "examples", "kiali-like");
 const large = largeChart("large");
-for (const [name, chart] of [
+const charts = [
   ["a small chart", small],
   ["a chart of 6 MB", large],
   ...process.argv.slice(2).map((path) => [path, path]),
-]) {
-  const [base, linted] = await medians(7, [seconds(template(chart)), lint(chart)]);
+];
+const reportLint = (name, linted, base) =>
   report(
     `lint of ${name}`,
     inSeconds(linted),
@@ -64,6 +64,30 @@ for (const [name, chart] of [
     `at most ${inSeconds(2 * base + 0.25)}`,
     linted <= 2 * base + 0.25,
   );
+for (const [name, chart] of charts) {
+  const [base, linted] = await medians(7, [seconds(template(chart)), lint(chart)]);
+  reportLint(name, linted, base);
+}
+
+for (const [index, [name, chart]] of charts.entries()) {
+  const guarded = join(folder, `guarded${index}`);
+  cpSync(chart, guarded, { recursive: true });
+  await timed([...plugin, "inject", guarded, "--force"]);
+  const [plain, withGuard, linted] = await medians(15, [
+    seconds(template(chart)),
+    seconds(template(guarded)),
+    lint(guarded),
+  ]);
+  const most = plain + Math.max(0.25 * plain, 0.05);
+  report(
+    `helm template of ${name}, guarded`,
+    inSeconds(withGuard),
+    inSeconds(plain),
+    "unguarded",
+    `at most ${inSeconds(most)}`,
+    withGuard <= most,
+  );
+  reportLint(`${name}, guarded`, linted, withGuard);
 }
 
 const many = Array.from({ length: 16 }, (_, index) => join(folder, "many", `chart${index}`));

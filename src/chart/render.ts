@@ -16,7 +16,8 @@ export function renderOptions({ folder, config }: Chart, flags: RenderOptions): 
   return {
     valueFiles: both(
       saved.valueFiles?.map((file) => resolve(folder, file)),
-      flags.valueFiles,
+      // One file is saved once, however it is spelt. `-` is stdin.
+      flags.valueFiles?.map((file) => (/^(-$|\w+:\/\/)/.test(file) ? file : resolve(file))),
     ),
     set: both(saved.set, flags.set),
     setString: both(saved.setString, flags.setString),

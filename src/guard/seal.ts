@@ -64,7 +64,7 @@ export interface Sealed {
   authorship: Authorship;
 }
 
-const comments = /\{\{-?\s*\/\*[\s\S]*?\*\/\s*-?\}\}|^\ufeff?[ \t]*#(?!.*\{\{).*|^---\s*$/gm;
+const comments = /\{\{-?\s*\/\*(?:(?!\*\/)[\s\S])*\*\/\s*-?\}\}|^\ufeff?[ \t]*#(?!.*\{\{).*|^---\s*$/gm;
 
 export function readSeal(text: string, file: string): Sealed {
   const seal = new RegExp(`(?:# |\\{\\{- /\\* )${signature} \\((.*)\\)(?: \\*/ -\\}\\})?\\r?\\n`).exec(text);

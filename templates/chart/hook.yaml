@@ -16,8 +16,8 @@ To change them, edit .finalizer-guard.yaml or values.yaml, and run `helm finaliz
 [[format]]
 [[#if kinds]]
 
-# The kinds that are drained, from first to last. Each is gone before those that it names under before, refersTo or
-# namedAfter. With role "own" only the release's own objects are deleted, and with "excluded" none.
+# The kinds that are drained, from first to last. Each is gone before those in its lists, whose names give the reason.
+# With role "own" only the release's own objects are deleted, and with "excluded" none.
 [[kinds]]
 [[/if]]
 [[#if carriers]]
@@ -44,7 +44,7 @@ rights:
 [[operators]]
 [[/if]]
 [[#if follows]]
-# The chart's own values that the hook obeys.
+# The chart's own values that name a mirror, or switch its RBAC off. The hook obeys them.
 [[follows]]
 [[/if]]
 [[#if namespaceGuard]]

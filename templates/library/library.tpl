@@ -3,7 +3,7 @@ The library of finalizer-guard, a Helm plugin: the pre-delete Job, its RBAC, and
 Licence:  SPDX-License-Identifier: Apache-2.0
 Source:   templates/library and src/hook of helm-finalizer-guard, at the version named above.
           There `npm ci && npm run build` gives this very file, as dist/_library.tpl.
-Checksum: the SHA-256 of all below the line that names it: sed '1,/checksum=/d' _library.tpl | sha256sum
+Checksum: the SHA-256 of all below the line that names it: awk 'below; /checksum=/ {below=1}' _library.tpl | sha256sum
 It is the same in every chart, so check it and do not edit it. `helm finalizer-guard lint` checks it too.
 */ -}}
 [[! A chart includes this file by its path, with its root context and its facts. Names given with `define` are shared by ]]

@@ -48,6 +48,13 @@ test.for([
   await ok(plugin(["lint", "--strict", chart], { major, env }));
 });
 
+test("a build in another folder gives the same library", async () => {
+  const { folder } = await repositoryCopy();
+  symlinkSync(join(root, "node_modules"), join(folder, "node_modules"));
+  await ok(run(process.execPath, [join(folder, "scripts/build.mjs")]));
+  expect(read(folder, "dist/_library.tpl") === read(root, "dist/_library.tpl")).toBe(true);
+});
+
 test.for(["a tarball", "a git URL"])("the npm package lints when installed from %s", async (from) => {
   const env = { npm_config_prefer_offline: "true", npm_config_audit: "false", HELM_BIN: helmBinary(4) };
   const cwd = scratch();

@@ -73,7 +73,11 @@ function damageIn(
   const fetched = sources
     .filter((source) => source.prefix === `${libraryChartName}.` && readYaml(source, "Chart.yaml").type === "library")
     .map(
-      ({ files }) => [`charts/${libraryChartName}`, files.get("templates/_library.tpl")?.().toString() ?? ""] as const,
+      ({ files }) =>
+        [
+          `charts/${libraryChartName}/templates/_library.tpl`,
+          files.get("templates/_library.tpl")?.().toString() ?? "",
+        ] as const,
     );
   return [
     ...[...injected, ...fetched]

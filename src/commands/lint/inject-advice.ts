@@ -49,12 +49,15 @@ export function keyOf(options: InjectOptions): string {
 
 async function refusalOf(chart: Chart, options: InjectOptions): Promise<Failure | undefined> {
   // Loaded late, since a clean chart needs none of it.
-  const [{ planInjection }, { requireNoConflict }] = await Promise.all([
+  const [{ planInjection }, { requireNoConflict }, { requireWritable }] = await Promise.all([
     import("../inject/plan.ts"),
     import("../inject/edits/proposal.ts"),
+    import("../inject/edits/apply-edits.ts"),
   ]);
   try {
-    requireNoConflict((await planInjection(chart, options)).proposals);
+    const { proposals } = await planInjection(chart, options);
+    requireNoConflict(proposals);
+    if (isFolder(chart.shownAs)) requireWritable(chart.folder, proposals);
     return undefined;
   } catch (error) {
     if (error instanceof Failure) return error;

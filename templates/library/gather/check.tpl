@@ -35,7 +35,7 @@
       {{- end -}}
       {{- if eq $path ".selector.matchExpressions[]" -}}
         {{- if not (and $value.key $value.operator (eq (hasSuffix "In" (toString $value.operator)) (not (empty $value.values)))) -}}
-          {{- fail (printf "%s must have a key and an operator, and values for In and NotIn alone" $name) -}}
+          {{- fail (printf "%s must have a key and an operator, and values for In and NotIn alone" $name) -}} {{- /* codespell:ignore */ -}}
         {{- end -}}
       {{- end -}}
     {{- else if eq $path ".selector.matchLabels.*" -}}

@@ -1,7 +1,7 @@
 [[! Sets .settings to the finalizerGuard values over their defaults, and .name to that of the guard's objects. ]]
 {{- $root := .root -}}
 {{- $chart := .chart -}}
-{{- $rules := [[valueRules]] | fromJson -}}
+{{- $rules := [[valueRules]] | fromJson -}} {{- /* codespell:ignore */ -}}
 {{- include "[[id]].check" (dict "values" $root.Values.finalizerGuard "rules" $rules "prefix" "") -}}
 {{- $settings := [[defaults]] | fromJson -}}
 {{- $stockImage := pick $settings.image "registry" "repository" "digest" -}}

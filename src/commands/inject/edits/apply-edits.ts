@@ -50,6 +50,11 @@ export function applyEdits(folder: string, edits: Edit[]): void {
   }
 }
 
+/** Fails as `applyEdits` would, and writes nothing. */
+export function requireWritable(folder: string, edits: Edit[]): void {
+  for (const { file } of edits) writablePath(realpathSync(folder), file);
+}
+
 /** Where the file really is. A link may not lead out of the chart. */
 function writablePath(root: string, file: string): string {
   let existing = join(root, file);
