@@ -61,7 +61,11 @@ export function describeVerdict({ status, deleted, report, assessment }: Outcome
 }
 
 export function describeUnseen(unseen: string[]): string {
-  return inWords(unseen.map((what) => (what === "*.*" ? "other kinds" : what)));
+  // A long list is cut, and other namespaces matter more than any one kind.
+  const sorted = unseen.toSorted(
+    (one, other) => Number(other === "other namespaces") - Number(one === "other namespaces"),
+  );
+  return inWords(sorted.map((what) => (what === "*.*" ? "other kinds" : what)));
 }
 
 function describeHarm(harm: Harm): string {

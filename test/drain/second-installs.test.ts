@@ -62,9 +62,10 @@ test.for([
 });
 
 test.for([
-  [{}, "blocked, spared"],
-  [{ failed: 1 }, "drained, spared"],
-])("beside an install whose guard's Job has the status %o", async ([status, outcome], t) => {
+  [{}, "ns", "blocked, spared"],
+  [{}, "elsewhere", "blocked, spared"],
+  [{ failed: 1 }, "ns", "drained, spared"],
+])("beside an install whose guard's Job has the status %o, released in %s", async ([status, home, outcome], t) => {
   const metadata = {
     name: "job",
     namespace: "ns",
@@ -72,7 +73,7 @@ test.for([
     annotations: { "finalizer-guard/release": "b" },
   };
   const prepare = (api) => {
-    install(api, "b", reconciles);
+    install(api, "b", reconciles, { metadata: ofRelease("b", { "meta.helm.sh/release-namespace": home }) });
     api.store.add({ apiVersion: "batch/v1", kind: "Job", metadata, status });
   };
   expect(await outcomeWith(t, prepare)).toBe(outcome);

@@ -92,10 +92,10 @@ test("a client's mounted stand-down holds only while nothing would hang", async 
 });
 
 test("without cluster-wide lists it drains nearby, and says what it did not see", async (t) => {
-  const h = await borrowed(t, ({ namespace }) => namespace === "ns");
+  const h = await borrowed(t, ({ namespace }) => namespace === "ns", { unlisted: ["a", "b", "c", "d"] });
   h.add("Topic", "by-hand");
   h.add("Topic", "far", { namespace: "other" });
-  expect(await h.run()).toMatchObject({ exitCode: 0, log: expect.stringMatching(/not look at .*other namespaces/) });
+  expect(await h.run()).toMatchObject({ exitCode: 0, log: expect.stringMatching(/not look at other namespaces/) });
   expect(h.names()).toEqual(["far"]);
 });
 
