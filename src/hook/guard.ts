@@ -11,12 +11,12 @@ import type { HookPlan, Plan } from "../model/plan.ts";
 import { findInstallations, kindsOf, withInstallations } from "../olm/installation.ts";
 import { obstacleAsFailure } from "../olm/messages.ts";
 import { removeInstallations } from "../olm/removal.ts";
-import type { Ending } from "./ending.ts";
 import type { Pod } from "./pod.ts";
 import { releaseStart } from "./release-start.ts";
+import { listsNothing, withinRights } from "./rights/within-rights.ts";
 import type { Situation } from "./situation.ts";
 import { reasonToStandDown } from "./stand-down.ts";
-import { listsNothing, withinRights } from "./within-rights.ts";
+import type { Ending } from "./verdict/ending.ts";
 
 // Helm removes a guard's Job a moment before the operator, and in that moment the operator seems to stay.
 const removalMs = 3000;

@@ -4,10 +4,11 @@ import type { DrainEvent } from "../drain/outcome.ts";
 import { exitCodes } from "../failure.ts";
 import { Client } from "../kube/client.ts";
 import { podConnection } from "../kube/connection/pod-connection.ts";
+import { hookNamespace } from "../model/plan.ts";
 import { printable } from "../text.ts";
-import { describeError } from "./messages.ts";
 import { runHook } from "./run.ts";
 import { readPlan } from "./stored-plan.ts";
+import { describeError } from "./verdict/messages.ts";
 
 function say(...lines: string[]): void {
   for (const line of lines) console.log(printable(line));
@@ -35,6 +36,7 @@ try {
   });
   const { log, exitCode } = await runHook(client, plan, {
     jobName,
+    actual: { jobName: process.env.JOB_NAME || jobName, namespace: process.env.POD_NAMESPACE || hookNamespace(plan) },
     checkOnly: flag === "--check",
     standDownFolder: "/finalizer-guard-stand-down",
     terminationLog: "/dev/termination-log",

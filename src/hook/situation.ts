@@ -5,9 +5,9 @@ import { configMaps, jobs, pathOf } from "../kube/paths.ts";
 import type { KubeObject } from "../model/kube-object.ts";
 import { type HookPlan, hookNamespace, type Rights } from "../model/plan.ts";
 import { pathOfOperator } from "../olm/resources.ts";
-import { findWitnesses, readBorrowedRights } from "./borrowed-rights.ts";
 import type { Pod } from "./pod.ts";
 import type { StartMarker } from "./release-start.ts";
+import { findWitnesses, readBorrowedRights } from "./rights/borrowed-rights.ts";
 
 type StandDown = Pick<KubeObject, "metadata"> & { data?: { expires?: string } };
 

@@ -10,7 +10,9 @@ interface Setting {
 
 export type StandDownReason =
   | { type: "drained-already"; at: number }
-  | { type: "job-deleted" | "started-by-argocd" | "not-installed-by-helm" | "applied-as-yaml" | "no-rights" };
+  | {
+      type: "job-deleted" | "started-by-argocd" | "not-installed-by-helm" | "applied-as-yaml" | "renamed" | "no-rights";
+    };
 
 /** Why this Job must delete nothing, if it must not: only an uninstall deletes. */
 export function reasonToStandDown(

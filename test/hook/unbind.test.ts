@@ -40,3 +40,16 @@ test("a subchart's checking Job keeps its rights until it has ended", async (t) 
   await draining;
   expect(h.left()).toHaveLength(3);
 });
+
+test.for([
+  { jobName: "prod-guard-v2", namespace: "ns" },
+  { jobName: "guard", namespace: "other" },
+])("a Job that became $namespace/$jobName deletes its own bindings, and nothing else", async (actual, t) => {
+  const h = await bound(t);
+  h.put("rbac.authorization.k8s.io/v1", "RoleBinding", { name: "prod-guard-v2" });
+  const { exitCode, log } = await h.run({ actual });
+  expect([exitCode, log]).toEqual([0, expect.stringContaining("another name or namespace")]);
+  const deleted = h.requests.filter(({ method }) => method === "DELETE").map(({ path }) => path);
+  expect(deleted).toContainEqual(expect.stringMatching(`/${actual.namespace}/rolebindings/${actual.jobName}$`));
+  expect(deleted.filter((path) => !path.endsWith(`bindings/${actual.jobName}`))).toEqual([]);
+});

@@ -86,6 +86,9 @@ spec:
           imagePullPolicy: {{ quote $pullPolicy }}
           command: [node, --max-semi-space-size=2, /finalizer-guard/engine.mjs]
           args: [{{ quote .name }}{{ if .check }}, --check{{ end }}]
+          env:
+            - {name: JOB_NAME, valueFrom: {fieldRef: {fieldPath: "metadata.labels['job-name']"}}}
+            - {name: POD_NAMESPACE, valueFrom: {fieldRef: {fieldPath: metadata.namespace}}}
           terminationMessagePolicy: FallbackToLogsOnError
           securityContext:
             {{- toYaml $settings.securityContext | nindent 12 }}

@@ -1,7 +1,7 @@
 import { describe, test } from "vitest";
 import { applyCrds, kubectl, list, remove, until } from "../../support/cluster.ts";
 import { said, scenario, typeWayOn } from "../../support/scenario.ts";
-import { helms, ok } from "../../support/tools.ts";
+import { helms, ok, scratch, write } from "../../support/tools.ts";
 
 /** Applies rendered YAML, waits for the guard's Job, and returns its log after removing it. */
 async function applyPlain(s, yaml) {
@@ -107,4 +107,20 @@ describe.concurrent.each(helms)("Helm %i", (major) => {
     await typeWayOn(s, said(result));
     t.expect([await s.objects(), await s.status()]).toEqual([["consoles/main"], "deployed"]);
   });
+});
+
+test.concurrent("a hook that kustomize renames fails nothing, deletes nothing, and gives up its rights", async (t) => {
+  const s = await scenario(t, "kiali-like");
+  await applyCrds(s.chart);
+  const { stdout } = await ok(s.helm(["template", "rel", s.chart, "--api-versions", "v1/ConfigMap"]));
+  const folder = write(scratch(), {
+    "rendered.yaml": stdout,
+    "kustomization.yaml": `namePrefix: prod-\nnamespace: ${s.ns}\nresources: [rendered.yaml]\n`,
+  });
+  const ended = await applyPlain(s, (await ok(kubectl(["kustomize", folder]))).stdout);
+  t.expect(ended).toEqual({ succeeded: true, log: t.expect.stringContaining("another name or namespace") });
+  t.expect(await s.objects()).toEqual(["consoles/prod-main"]);
+  const [account] = await list("serviceaccounts", s.ns, { labelSelector: "app.kubernetes.io/name=finalizer-guard" });
+  const asHook = ["-n", s.ns, `--as=system:serviceaccount:${s.ns}:${account.metadata.name}`];
+  t.expect((await kubectl(["auth", "can-i", "--list", ...asHook])).stdout).toMatch(/^(?![\s\S]*delete)[\s\S]*create/);
 });

@@ -6,7 +6,7 @@ export const crdTakesAll: LintRule = {
   id: "crd-takes-all",
   severity: "warning",
   summary:
-    "Helm deletes a templated CRD with the release, and Kubernetes then deletes every object of that kind in the cluster. The guard refuses if one is kept or another deployer's, but lets those go that were made by hand.",
+    "Helm deletes a templated CRD with the release, and Kubernetes then deletes every object of that kind in the cluster. The guard refuses if one is kept or another deployer's. In a chart with their operator it lets those go that were made by hand.",
   remedy: "Annotate the CRDs with helm.sh/resource-policy: keep, or move them to crds/.",
   check: ({ inventory }) => {
     const going = crdsIn(inventory.manifests).filter(({ goes }) => goes);

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { mapParallel, unique } from "../collections.ts";
-import { Lister } from "../drain/observe/lister.ts";
-import { lacking } from "../kube/access.ts";
-import type { Client } from "../kube/client.ts";
-import { Discovery } from "../kube/discovery.ts";
-import { type KubeObject, splitResource } from "../model/kube-object.ts";
-import type { Plan, Rights } from "../model/plan.ts";
-import { namespacesIn, recordedAs } from "../model/record.ts";
+import { mapParallel, unique } from "../../collections.ts";
+import { Lister } from "../../drain/observe/lister.ts";
+import { lacking } from "../../kube/access.ts";
+import type { Client } from "../../kube/client.ts";
+import { Discovery } from "../../kube/discovery.ts";
+import { type KubeObject, splitResource } from "../../model/kube-object.ts";
+import type { Plan, Rights } from "../../model/plan.ts";
+import { namespacesIn, recordedAs } from "../../model/record.ts";
 import { listsNothing, showSecondInstalls } from "./within-rights.ts";
 
 /** Asks the API server where the account may list and delete each kind that matters. */

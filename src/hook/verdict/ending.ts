@@ -1,8 +1,8 @@
-import { type Outcome, exitCodeOf as ofStatus } from "../drain/outcome.ts";
-import { exitCodes } from "../failure.ts";
-import type { Item } from "../model/item.ts";
-import type { Plan } from "../model/plan.ts";
-import type { StandDownReason } from "./stand-down.ts";
+import { type Outcome, exitCodeOf as ofStatus } from "../../drain/outcome.ts";
+import { exitCodes } from "../../failure.ts";
+import type { Item } from "../../model/item.ts";
+import type { Plan } from "../../model/plan.ts";
+import type { StandDownReason } from "../stand-down.ts";
 
 /** How a run of the hook ended. */
 export type Ending =

@@ -1,15 +1,15 @@
-import { groupBy } from "../collections.ts";
-import { kubectlOn } from "../diagnose/kubectl.ts";
-import { describeItem, firstLines } from "../diagnose/messages.ts";
-import { inSteps } from "../drain/decide/schedule.ts";
-import { describeRemedy, describeTrouble, describeVerdict, describeWarnings } from "../drain/messages.ts";
-import { Failure, messageOf } from "../failure.ts";
-import type { Item } from "../model/item.ts";
-import { type HookPlan, hookNamespace } from "../model/plan.ts";
-import { printable, shellWord } from "../text.ts";
+import { groupBy } from "../../collections.ts";
+import { kubectlOn } from "../../diagnose/kubectl.ts";
+import { describeItem, firstLines } from "../../diagnose/messages.ts";
+import { inSteps } from "../../drain/decide/schedule.ts";
+import { describeRemedy, describeTrouble, describeVerdict, describeWarnings } from "../../drain/messages.ts";
+import { Failure, messageOf } from "../../failure.ts";
+import type { Item } from "../../model/item.ts";
+import { type HookPlan, hookNamespace } from "../../model/plan.ts";
+import { printable, shellWord } from "../../text.ts";
+import type { Situation } from "../situation.ts";
+import type { StandDownReason } from "../stand-down.ts";
 import { type Ending, exitCodeOf } from "./ending.ts";
-import type { Situation } from "./situation.ts";
-import type { StandDownReason } from "./stand-down.ts";
 import { type Driver, driverOf, type Way, waysOn } from "./ways-on.ts";
 
 /** The kubelet's limit for a termination message. */
@@ -86,6 +86,8 @@ function describeStandDown({ type }: StandDownReason, plan: HookPlan): string {
     "job-deleted": "its Job is being deleted",
     "drained-already": "the release is drained already",
     "applied-as-yaml": `the chart was applied as plain YAML, so this is no uninstall. If it is one, first run: ${removeStandDown(plan)}`,
+    renamed:
+      "its Job got another name or namespace after rendering, as from kustomize, so it cannot tell the release's objects",
     "started-by-argocd": `Argo CD started it. ${optIn}`,
     "not-installed-by-helm": `Helm did not install the operator, so this is no Helm uninstall. ${optIn}`,
     "no-rights":

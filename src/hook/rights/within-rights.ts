@@ -1,7 +1,7 @@
-import { unique } from "../collections.ts";
-import type { HookPlan, Plan, Rights } from "../model/plan.ts";
-import { rbacGroup } from "../model/rbac.ts";
-import type { Situation } from "./situation.ts";
+import { unique } from "../../collections.ts";
+import type { HookPlan, Plan, Rights } from "../../model/plan.ts";
+import { rbacGroup } from "../../model/rbac.ts";
+import type { Situation } from "../situation.ts";
 
 const clusterRbac = [`clusterroles.${rbacGroup}`, `clusterrolebindings.${rbacGroup}`];
 

@@ -1,13 +1,13 @@
-import { assess } from "../drain/decide/assess.ts";
-import { inSteps } from "../drain/decide/schedule.ts";
-import type { Outcome } from "../drain/outcome.ts";
-import { needsPlugin, type Remedy, remediesFor } from "../drain/remedies.ts";
-import type { Item } from "../model/item.ts";
-import type { ObjectName } from "../model/kube-object.ts";
-import { ownerOf, viaOf } from "../model/owner.ts";
-import type { HookPlan, Plan, ReleaseName } from "../model/plan.ts";
+import { assess } from "../../drain/decide/assess.ts";
+import { inSteps } from "../../drain/decide/schedule.ts";
+import type { Outcome } from "../../drain/outcome.ts";
+import { needsPlugin, type Remedy, remediesFor } from "../../drain/remedies.ts";
+import type { Item } from "../../model/item.ts";
+import type { ObjectName } from "../../model/kube-object.ts";
+import { ownerOf, viaOf } from "../../model/owner.ts";
+import type { HookPlan, Plan, ReleaseName } from "../../model/plan.ts";
+import type { Situation } from "../situation.ts";
 import type { Ending } from "./ending.ts";
-import type { Situation } from "./situation.ts";
 
 /** Who has to try again. Flux counts only if it keeps Helm's record in another namespace than the release's objects. */
 export type Driver = { type: "helm" | "argocd" } | ({ type: "flux" } & ReleaseName);

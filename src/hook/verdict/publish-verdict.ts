@@ -1,10 +1,10 @@
 import { writeFile } from "node:fs/promises";
-import { verdictOfAnnotation, verdictSource } from "../diagnose/verdict-event.ts";
-import type { Client } from "../kube/client.ts";
-import { events, pathOf } from "../kube/paths.ts";
-import { type HookPlan, hookNamespace } from "../model/plan.ts";
-import type { Pod } from "./pod.ts";
-import type { Situation } from "./situation.ts";
+import { verdictOfAnnotation, verdictSource } from "../../diagnose/verdict-event.ts";
+import type { Client } from "../../kube/client.ts";
+import { events, pathOf } from "../../kube/paths.ts";
+import { type HookPlan, hookNamespace } from "../../model/plan.ts";
+import type { Pod } from "../pod.ts";
+import type { Situation } from "../situation.ts";
 
 // A pod that is told to stop has five seconds.
 const patienceMs = 3000;
