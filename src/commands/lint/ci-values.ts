@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { type Chart, isFolder } from "../../chart/chart.ts";
+import type { Inventory } from "../../detect/inventory.ts";
 import type { RenderOptions } from "../../helm/template.ts";
 import type { ChartResult, LintFinding } from "./lint.ts";
 import { rulesForDefaults } from "./rules.ts";
@@ -8,7 +9,7 @@ import { rulesForDefaults } from "./rules.ts";
 /** What one render gave. Without `values` it is that of the defaults. */
 export interface Run extends Pick<ChartResult, "findings" | "error"> {
   values?: string;
-  hasOperator?: boolean;
+  inventory?: Inventory;
   hasGuard?: boolean;
 }
 
@@ -51,7 +52,9 @@ export function joinRuns(all: Run[]): Pick<ChartResult, "findings" | "error"> {
 
 /** The run that the guard is judged by. Defaults that render no operator say nothing of its guard. */
 function asShipped(runs: Run[]): Run | undefined {
-  return runs.find(({ values, hasOperator, hasGuard }) => hasOperator && (!values || hasGuard)) ?? runs[0];
+  return (
+    runs.find(({ values, inventory, hasGuard }) => inventory?.operators.length && (!values || hasGuard)) ?? runs[0]
+  );
 }
 
 function isRepeated(earlier: LintFinding, finding: LintFinding, run: Run): boolean {

@@ -34,6 +34,5 @@ export async function fixChart(
     chart = openFolder(chart.shownAs);
     result = await lintChart(chart, options);
   }
-  const findings = await withInjectAdvice(result.findings, chart, options, tried);
-  return { ...result, findings, ...(fixed !== undefined && { fixed }) };
+  return { ...(await withInjectAdvice(result, chart, options, tried)), ...(fixed !== undefined && { fixed }) };
 }

@@ -1,10 +1,12 @@
 import { type Chart, isFolder } from "../../chart/chart.ts";
 import type { ChartOptions } from "../../chart/locate.ts";
+import type { Inventory } from "../../detect/inventory.ts";
 import { Failure } from "../../failure.ts";
 import { oneLine, shellWord } from "../../text.ts";
 import type { InjectOptions } from "../inject/plan.ts";
 import { withValues } from "./ci-values.ts";
-import type { LintFinding } from "./lint.ts";
+import type { ChartResult, LintFinding } from "./lint.ts";
+import type { LintedChart } from "./lint-chart.ts";
 import { lintRules } from "./rules.ts";
 
 /** What inject has to be run with to clear a finding. Nothing if it is no matter for inject. */
@@ -19,11 +21,11 @@ export function injectOptionsFor(finding: LintFinding, { render }: ChartOptions)
  * command, or what has to be done first. `refusals` holds those that are known already, by `keyOf` their options.
  */
 export async function withInjectAdvice(
-  findings: LintFinding[],
+  { findings, error, inventories }: LintedChart,
   chart: Chart,
   options: ChartOptions,
   refusals = new Map<string, Failure | undefined>(),
-): Promise<LintFinding[]> {
+): Promise<Omit<ChartResult, "chart">> {
   const advised: LintFinding[] = [];
   for (const finding of findings) {
     const wanted = injectOptionsFor(finding, options);
@@ -31,7 +33,8 @@ export async function withInjectAdvice(
       advised.push(finding);
       continue;
     }
-    if (!refusals.has(keyOf(wanted))) refusals.set(keyOf(wanted), await refusalOf(chart, wanted));
+    if (!refusals.has(keyOf(wanted)))
+      refusals.set(keyOf(wanted), await refusalOf(chart, wanted, inventories.get(finding.values?.[0])));
     const refusal = refusals.get(keyOf(wanted));
     const command = `helm finalizer-guard inject ${shellWord(chart.shownAs)}`;
     const flags = await flagsFor(chart, { ...options, render: wanted.render });
@@ -40,22 +43,24 @@ export async function withInjectAdvice(
       : finding.remedy.replace(command, () => [command, ...flags].join(" "));
     advised.push({ ...finding, remedy });
   }
-  return advised;
+  return { findings: advised, ...(error && { error }) };
 }
 
 export function keyOf(options: InjectOptions): string {
   return JSON.stringify(options);
 }
 
-async function refusalOf(chart: Chart, options: InjectOptions): Promise<Failure | undefined> {
+async function refusalOf(chart: Chart, options: InjectOptions, seen?: Inventory): Promise<Failure | undefined> {
   // Loaded late, since a clean chart needs none of it.
-  const [{ planInjection }, { requireNoConflict }, { requireWritable }] = await Promise.all([
+  const [{ editsIfPlain }, { planInjection }, { requireNoConflict }, { requireWritable }] = await Promise.all([
+    import("../inject/plain-chart.ts"),
     import("../inject/plan.ts"),
     import("../inject/edits/proposal.ts"),
     import("../inject/edits/apply-edits.ts"),
   ]);
   try {
-    const { proposals } = await planInjection(chart, options);
+    const proposals =
+      (seen && (await editsIfPlain(chart, seen, options))) ?? (await planInjection(chart, options)).proposals;
     requireNoConflict(proposals);
     if (isFolder(chart.shownAs)) requireWritable(chart.folder, proposals);
     return undefined;

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Chart } from "../../chart/chart.ts";
 import { readText } from "../../chart/files.ts";
 import { renderOptions } from "../../chart/render.ts";
+import type { Inventory } from "../../detect/inventory.ts";
 import { messageOf } from "../../failure.ts";
 import { readFacts } from "../../guard/facts.ts";
 import { takeInventory } from "../../guard/inventory.ts";
@@ -20,12 +21,14 @@ export interface ChartLintOptions {
   ciValues?: boolean;
 }
 
+export interface LintedChart extends Pick<ChartResult, "findings" | "error"> {
+  /** What each render held, by its values file for CI. */
+  inventories: Map<string | undefined, Inventory | undefined>;
+}
+
 /** Lints a chart with its defaults, and with each of its values files for CI. */
-export async function lintChart(
-  chart: Chart,
-  { render, ciValues = true }: ChartLintOptions,
-): Promise<Pick<ChartResult, "findings" | "error">> {
-  if (chart.library) return { findings: [] };
+export async function lintChart(chart: Chart, { render, ciValues = true }: ChartLintOptions): Promise<LintedChart> {
+  if (chart.library) return { findings: [], inventories: new Map() };
   const runs: Run[] = [];
   // Whoever passes -f has said which values to lint.
   for (const values of [undefined, ...(ciValues && !render.valueFiles?.length ? ciValuesOf(chart) : [])]) {
@@ -35,7 +38,7 @@ export async function lintChart(
       runs.push({ values, findings: [], error: errorOf(error) });
     }
   }
-  return joinRuns(runs);
+  return { ...joinRuns(runs), inventories: new Map(runs.map(({ values, inventory }) => [values, inventory])) };
 }
 
 /** The findings for one set of values. `audits` adds those in the guard's own files. */
@@ -50,7 +53,7 @@ async function lintRender(chart: Chart, flags: RenderOptions, audits: boolean): 
   const input = { chart, config: chart.config, kubeVersion: rendering.kubeVersion, injected, defaultOff };
   const runOf = (inspection: Inspection, audit?: GuardAudit): Run => ({
     findings: findingsIn({ ...input, ...inspection, audit }),
-    hasOperator: inspection.inventory.operators.length > 0,
+    inventory: inspection.inventory,
     hasGuard: inspection.guards.length > 0,
   });
   if (!injected || !audits) return runOf(await inspectChart(chart, switchedOn, { schemas: false, quick: true }));

@@ -42,7 +42,6 @@ async function lintRendered(reference: string, options: LintOptions): Promise<Om
 function lintReference(reference: string, options: LintOptions): Promise<Omit<ChartResult, "chart">> {
   return withChart(reference, options.pull, async (chart) => {
     if (options.fix && isFolder(reference)) return fixChart(chart, options);
-    const result = await lintChart(chart, options);
-    return { ...result, findings: await withInjectAdvice(result.findings, chart, options) };
+    return withInjectAdvice(await lintChart(chart, options), chart, options);
   });
 }

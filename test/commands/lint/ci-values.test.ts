@@ -43,8 +43,8 @@ test("a file may switch the guard off, and the defaults may not", () => {
 test("where the defaults have no operator, the guard is judged by the file that has both", () => {
   const runs = [
     { hasGuard: true, findings: [finding("guard-stale", "a", "has no operator")] },
-    { values: "off", hasOperator: true, findings: [finding("guard-off", "a")] },
-    { values: "on", hasOperator: true, hasGuard: true, findings: [finding("guard-stale", "a", "is old")] },
+    { values: "off", inventory: { operators: [{}] }, findings: [finding("guard-off", "a")] },
+    { values: "on", inventory: { operators: [{}] }, hasGuard: true, findings: [finding("guard-stale", "a", "is old")] },
   ];
   expect(brief(joinRuns(runs))).toEqual(["Job a is old on"]);
 });

@@ -72,8 +72,13 @@ describe.concurrent("a remedy that names inject", () => {
     await ok(plugin(commandIn(finding), { cwd }));
   });
 
-  test("gives way to inject's own where that would stop, also under --fix", async ({ expect }) => {
-    const chart = write(example("kiali-like"), { "values.schema.json": '{"properties": {"finalizerGuard": false}}' });
+  test.for([
+    { "values.schema.json": '{"properties": {"finalizerGuard": false}}' },
+    { "values.schema.json": '{"propertyNames": {"not": {"pattern": "Guard$"}}}' },
+    { ".helmignore": "# Notes\r\n*.swp\r\nhook*.y?ml\r\n" },
+    { "templates/finalizer-guard/hook.yaml": "# Mine\n" },
+  ])("gives way to inject's own where that would stop, also under --fix: %j", async (files, { expect }) => {
+    const chart = write(example("kiali-like"), files);
     const before = snapshot(chart);
     for (const flags of [[], ["--fix"]]) {
       const result = await plugin(["lint", chart, "-o", "json", ...flags]);

@@ -1,0 +1,57 @@
+import { join } from "node:path";
+import type { Chart } from "../../chart/chart.ts";
+import { readText } from "../../chart/files.ts";
+import { renderOptions } from "../../chart/render.ts";
+import { sourcesOf } from "../../chart/sources.ts";
+import type { Inventory } from "../../detect/inventory.ts";
+import { Failure } from "../../failure.ts";
+import { hookFile, libraryFile } from "../../guard/names.ts";
+import type { Proposal } from "./edits/proposal.ts";
+import { guardEdits } from "./guard-edits.ts";
+import { requireOperator } from "./guardable.ts";
+import { type InjectOptions, isGuardedSubchart } from "./plan.ts";
+import { requireNoRival } from "./rival-hook.ts";
+import { schemaFile } from "./schema/schema-entry.ts";
+import { injectedFiles } from "./templates/injected-files.ts";
+
+/** With these a schema can refuse a key that its `properties` let in. */
+const strictSchema =
+  /"(finalizerGuard|(all|any|one)Of|not|if|propertyNames|(pattern|max|unevaluated)Properties|dependen\w+)"\s*:|"\$ref"\s*:\s*"[^#]/;
+
+/**
+ * The edits that `planInjection` would arrive at, from a render that the caller has already. Nothing where inject would
+ * stop, or where only its trial render can tell: then ask `planInjection`.
+ */
+export async function editsIfPlain(
+  chart: Chart,
+  inventory: Inventory,
+  options: InjectOptions,
+): Promise<Proposal[] | undefined> {
+  try {
+    const textOf = (file: string): string => readText(join(chart.folder, file)) ?? "";
+    const sources = await sourcesOf(chart.folder);
+    if (sources.some(isGuardedSubchart) || mayIgnoreGuard(textOf(".helmignore"))) return undefined;
+    if (strictSchema.test(textOf(schemaFile))) return undefined;
+    requireOperator(chart, inventory);
+    if (injectedFiles(chart.folder).size === 0) requireNoRival(inventory);
+    const rendering = { ...renderOptions(chart, options.render), namespace: "default" };
+    const { facts, proposals } = guardEdits(chart, { inventory, inner: [], sources, rendering }, options);
+    return facts.operators.some(({ shared }) => shared) ? undefined : proposals;
+  } catch (error) {
+    if (error instanceof Failure) return undefined;
+    throw error;
+  }
+}
+
+/** A pattern cannot match a path that lacks one of its literal parts. */
+function mayIgnoreGuard(helmignore: string): boolean {
+  return helmignore
+    .split("\n")
+    .map((line) => line.trim())
+    .filter((line) => line !== "" && !line.startsWith("#"))
+    .some(
+      (line) =>
+        /[![\\]/.test(line) ||
+        [hookFile, libraryFile].some((file) => line.split(/[*?/]/).every((part) => file.includes(part))),
+    );
+}
