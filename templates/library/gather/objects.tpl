@@ -18,10 +18,10 @@
     [[! Helm prints this variable's name if the file no longer exists. ]]
     {{- $ifMovedInjectAgain := print $base "/" $path -}}
     {{- $scope := set (get $scopes $folder) "Template" (dict "Name" $ifMovedInjectAgain "BasePath" (print $base $folder "/templates")) -}}
-    {{- range include $ifMovedInjectAgain $scope | replace "<no value>" "" | trim | print "\n" | splitList "\n---" -}}
+    {{- range include $ifMovedInjectAgain $scope | replace "<no value>" "" | trim | trimPrefix "---" | splitList "\n---" -}}
       {{- $document := dict -}}
       [[! Parsing a schema is slow, and a CRD's metadata is all that counts. ]]
-      {{- if contains "\nkind: CustomResourceDefinition" . -}}
+      {{- if contains "\nkind: CustomResourceDefinition" . | or (hasPrefix "kind: CustomResourceDefinition" .) -}}
         {{- $document = splitList "\nspec:" . | first | fromYaml | default dict -}}
       {{- end -}}
       {{- if not (and $document.kind $document.metadata) -}}
