@@ -2,17 +2,16 @@ import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "../../src/kube/client.ts";
+import { cleanUp } from "./clean-up.ts";
 import {
   clusterRoleBindings,
   clusterRoles,
   connection,
-  crds,
   create,
   get,
   kubeconfig,
   list,
   patch,
-  remove,
   until,
 } from "./cluster.ts";
 import {
@@ -40,14 +39,6 @@ export const shapes = {
   "grafana-like": { plurals: ["servers", "dashboards"], finalized: "dashboards", own: 2, bare: ["--set", "server="] },
   "sdk-like": { plurals: ["caches"], finalized: "caches", own: 2, bare: ["--set", "caches=null"] },
 };
-
-const clusterScoped = [
-  "validatingwebhookconfigurations.admissionregistration.k8s.io",
-  "validatingadmissionpolicybindings.admissionregistration.k8s.io",
-  "validatingadmissionpolicies.admissionregistration.k8s.io",
-  clusterRoleBindings,
-  clusterRoles,
-];
 
 /**
  * A copy of an example with an API group and a restricted namespace of its own, so that tests can run side by side.
@@ -227,33 +218,6 @@ async function guardedCopy(which, id, flags, templated, major) {
     Buffer.from(text.replaceAll("scenarioid", id), "latin1"),
   ]);
   return write(join(scratch(), id), Object.fromEntries(files));
-}
-
-async function cleanUp(id, namespaces) {
-  const mine = async (resource) =>
-    (await list(resource)).filter(
-      (object) =>
-        JSON.stringify([
-          object.metadata.name,
-          object.metadata.annotations,
-          object.spec?.paramKind,
-          object.spec?.matchResources,
-          object.subjects,
-          !object.aggregationRule && object.rules,
-        ]).includes(id) && !object.metadata.name.startsWith("system:"),
-    );
-  for (const resource of clusterScoped)
-    for (const { metadata } of await mine(resource)) await remove(resource, undefined, metadata.name);
-  for (const namespace of namespaces) {
-    for (const { metadata } of await list("deployments.apps", namespace))
-      await remove("deployments.apps", namespace, metadata.name);
-  }
-  for (const { metadata } of await mine(crds)) {
-    // Without its finalizer a CRD goes at once, whatever its objects are waiting for.
-    await remove(crds, undefined, metadata.name);
-    await patch(crds, undefined, metadata.name, { metadata: { finalizers: null } }).catch(() => {});
-  }
-  for (const namespace of namespaces) await remove("namespaces", undefined, namespace);
 }
 
 /** Helm 4 prints a hook's log as one quoted line. */
