@@ -118,7 +118,10 @@ describe.concurrent("the library chart", () => {
   });
 
   test("subcharts with guards of different versions each get their own", async ({ expect }) => {
-    const umbrella = write(scratch(), { "Chart.yaml": "apiVersion: v2\nname: umbrella\nversion: 1.0.0\n" });
+    const dependencies = ["a", "b", "c", "grafana-like"].map((name) => ({ name, version: "*" }));
+    const umbrella = write(scratch(), {
+      "Chart.yaml": JSON.stringify({ apiVersion: "v2", name: "umbrella", version: "1.0.0", dependencies }),
+    });
     const [a, b, c] = ["a", "b", "c"].map((name) => example("kiali-like", name, join(umbrella, "charts", name)));
     await Promise.all([inject(a, "--library", repository), inject(b, "--library", repository), inject(c)]);
     // As the build would: another text gives its definitions other names.
