@@ -108,7 +108,7 @@ describe.concurrent("released commands give the same JSON and exit codes", () =>
     await run("rescue-finalizer-planned", `rescue --remove-finalizer ${s.group}/cleanup --dry-run -A`);
     for (const dashboard of ["errors", "latency"])
       await s.patch("dashboards", dashboard, { spec: { protected: false } });
-    await run("rescue-chart", `rescue --chart ${s.id} --yes --timeout 2m`, chart);
+    await run("rescue-chart", `rescue --chart ${s.id} --set image=${image} --yes --timeout 2m`, chart);
     await s.addFinalized("retired", { finalizers: [`${s.group}/retired`] });
     await remove(s.resource(), s.ns, "retired");
     await run("rescue-finalizer", `rescue --remove-finalizer ${s.group}/retired --yes --backup saved.yaml`);

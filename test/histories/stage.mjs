@@ -30,8 +30,9 @@ export class Stage {
     return [api, namespace && `namespaces/${namespace}`, plural, name].filter(Boolean).join("/");
   }
 
+  /** The guard's own objects bear the chart's common labels too, but are no part of the play. */
   #list(kind) {
-    return list(this.#path(kind), `play=${this.id}`);
+    return list(this.#path(kind), `play=${this.id},app.kubernetes.io/name!=finalizer-guard`);
   }
 
   #short(name) {
