@@ -1,7 +1,6 @@
 import { type Chart, isFolder } from "../../chart/chart.ts";
 import type { ChartOptions } from "../../chart/locate.ts";
-import type { Inventory } from "../../detect/inventory.ts";
-import { Failure } from "../../failure.ts";
+import type { Failure } from "../../failure.ts";
 import { oneLine, shellWord } from "../../text.ts";
 import type { InjectOptions } from "../inject/plan.ts";
 import { withValues } from "./ci-values.ts";
@@ -33,6 +32,7 @@ export async function withInjectAdvice(
       advised.push(finding);
       continue;
     }
+    const { refusalOf } = await import("./inject-refusal.ts");
     if (!refusals.has(keyOf(wanted)))
       refusals.set(keyOf(wanted), await refusalOf(chart, wanted, inventories.get(finding.values?.[0])));
     const refusal = refusals.get(keyOf(wanted));
@@ -48,26 +48,6 @@ export async function withInjectAdvice(
 
 export function keyOf(options: InjectOptions): string {
   return JSON.stringify(options);
-}
-
-async function refusalOf(chart: Chart, options: InjectOptions, seen?: Inventory): Promise<Failure | undefined> {
-  // Loaded late, since a clean chart needs none of it.
-  const [{ editsIfPlain }, { planInjection }, { requireNoConflict }, { requireWritable }] = await Promise.all([
-    import("../inject/plain-chart.ts"),
-    import("../inject/plan.ts"),
-    import("../inject/edits/proposal.ts"),
-    import("../inject/edits/apply-edits.ts"),
-  ]);
-  try {
-    const proposals =
-      (seen && (await editsIfPlain(chart, seen, options))) ?? (await planInjection(chart, options)).proposals;
-    requireNoConflict(proposals);
-    if (isFolder(chart.shownAs)) requireWritable(chart.folder, proposals);
-    return undefined;
-  } catch (error) {
-    if (error instanceof Failure) return error;
-    throw error;
-  }
 }
 
 /** The flags with which inject sees the chart that lint saw. */

@@ -9,11 +9,19 @@ import { withLineFeeds } from "../seal.ts";
  * What is filled in is not escaped: callers quote it for where it lands.
  */
 export function fill(file: string, data: object): string {
+  const template = compiled.get(file) ?? compile(file);
+  compiled.set(file, template);
+  return template({ ...data, helmOpens: "{{" });
+}
+
+const compiled = new Map<string, ReturnType<typeof compile>>();
+
+function compile(file: string): (data: object) => string {
   const source = withLineFeeds(readFileSync(packaged("templates", file), "utf8"));
   const forHandlebars = source
     .replace(/^ *\[\[!.*\]\]\n/gm, "")
     .replace(/\{\{|\[\[(#if [\w.]+|\/if|[\w.]+)\]\]/g, (_, place = "helmOpens") => `{{${place} }}`);
-  return Handlebars.compile(forHandlebars, { noEscape: true, strict: true })({ ...data, helmOpens: "{{" });
+  return Handlebars.compile(forHandlebars, { noEscape: true, strict: true });
 }
 
 /** Text that a Go template prints as it is. */

@@ -40,7 +40,7 @@ export function findBlock(text: string | undefined): Block | undefined {
 
 /** The top-level values, with later documents over earlier ones. */
 export function parseValues(text: string | undefined): Record<string, unknown> {
-  return Object.assign({}, ...parseYaml(text ?? "", valuesFile).filter((document) => typeof document === "object"));
+  return Object.assign({}, ...documentsOf(text ?? "").filter((document) => typeof document === "object"));
 }
 
 /** Writes `body` as the block, in place of the old one or else at the end. Every other byte stays. */
@@ -69,7 +69,7 @@ export function withBlock(text: string | undefined, body: string): string {
     ...(firstKey >= 0 ? [insert(firstKey, 0)] : []),
   ];
   // A line break after a block scalar, or a key after the document's end, would change what the file says.
-  const documents = parseYaml(source, valuesFile).length;
+  const documents = documentsOf(source).length;
   const expected = { ...parseValues(source), ...parseValues(body) };
   const fitting = candidates.find((candidate) => says(candidate, expected, Math.max(documents, 1)));
   if (fitting) return fitting;
@@ -88,9 +88,17 @@ export function withoutBlock(text: string, { start, end, breaks, was }: Block): 
   return trimmed + (tail && breaks > 0 && !/(^|\n)$/.test(trimmed) ? lineEndOf(text) : "") + tail;
 }
 
+/** One plan asks seven times what two texts say, and a large values.yaml is slow to parse. */
+const parsed = new Map<string, unknown[]>();
+
+function documentsOf(text: string): unknown[] {
+  if (!parsed.has(text)) parsed.set(text, parseYaml(text, valuesFile));
+  return structuredClone(parsed.get(text) ?? []);
+}
+
 function says(text: string, expected: unknown, documents: number): boolean {
   try {
-    return parseYaml(text, valuesFile).length === documents && isDeepStrictEqual(parseValues(text), expected);
+    return documentsOf(text).length === documents && isDeepStrictEqual(parseValues(text), expected);
   } catch (error) {
     if (error instanceof Failure) return false;
     throw error;
