@@ -17,8 +17,10 @@ export interface DeleteHook {
   purpose: "drains" | "gates" | "strips" | "other";
 }
 
+type HookContext = Pick<Inventory, "manifests" | "kinds" | "releaseNamespace" | "ownHook">;
+
 export function deleteHooksIn(
-  { manifests, kinds: all, releaseNamespace, ownHook }: Inventory,
+  { manifests, kinds: all, releaseNamespace, ownHook }: HookContext,
   events = ["pre-delete"],
 ): DeleteHook[] {
   const managed = all.filter(({ role }) => role === "managed");
@@ -50,9 +52,11 @@ export function deleteHooksIn(
 }
 
 /** The chart's own hook that does the guard's job, well or not. With it, lint asks for no guard and inject adds none. */
-export function rivalHookIn(inventory: Inventory): DeleteHook | undefined {
-  const kinds = inventory.kinds.map((kind): FoundKind => (kind.external ? { ...kind, role: "managed" } : kind));
-  return deleteHooksIn({ ...inventory, kinds }).find(({ purpose }) => purpose === "drains" || purpose === "gates");
+export function rivalHookIn({ manifests, kinds: all, releaseNamespace, ownHook }: HookContext): DeleteHook | undefined {
+  const kinds = all.map((kind): FoundKind => (kind.external ? { ...kind, role: "managed" } : kind));
+  return deleteHooksIn({ manifests, kinds, releaseNamespace, ownHook }).find(
+    ({ purpose }) => purpose === "drains" || purpose === "gates",
+  );
 }
 
 function namesOf({ resource, crd }: FoundKind): string[] {
