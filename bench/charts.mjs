@@ -73,11 +73,8 @@ for (const [index, [name, chart]] of charts.entries()) {
   const guarded = join(folder, `guarded${index}`);
   cpSync(chart, guarded, { recursive: true });
   await timed([...plugin, "inject", guarded, "--force"]);
-  const [plain, withGuard, linted] = await medians(15, [
-    seconds(template(chart)),
-    seconds(template(guarded)),
-    lint(guarded),
-  ]);
+  // The difference is hardly more than the noise of one run, so it takes many.
+  const [plain, withGuard] = await medians(61, [seconds(template(chart)), seconds(template(guarded))]);
   const most = plain + Math.max(0.25 * plain, 0.05);
   report(
     `helm template of ${name}, guarded`,
@@ -87,7 +84,8 @@ for (const [index, [name, chart]] of charts.entries()) {
     `at most ${inSeconds(most)}`,
     withGuard <= most,
   );
-  reportLint(`${name}, guarded`, linted, withGuard);
+  const [base, linted] = await medians(7, [seconds(template(guarded)), lint(guarded)]);
+  reportLint(`${name}, guarded`, linted, base);
 }
 
 const many = Array.from({ length: 16 }, (_, index) => join(folder, "many", `chart${index}`));
