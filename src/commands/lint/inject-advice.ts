@@ -32,6 +32,7 @@ export async function withInjectAdvice(
       advised.push(finding);
       continue;
     }
+    // Loaded late, since a clean chart needs none of it.
     const { refusalOf } = await import("./inject-refusal.ts");
     if (!refusals.has(keyOf(wanted)))
       refusals.set(keyOf(wanted), await refusalOf(chart, wanted, inventories.get(finding.values?.[0])));

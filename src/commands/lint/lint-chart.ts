@@ -56,12 +56,7 @@ async function lintRender(chart: Chart, flags: RenderOptions, audits: boolean): 
     inventory: inspection.inventory,
     hasGuard: inspection.guards.length > 0,
   });
-  if (!injected || !audits) {
-    const inspecting = inspectChart(chart, switchedOn, { schemas: false, quick: true });
-    // The remedies need it, and it loads while Helm renders.
-    const [inspection] = await Promise.all([inspecting, import("./inject-refusal.ts")]);
-    return runOf(inspection);
-  }
+  if (!injected || !audits) return runOf(await inspectChart(chart, switchedOn, { schemas: false, quick: true }));
 
   const inspecting = inspectChart(chart, switchedOn);
   // Loaded while Helm renders.
