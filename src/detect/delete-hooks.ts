@@ -17,6 +17,7 @@ export interface DeleteHook {
   purpose: "drains" | "gates" | "strips" | "other";
 }
 
+/** Not the whole inventory: to spread that would judge `holdsData`, which reads every schema. */
 type HookContext = Pick<Inventory, "manifests" | "kinds" | "releaseNamespace" | "ownHook">;
 
 export function deleteHooksIn(

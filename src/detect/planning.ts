@@ -5,7 +5,7 @@ import { scopes } from "../model/plan.ts";
 import type { FoundKind, Inventory } from "./inventory.ts";
 
 /** Uninstalls also happen unasked, so an operator that may hold data gets the narrowest scope. */
-export function defaultScope({ holdsData }: Inventory): Scope {
+export function defaultScope({ holdsData }: Pick<Inventory, "holdsData">): Scope {
   return holdsData ? "release" : "namespace";
 }
 

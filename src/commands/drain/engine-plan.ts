@@ -80,10 +80,7 @@ export async function makeEnginePlan(client: Client, target: Target, wishes: Par
     policy: policyOf(
       stored,
       target.guards,
-      {
-        ...inventory,
-        holdsData: dataSignIn(inventory, installations.map(installedOperator)),
-      },
+      { operators: inventory.operators, holdsData: dataSignIn(inventory, installations.map(installedOperator)) },
       wishes,
     ),
   };

@@ -10,7 +10,7 @@ import { defaultTimeoutSeconds, type Policy } from "../../model/plan.ts";
 export function policyOf(
   { policies: stored, coversAll, faults }: StoredChoices,
   guards: RenderedGuard[],
-  inventory: Inventory,
+  inventory: Pick<Inventory, "operators" | "holdsData">,
   wishes: Partial<Policy>,
 ): Policy {
   const allSay = (holds: (policy: Partial<Policy>) => boolean): boolean => stored.length > 0 && stored.every(holds);
