@@ -55,19 +55,19 @@ const charts = [
   ["a chart of 6 MB", large],
   ...process.argv.slice(2).map((path) => [path, path]),
 ];
-const reportLint = (name, linted, base) =>
+async function measureLint(name, chart) {
+  const [base, linted] = await medians(7, [seconds(template(chart)), lint(chart)]);
+  const most = 2 * base + 0.25;
   report(
     `lint of ${name}`,
     inSeconds(linted),
     inSeconds(base),
     "helm template",
-    `at most ${inSeconds(2 * base + 0.25)}`,
-    linted <= 2 * base + 0.25,
+    `at most ${inSeconds(most)}`,
+    linted <= most,
   );
-for (const [name, chart] of charts) {
-  const [base, linted] = await medians(7, [seconds(template(chart)), lint(chart)]);
-  reportLint(name, linted, base);
 }
+for (const [name, chart] of charts) await measureLint(name, chart);
 
 for (const [index, [name, chart]] of charts.entries()) {
   const guarded = join(folder, `guarded${index}`);
@@ -84,8 +84,7 @@ for (const [index, [name, chart]] of charts.entries()) {
     `at most ${inSeconds(most)}`,
     withGuard <= most,
   );
-  const [base, linted] = await medians(7, [seconds(template(guarded)), lint(guarded)]);
-  reportLint(`${name}, guarded`, linted, base);
+  await measureLint(`${name}, guarded`, guarded);
 }
 
 const many = Array.from({ length: 16 }, (_, index) => join(folder, "many", `chart${index}`));
