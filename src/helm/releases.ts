@@ -95,7 +95,7 @@ export async function listReleases(namespace: string | undefined): Promise<Liste
   );
 }
 
-/** A release that something else has removed meanwhile is no fault. */
+/** A release that something else has removed meanwhile is no fault. Its objects may still be terminating afterwards. */
 export async function uninstallRelease(
   { name, namespace }: ReleaseName,
   flags: string[],
@@ -108,8 +108,14 @@ export async function uninstallRelease(
       options,
     );
   } catch (error) {
-    if (!isNotFound(error)) throw error;
+    if (!isNotFound(error) && !leftWaitEarly(error)) throw error;
   }
+}
+
+/** Helm 4.2's --wait can end long before its timeout, and then fails for what is still on its way out. All else is done. */
+function leftWaitEarly(error: unknown): boolean {
+  const onlyThat = /^uninstallation completed with 1 error\(s\): (resource \S+ still exists\. .*(\n|$))+$/;
+  return error instanceof HelmError && onlyThat.test(error.message);
 }
 
 function isNotFound(error: unknown): boolean {

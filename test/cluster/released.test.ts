@@ -26,13 +26,13 @@ const install = (s, ...args) => s.install(["--set", `image=${image}`, ...args]);
 /** Runs commands with `-o json`, and holds each against the release. */
 function comparing(t, s) {
   const context = `"context": ${JSON.stringify(config.getCurrentContext())}`;
-  const same = (title, { exitCode, stdout }) => {
+  const same = (title, { exitCode, stdout, stderr }) => {
     const general = stdout
       .replaceAll(s.id, name)
       .replace(context, '"context": "test"')
       // A kind of another test may go while the whole cluster is searched for leftovers.
       .replace(/(?<=^ {6}"unseen": )\[[^\]]*\]/m, "[]");
-    t.expect(breaksInRun(title, { exitCode, stdout: general })).toEqual([]);
+    t.expect(breaksInRun(title, { exitCode, stdout: general }), stderr).toEqual([]);
   };
   const run = async (title, line, options) => same(title, await s.plugin([...line.split(" "), "-o", "json"], options));
   return { same, run };

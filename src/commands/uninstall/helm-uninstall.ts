@@ -76,7 +76,8 @@ export async function runHelm(
     `--timeout=${Math.ceil(timeoutSeconds)}s`,
     !withHooks && "--no-hooks",
     flags.cascade && `--cascade=${flags.cascade}`,
-    flags.waitStrategy ? `--wait=${flags.waitStrategy}` : flags.wait && "--wait",
+    // The next step waits in any case, and can say what is stuck. Helm's own wait only holds its hooks back.
+    withHooks && (flags.waitStrategy ? `--wait=${flags.waitStrategy}` : flags.wait && "--wait"),
     flags.description && `--description=${flags.description}`,
   ];
   // An earlier hook that failed may have left its Job, perhaps still running.
