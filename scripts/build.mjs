@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { kubernetesFields } from "./kubernetes-fields.mjs";
 import { licensesOf } from "./licenses.mjs";
 import { ensurePackages, root } from "./packages.mjs";
 
@@ -39,6 +40,7 @@ const dist = join(root, "dist");
 const files = new Map([
   ...cli.outputFiles.map(({ path, text }) => [basename(path), text]),
   ["THIRD-PARTY-LICENSES.txt", licensesOf(Object.keys(cli.metafile.inputs))],
+  ["kubernetes-fields.json", JSON.stringify(await kubernetesFields())],
   ["engine.mjs", engine.outputFiles[0].text],
 ]);
 mkdirSync(dist, { recursive: true });
@@ -50,7 +52,8 @@ function replace(name, text) {
   renameSync(`${path}.${process.pid}`, path);
 }
 for (const [name, text] of files) replace(name, text);
-const { assembleLibrary } = await import(pathToFileURL(join(dist, "assemble.mjs")).href);
+const { assembleLibrary, precompileChartTemplates } = await import(pathToFileURL(join(dist, "assemble.mjs")).href);
+replace("chart-templates.cjs", precompileChartTemplates());
 replace("_library.tpl", assembleLibrary(files.get("engine.mjs")));
 for (const name of readdirSync(dist))
   if (name.endsWith(".mjs") && !files.has(name)) rmSync(join(dist, name), { force: true });

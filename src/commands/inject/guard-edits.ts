@@ -9,6 +9,7 @@ import type { RenderedGuard } from "../../guard/rendered-guard.ts";
 import { readSeal } from "../../guard/seal.ts";
 import type { GuardValues } from "../../guard/values.ts";
 import type { RenderOptions } from "../../helm/template.ts";
+import type { Scope } from "../../model/plan.ts";
 import { changing } from "./edits/edits.ts";
 import { type Proposal, proposeFile } from "./edits/proposal.ts";
 import { proposeDependency, requireNoDowngrade } from "./library/library-edits.ts";
@@ -34,6 +35,8 @@ export interface Survey {
 export interface GuardOptions extends Wishes {
   /** The repository of the library chart, or false to vendor the library. */
   library?: string | false;
+  /** Stands in for the scope that the chart earns, which may take reading every schema. */
+  assumedScope?: Scope;
 }
 
 export interface GuardEdits extends Survey {
@@ -55,7 +58,8 @@ export function guardEdits(chart: Chart, survey: Survey, options: GuardOptions):
   const injected = injectedFiles(chart.folder);
   const written = readWrittenValues(chart.folder);
   const { proposal: config, wishes } = proposeConfig(chart, written, options, rendering);
-  const fallbackScope = narrowest([defaultScope(inventory), ...inner.map(({ plan }) => plan.policy.scope)]);
+  const earned = options.assumedScope ?? defaultScope(inventory);
+  const fallbackScope = narrowest([earned, ...inner.map(({ plan }) => plan.policy.scope)]);
   const { proposal: valuesProposal, values } = proposeValues(written, wishes, fallbackScope ?? "release");
   const { proposal: metadata, dependency } = proposeDependency(chart.folder, options.library);
   const schema = proposeSchema(chart.folder, valuesProposal.after, dependency !== undefined);

@@ -19,8 +19,9 @@ const strictSchema =
   /"(finalizerGuard|(all|any|one)Of|not|if|propertyNames|(pattern|max|unevaluated)Properties|dependen\w+)"\s*:|"\$ref"\s*:\s*"[^#]/;
 
 /**
- * The edits that `planInjection` would arrive at, from a render that the caller has already. Nothing where inject would
- * stop, or where only its trial render can tell: then ask `planInjection`.
+ * The edits that `planInjection` would arrive at, from a render that the caller has already. They are only for asking
+ * whether they can be made: a first guard has the narrowest scope in them, since no scope makes inject stop. Nothing where
+ * inject would stop, or where only its trial render can tell: then ask `planInjection`.
  */
 export async function editsIfPlain(
   chart: Chart,
@@ -33,9 +34,14 @@ export async function editsIfPlain(
     if (sources.some(isGuardedSubchart) || mayIgnoreGuard(textOf(".helmignore"))) return undefined;
     if (strictSchema.test(textOf(schemaFile))) return undefined;
     requireOperator(chart, inventory);
-    if (injectedFiles(chart.folder).size === 0) requireNoRival(inventory);
+    const unguarded = injectedFiles(chart.folder).size === 0;
+    if (unguarded) requireNoRival(inventory);
     const rendering = { ...renderOptions(chart, options.render), namespace: "default" };
-    const { facts, proposals } = guardEdits(chart, { inventory, inner: [], sources, rendering }, options);
+    const survey = { inventory, inner: [], sources, rendering };
+    const { facts, proposals } = guardEdits(chart, survey, {
+      ...options,
+      assumedScope: unguarded ? "release" : undefined,
+    });
     return facts.operators.some(({ shared }) => shared) ? undefined : proposals;
   } catch (error) {
     if (error instanceof Failure) return undefined;

@@ -41,7 +41,7 @@ function renderToSave({ folder }: Chart, options: RenderOptions): Config["render
 export function configText(config: Config): string {
   // In the order in which it is read, or the next run would rewrite it.
   const choices = stringify(parseConfig(JSON.stringify({ ...config, version: 1 })), { version: "1.1", lineWidth: 0 });
-  return sealedConfig(fill("chart/config.yaml", { choices }));
+  return sealedConfig(fill("config.yaml", { choices }));
 }
 
 export function requireKinds(kinds: string[]): void {

@@ -8,11 +8,13 @@ import { usualFirstWeight } from "../facts.ts";
 import { policyParts } from "../namespace-guard/namespace-guard.ts";
 import { checksum, format, sealedTemplate } from "../seal.ts";
 import { defaultValues } from "../values.ts";
-import { asTemplateText, fill } from "./fill.ts";
+import { asTemplateText } from "./fill.ts";
+import { fillLibraryPart } from "./handlebars-source.ts";
 import { valueRules } from "./value-rules.ts";
 
-// For scripts/package.mjs, which cannot import TypeScript.
 export { libraryChartName } from "../names.ts";
+// For the scripts, which cannot import TypeScript.
+export { precompileChartTemplates } from "./handlebars-source.ts";
 export { libraryChartFiles } from "./library.ts";
 
 const width = 200;
@@ -39,12 +41,12 @@ function libraryText(engine: string, id: string): string {
   const partials = ["gather", "render"].flatMap((folder) =>
     readdirSync(packaged("templates", "library", folder))
       .sort()
-      .map((file) => define(basename(file, ".tpl"), condensed(fill(`library/${folder}/${file}`, data)))),
+      .map((file) => define(basename(file, ".tpl"), condensed(fillLibraryPart(`${folder}/${file}`, data)))),
   );
   // Minified names look like typos.
   const program = asTemplateText(engine.trim()).replace(/(?<=.)$/gm, " {{- /* codespell:ignore */}}");
   const definitions = [...partials, define("engine", `\n${program}`)].join("\n");
-  return fill("library/library.tpl", { ...data, definitions });
+  return fillLibraryPart("library.tpl", { ...data, definitions });
 }
 
 /** Helm drops the white space before `{{-`, so such lines can be joined. */

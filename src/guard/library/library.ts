@@ -31,6 +31,10 @@ export function libraryChartFiles(): Record<string, string> {
 export function comparedToPlugin(other: string | undefined): "older" | "same" | "newer" | undefined {
   const release = /^v?(\d+\.\d+\.\d+)([-+][\w.+-]+)?$/.exec(other ?? "")?.[1];
   if (!release) return undefined;
-  const order = release.localeCompare(version, "en", { numeric: true });
-  return order === 0 ? "same" : order > 0 ? "newer" : "older";
+  const ours = version.split(".").map((part) => Number.parseInt(part, 10));
+  const order = release
+    .split(".")
+    .map((part, index) => Number(part) - (ours[index] ?? 0))
+    .find(Boolean);
+  return !order ? "same" : order > 0 ? "newer" : "older";
 }

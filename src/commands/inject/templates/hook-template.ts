@@ -14,7 +14,7 @@ export function hookTemplate(facts: Facts, chartName: string, vendored: boolean)
       .join("\n");
   const covered = Object.keys(facts.subcharts).map((path) => `${chartName}/${path}`);
   return sealedTemplate(
-    fill("chart/hook.yaml", {
+    fill("hook.yaml", {
       library: vendored
         ? '(print .Template.BasePath "/finalizer-guard/_library.tpl")'
         : `(print (dir .Template.BasePath) "/charts/${libraryChartName}/templates/_library.tpl")`,

@@ -66,7 +66,7 @@ export function blockBody({ image, ...choices }: BlockChoices, text = ""): strin
   const around = block ? text.slice(0, block.start) + text.slice(block.end) : text;
   const { registry, repository, tag, digest } = parseImage(image);
   const quoted = JSON.stringify;
-  return fill("chart/values.yaml", {
+  return fill("values.yaml", {
     ...choices,
     annotations: generatorHints.find(([sign]) => sign.test(around))?.[1] ?? "",
     image: {

@@ -1,11 +1,13 @@
-import * as models from "@kubernetes/client-node/dist/gen/models/all.js";
+import { readFileSync } from "node:fs";
+import { packaged } from "../../../package-root.ts";
 import { oneLine } from "../../../text.ts";
 import { amountOf } from "./formats.ts";
 import { demand, isSet, type Problem } from "./problem.ts";
 
-interface Model {
-  attributeTypeMap?: { baseName: string; type: string; format: string }[];
-}
+type Fields = Record<string, { type: string; format: string }>;
+
+/** As scripts/kubernetes-fields.mjs wrote them. Only a chart with delete hooks needs them. */
+let models: Record<string, Fields> | undefined;
 
 /** The Kubernetes that the client's models describe. */
 export const modelsMinor = 34;
@@ -17,9 +19,10 @@ const quantities =
 /** Helm reads YAML 1.1, where these are booleans unless quoted. The parsed manifest no longer shows quotes. */
 const oldBoolean = /^(y|n|yes|no|on|off)$/i;
 
-function modelOf(type: string): Model | undefined {
+function fieldsOf(type: string): Fields | undefined {
+  models ??= JSON.parse(readFileSync(packaged("dist", "kubernetes-fields.json"), "utf8"));
   // A CRD's schema has unions that the models cannot express.
-  return type === "V1JSONSchemaProps" ? undefined : (models as Record<string, unknown> as Record<string, Model>)[type];
+  return type === "V1JSONSchemaProps" ? undefined : models?.[type];
 }
 
 /** Holds a value against a type of the Kubernetes client, which is generated from the API server's own description. */
@@ -54,12 +57,12 @@ export function typeProblems(value: unknown, type: string, field: string, format
       : must(false, "an integer, without quotes");
   if (type === "IntOrString")
     return must(typeof value === "string" || Number.isInteger(value), "an integer or a string");
-  const attributes = modelOf(type)?.attributeTypeMap;
-  if (!attributes) return [];
+  const fields = fieldsOf(type);
+  if (!fields) return [];
   if (!isMap) return must(false, "a map");
   return Object.entries(value).flatMap(([key, inner]) => {
     const path = field ? `${field}.${key}` : key;
-    const attribute = attributes.find(({ baseName }) => baseName === key);
+    const attribute = Object.hasOwn(fields, key) ? fields[key] : undefined;
     if (!attribute)
       return isSet(inner) ? [{ field: path, says: `is no field in Kubernetes 1.${modelsMinor}`, unknown: true }] : [];
     const problems = typeProblems(
