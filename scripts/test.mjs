@@ -16,15 +16,18 @@ const vitest = (project) => [
   ...filters,
 ];
 
-async function clusterTests() {
-  if (env.FINALIZER_GUARD_TEST_KUBECONFIG) return succeeds(vitest("cluster"), env);
+const givenCluster = env.FINALIZER_GUARD_TEST_KUBECONFIG;
+
+/** Up to 1.32 a namespace's content is deleted in any order; later its pods go first. */
+function testsOnOlderKubernetes() {
+  const skipped = only === "unit" || args.length > 0 || givenCluster || env.LAB_KUBERNETES || whyNoLab();
+  return skipped ? true : inLab([...vitest("cluster"), "namespace-guard"], env, "1.30.3");
+}
+
+function clusterTests() {
+  if (givenCluster) return succeeds(vitest("cluster"), env);
   const obstacle = whyNoLab();
-  if (!obstacle) {
-    // Up to 1.32 a namespace's content is deleted in any order; later its pods go first.
-    const older =
-      args.length > 0 || env.LAB_KUBERNETES || (await inLab([...vitest("cluster"), "namespace-guard"], env, "1.30.3"));
-    return (await inLab(vitest("cluster"), env)) && Boolean(older);
-  }
+  if (!obstacle) return inLab(vitest("cluster"), env);
   const bar = "!".repeat(100);
   console.error(`\n${bar}\nTHE CLUSTER TESTS DID NOT RUN: ${obstacle}.`);
   console.error(
@@ -33,6 +36,10 @@ async function clusterTests() {
   return env.CI !== "true";
 }
 
-const unit = only === "cluster" || (await succeeds(vitest("unit"), env));
+// The tests on the older cluster mostly wait, which leaves the cores to the unit tests.
+const [unit, older] = await Promise.all([
+  only === "cluster" || succeeds(vitest("unit"), env),
+  testsOnOlderKubernetes(),
+]);
 const cluster = only === "unit" || (await clusterTests());
-process.exitCode = unit && cluster ? 0 : 1;
+process.exitCode = unit && older && cluster ? 0 : 1;
