@@ -1,4 +1,6 @@
 // Usage: npm test [-- unit|cluster [VITEST ARGUMENTS]]
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { inLab, succeeds, whyNoLab } from "./cluster.mjs";
 import { root } from "./packages.mjs";
@@ -8,38 +10,52 @@ const args = process.argv.slice(2);
 const only = ["unit", "cluster"].includes(args[0]) ? args.shift() : undefined;
 const env = await prepareRun({ dev: true });
 const filters = args.length > 0 ? ["--passWithNoTests", ...args] : [];
-const vitest = (project) => [
-  process.execPath,
-  join(root, "node_modules/vitest/vitest.mjs"),
-  "run",
-  `--project=${project}*`,
-  ...filters,
-];
-
 const givenCluster = env.FINALIZER_GUARD_TEST_KUBECONFIG;
+const outcomes = [];
 
-/** Up to 1.32 a namespace's content is deleted in any order; later its pods go first. */
-function testsOnOlderKubernetes() {
-  const skipped = only === "unit" || args.length > 0 || givenCluster || env.LAB_KUBERNETES || whyNoLab();
-  return skipped ? true : inLab([...vitest("cluster"), "namespace-guard"], env, "1.30.3");
+/**
+ * Runs one vitest project, and keeps its failures for the end: a log is often cut to its last lines.
+ * @param {string} name
+ * @param {string} project
+ * @param {(vitest: string[]) => Promise<boolean>} run
+ */
+async function phase(name, project, run) {
+  const folder = mkdtempSync(join(tmpdir(), "fg-failures-"));
+  const file = join(folder, "failures");
+  const reporters = ["default", ...(env.GITHUB_ACTIONS ? ["github-actions"] : []), "./scripts/failure-reporter.mjs"];
+  const passed = await run([
+    ...[process.execPath, join(root, "node_modules/vitest/vitest.mjs"), "run", `--project=${project}*`],
+    ...reporters.map((reporter) => `--reporter=${reporter}`),
+    `--outputFile=${file}`,
+    ...filters,
+  ]);
+  const failures = existsSync(file) ? readFileSync(file, "utf8") : "  they did not run to their end\n";
+  rmSync(folder, { recursive: true });
+  outcomes.push({ passed, text: passed ? `${name}: passed\n` : `${name}: FAILED\n${failures}` });
 }
 
-function clusterTests() {
-  if (givenCluster) return succeeds(vitest("cluster"), env);
-  const obstacle = whyNoLab();
-  if (!obstacle) return inLab(vitest("cluster"), env);
+/** Up to 1.32 a namespace's content is deleted in any order; later its pods go first. */
+async function testsOnOlderKubernetes() {
+  if (args.length > 0 || givenCluster || env.LAB_KUBERNETES || whyNoLab()) return;
+  await phase("Tests on Kubernetes 1.30", "cluster", (vitest) => inLab([...vitest, "namespace-guard"], env, "1.30.3"));
+}
+
+async function clusterTests() {
+  const obstacle = !givenCluster && whyNoLab();
+  if (!obstacle) return phase("Cluster tests", "cluster", (vitest) => (givenCluster ? succeeds : inLab)(vitest, env));
   const bar = "!".repeat(100);
-  console.error(`\n${bar}\nTHE CLUSTER TESTS DID NOT RUN: ${obstacle}.`);
-  console.error(
-    `Set FINALIZER_GUARD_TEST_KUBECONFIG to the kubeconfig of a throwaway cluster, such as kind's.\n${bar}`,
-  );
-  return env.CI !== "true";
+  const remedy = "Set FINALIZER_GUARD_TEST_KUBECONFIG to the kubeconfig of a throwaway cluster, such as kind's.";
+  outcomes.push({
+    passed: env.CI !== "true",
+    text: `${bar}\nTHE CLUSTER TESTS DID NOT RUN: ${obstacle}.\n${remedy}\n${bar}\n`,
+  });
 }
 
 // The tests on the older cluster mostly wait, which leaves the cores to the unit tests.
-const [unit, older] = await Promise.all([
-  only === "cluster" || succeeds(vitest("unit"), env),
-  testsOnOlderKubernetes(),
+await Promise.all([
+  only === "cluster" || phase("Unit tests", "unit", (vitest) => succeeds(vitest, env)),
+  only === "unit" || testsOnOlderKubernetes(),
 ]);
-const cluster = only === "unit" || (await clusterTests());
-process.exitCode = unit && older && cluster ? 0 : 1;
+if (only !== "unit") await clusterTests();
+console.log(`\n${outcomes.map(({ text }) => text).join("")}`);
+process.exitCode = outcomes.every(({ passed }) => passed) ? 0 : 1;
