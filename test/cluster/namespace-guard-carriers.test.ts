@@ -1,5 +1,5 @@
 import { describe, test } from "vitest";
-import { create, get, kubectl, patch, remove, until } from "../support/cluster.ts";
+import { conditionsOf, create, get, kubectl, patch, remove, until } from "../support/cluster.ts";
 import { scenario } from "../support/scenario.ts";
 import { edit, ok, write } from "../support/tools.ts";
 
@@ -14,8 +14,6 @@ const bodies = {
   configmaps: {},
   persistentvolumeclaims: { spec: { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "1Mi" } } } },
 };
-const conditionsOf = async (namespace) =>
-  JSON.stringify((await get("namespaces", undefined, namespace))?.status.conditions ?? []);
 
 /** Makes the example's operator take its finalizer off these kinds too, unless an object has the annotation `wait`. */
 function serveCarriers({ chart, group }, resources) {

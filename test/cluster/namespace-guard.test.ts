@@ -1,12 +1,10 @@
 import { describe, test } from "vitest";
 import { mapParallel } from "../../src/collections.ts";
-import { create, get, kubectl, list, remove, until } from "../support/cluster.ts";
+import { conditionsOf, create, get, kubectl, list, remove, until } from "../support/cluster.ts";
 import { scenario } from "../support/scenario.ts";
 import { ok } from "../support/tools.ts";
 
 const guard = ["--namespace-guard"];
-const conditionsOf = async (namespace) =>
-  JSON.stringify((await get("namespaces", undefined, namespace))?.status.conditions ?? []);
 
 /** An example with a finalizer that takes three seconds, so that no run passes by winning a race. */
 async function installed(t, which, { elsewhere = false, values = [], ...options }) {
@@ -41,13 +39,19 @@ const layouts = [
 describe.concurrent("kubectl delete namespace", () => {
   test.for(layouts)("of %s with the operator %s hangs without the guard", async ([which, where, major], t) => {
     const { s, doomed } = await installed(t, which, { major, guard: false, elsewhere: where === "elsewhere" });
+    // Up to 1.32 the kinds go in any order, and one pass may outlast any delay. So the finalizer waits for its end.
+    const hold = (held) => s.patch(s.shape.finalized, "slow", { spec: { protected: held } }, doomed);
+    await hold(true);
     await remove("namespaces", undefined, doomed);
-    await s.noPods(doomed);
-    if (which === "grafana-like" && where === "elsewhere")
-      await until("the finalizer fails", async () => (await get(s.resource(), doomed, "slow")).status);
     await until("only the finalizer is left", async () =>
       (await conditionsOf(doomed)).includes("SomeFinalizersRemain"),
     );
+    await s.noPods(doomed);
+    await hold(false);
+    if (which === "grafana-like" && where === "elsewhere")
+      await until("the finalizer misses its Server", async () =>
+        (await get(s.resource(), doomed, "slow")).status?.conditions[0].message.includes("no Server matches"),
+      );
     t.expect([await s.objects(), await s.outside()]).toEqual([[`${s.shape.finalized}/slow!`], ["slow"]]);
   });
 

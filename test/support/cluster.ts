@@ -78,6 +78,14 @@ export async function remove(resource, namespace, name) {
     });
 }
 
+/** What the namespace controller says of a namespace that it cannot delete yet, a line for each cause. */
+export async function conditionsOf(namespace) {
+  const conditions = (await get("namespaces", undefined, namespace))?.status.conditions ?? [];
+  return conditions
+    .flatMap(({ status, reason, message }) => (status === "True" ? `${reason}: ${message}` : []))
+    .join("\n");
+}
+
 export const crds = "customresourcedefinitions.apiextensions.k8s.io";
 export const clusterRoles = "clusterroles.rbac.authorization.k8s.io";
 export const clusterRoleBindings = "clusterrolebindings.rbac.authorization.k8s.io";

@@ -6,6 +6,7 @@ import { cleanUp } from "./clean-up.ts";
 import {
   clusterRoleBindings,
   clusterRoles,
+  conditionsOf,
   connection,
   create,
   get,
@@ -151,7 +152,11 @@ export async function scenario({ onTestFinished }, which, { major = 4, guard = [
       return [...local.flat(), ...global].map(({ metadata }) => metadata.name);
     },
     namespaceGone: (namespace = id) =>
-      until(`namespace ${namespace} is gone`, async () => !(await get("namespaces", undefined, namespace)), 200),
+      until(`namespace ${namespace} is gone`, async () => !(await get("namespaces", undefined, namespace)), 200).catch(
+        async ({ message }) => {
+          throw new Error(`${message}:\n${await conditionsOf(namespace)}`);
+        },
+      ),
     /** The API server is blind to a new policy, and to a new CRD behind it, for some seconds. */
     guardActive: (namespace = id) =>
       until("the namespace guard is active", async () => {
