@@ -9,7 +9,9 @@ export default defineConfig({
           name: "unit",
           include: ["test/**/*.test.ts"],
           exclude: ["test/cluster/**"],
-          testTimeout: 120_000,
+          // Only against a hang: some install from a registry, and a busy machine is several times slower.
+          testTimeout: 300_000,
+          hookTimeout: 120_000,
           maxConcurrency: 2,
         },
       },

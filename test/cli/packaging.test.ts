@@ -21,7 +21,7 @@ import {
 
 const { version } = JSON.parse(read(root, "package.json"));
 const archive = join(scratch(), `finalizer-guard-${version}.tgz`);
-beforeAll(() => ok(run(process.execPath, [join(root, "scripts/package.mjs"), join(archive, "..")])), 60_000);
+beforeAll(() => ok(run(process.execPath, [join(root, "scripts/package.mjs"), join(archive, "..")])));
 
 test("the plugin and the package have one version", () => {
   expect(parse(read(root, "plugin.yaml")).version).toBe(version);

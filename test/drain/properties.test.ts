@@ -110,7 +110,7 @@ test("nothing kept or not ours goes, a blocker means no delete, and order is res
       api.client,
       planOf({ kinds: settings, policy, record: recordFor(objects, crdGoes) }),
       {
-        deadline: Date.now() + 10_000,
+        deadline: Date.now() + 60_000,
       },
     ).finally(api.close);
     const live = new Set(api.names());

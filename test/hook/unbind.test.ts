@@ -34,7 +34,7 @@ test("a subchart's checking Job keeps its rights until it has ended", async (t) 
   await h.run({ jobName: "guard-check", checkOnly: true });
   const asked = () => h.requests.filter(({ path }) => path.endsWith("jobs/guard-check")).length;
   const draining = h.run();
-  await expect.poll(asked).toBeGreaterThan(2);
+  await expect.poll(asked, { timeout: 60_000 }).toBeGreaterThan(2);
   expect(h.left()).toHaveLength(6);
   h.store.update({ ...check, status: { succeeded: 1 } });
   await draining;

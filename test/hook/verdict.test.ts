@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { findHookVerdicts } from "../../src/commands/doctor/hook-verdicts.ts";
 import { keyOf, ofRelease, recordOf } from "../support/decisions.ts";
+import { passTime } from "../support/fake-api/release.ts";
 import { refusal } from "../support/fake-api/store.ts";
 import { fakeHook } from "../support/hook.ts";
 
@@ -80,24 +81,30 @@ const rollBack = "helm rollback rel 2 -n ns";
 const keep = { "helm.sh/resource-policy": "keep" };
 const stuck = (h) => h.store.amend(h.store.all("Topic")[0], { finalizers: ["demo.io/never"] });
 const operatorHas = (change) => (h) => h.store.update({ ...h.operator, ...change });
-const soon = { policy: { timeoutSeconds: 4 } };
+const lateAfterDelete = { fault: ({ method }) => method === "DELETE" && passTime(120_000) };
+const lateAfterLooks = { fault: ({ path }) => path.endsWith("/topics") && passTime(20_000) };
 const failing = ({ path }) => {
   if (path.endsWith("/topics")) throw refusal(400, "no");
 };
 
-test.concurrent.for([
+test.for([
   ["a stranger", {}, block, "kubectl describe topics.demo.io far -n other"],
   ["another release's object", {}, (h) => block(h, "x", ofRelease("b")), "kubectl describe topics.demo.io x -n other"],
   ["a keep that was not deployed", {}, (h) => h.add("Cluster", "main", ofRelease("rel", keep)), rollBack],
-  ["a stuck object", soon, stuck, "kubectl describe topics.demo.io own -n ns"],
-  ["an operator that is not ready", soon, operatorHas({ status: {} }), "kubectl describe deployment op -n ns"],
+  ["a stuck object", lateAfterDelete, stuck, "kubectl describe topics.demo.io own -n ns"],
+  [
+    "an operator that is not ready",
+    lateAfterLooks,
+    operatorHas({ status: {} }),
+    "kubectl describe deployment op -n ns",
+  ],
   [
     "a stopped operator",
-    soon,
+    lateAfterLooks,
     operatorHas({ spec: { replicas: 0 } }),
     "kubectl scale --replicas=1 deployment op -n ns",
   ],
-  ["an operator that is gone", soon, (h) => h.store.delete(h.operator), rollBack],
+  ["an operator that is gone", lateAfterLooks, (h) => h.store.delete(h.operator), rollBack],
   ["a dry run", { policy: { dryRun: true } }, () => {}, rollBack],
   ["an error", { fault: failing }, () => {}, "helm uninstall rel -n ns"],
 ])("the first way on from %s needs no plugin", async ([, setting, prepare, command], t) => {

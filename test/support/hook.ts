@@ -3,13 +3,12 @@ import { join } from "node:path";
 import { runHook } from "../../src/hook/run.ts";
 import { Client } from "../../src/kube/client.ts";
 import { keyOf, ofRelease, planOf, recordOf } from "./decisions.ts";
-import { fakeRelease } from "./fake-api/release.ts";
+import { fakeReleaseFor } from "./fake-api/release.ts";
 import { scratch, write } from "./tools.ts";
 
 /** The hook of a release with the Topic `own`, on the fake API server. `hook` and `plan` change its plan. */
-export async function fakeHook({ onTestFinished }, { may, fault, hook, ...plan } = {}) {
-  const api = await fakeRelease({ may, fault });
-  onTestFinished(api.close);
+export async function fakeHook(t, { may, fault, hook, ...plan } = {}) {
+  const api = await fakeReleaseFor(t, fault, may);
   const namespace = hook?.namespace ?? "ns";
   const put = (apiVersion, kind, metadata, rest) =>
     api.store.add({ apiVersion, kind, metadata: { namespace, ...metadata }, ...rest });

@@ -40,9 +40,9 @@ export async function fakeRelease(options) {
 }
 
 /** The same for one test, in which the clock moves only when the test moves it, however busy the machine is. */
-export async function fakeReleaseFor({ onTestFinished }, fault) {
+export async function fakeReleaseFor({ onTestFinished }, fault, may) {
   vi.useFakeTimers({ toFake: ["Date"] });
-  const api = await fakeRelease({ fault });
+  const api = await fakeRelease({ fault, may });
   onTestFinished(() => {
     api.close();
     vi.useRealTimers();
