@@ -51,11 +51,10 @@ async function clusterTests() {
   });
 }
 
-// The tests on the older cluster mostly wait, which leaves the cores to the unit tests.
-await Promise.all([
-  only === "cluster" || phase("Unit tests", "unit", (vitest) => succeeds(vitest, env)),
-  only === "unit" || testsOnOlderKubernetes(),
-]);
-if (only !== "unit") await clusterTests();
+if (only !== "cluster") await phase("Unit tests", "unit", (vitest) => succeeds(vitest, env));
+if (only !== "unit") {
+  await testsOnOlderKubernetes();
+  await clusterTests();
+}
 console.log(`\n${outcomes.map(({ text }) => text).join("")}`);
 process.exitCode = outcomes.every(({ passed }) => passed) ? 0 : 1;
