@@ -22,7 +22,7 @@ export default defineConfig({
           exclude: ["test/cluster/alone/**"],
           // These mostly wait for pods, so more run at once than there are cores.
           maxConcurrency: 4,
-          testTimeout: 300_000,
+          testTimeout: 600_000,
           hookTimeout: 120_000,
         },
       },

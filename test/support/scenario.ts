@@ -151,8 +151,9 @@ export async function scenario({ onTestFinished }, which, { major = 4, guard = [
       ].filter((object) => JSON.stringify(object).includes(id));
       return [...local.flat(), ...global].map(({ metadata }) => metadata.name);
     },
+    /** On a busy machine, one pass of the namespace controller over 1,000 guarded objects takes over two minutes. */
     namespaceGone: (namespace = id) =>
-      until(`namespace ${namespace} is gone`, async () => !(await get("namespaces", undefined, namespace)), 200).catch(
+      until(`namespace ${namespace} is gone`, async () => !(await get("namespaces", undefined, namespace)), 480).catch(
         async ({ message }) => {
           throw new Error(`${message}:\n${await conditionsOf(namespace)}`);
         },
