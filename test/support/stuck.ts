@@ -1,4 +1,4 @@
-import { create, get, remove, until } from "./cluster.ts";
+import { conditionsOf, create, remove, until } from "./cluster.ts";
 import { scenario } from "./scenario.ts";
 
 /** An example whose operator is gone with its namespace, and whose objects hang. Its outside system lives on. */
@@ -10,9 +10,7 @@ export async function stuckNamespace(t, which, options = {}) {
   await remove("deployments.apps", s.ns, "rel-operator");
   await s.noPods();
   await remove("namespaces", undefined, s.ns);
-  await until("only the finalizers are left", async () =>
-    JSON.stringify((await get("namespaces", undefined, s.ns)).status).includes("SomeFinalizersRemain"),
-  );
+  await until("only the finalizers are left", async () => (await conditionsOf(s.ns)).includes("SomeFinalizersRemain"));
   return { s, values };
 }
 

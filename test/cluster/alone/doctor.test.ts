@@ -1,5 +1,16 @@
 import { expect, test } from "vitest";
-import { client, crds, create, createCrd, get, kubectl, patch, remove, until } from "../../support/cluster.ts";
+import {
+  client,
+  conditionsOf,
+  crds,
+  create,
+  createCrd,
+  get,
+  kubectl,
+  patch,
+  remove,
+  until,
+} from "../../support/cluster.ts";
 import { scenario } from "../../support/scenario.ts";
 import { diagnosed } from "../../support/stuck.ts";
 import { ok, run } from "../../support/tools.ts";
@@ -18,9 +29,7 @@ test("doctor names a dead APIService, and its command frees the namespace", asyn
   await create(apiServices, { metadata: { name }, spec });
   t.onTestFinished(() => remove(apiServices, undefined, name));
   await remove("namespaces", undefined, s.ns);
-  await until("the namespace is blocked", async () =>
-    JSON.stringify((await get("namespaces", undefined, s.ns)).status).includes("DiscoveryFailed"),
-  );
+  await until("the namespace is blocked", async () => (await conditionsOf(s.ns)).includes("DiscoveryFailed"));
 
   const { level, repair } = await diagnosed(s, "dead-api-service");
   expect(level).toBe("stuck");
