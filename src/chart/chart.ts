@@ -11,6 +11,8 @@ export interface Chart {
   name: string;
   library: boolean;
   config: Config;
+  /** The file that it was unpacked from. */
+  archive?: string;
 }
 
 export function isFolder(path: string): boolean {

@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync } from "node:fs";
-import { isAbsolute, join } from "node:path";
+import { join } from "node:path";
 import { Failure } from "../failure.ts";
 import { type PullOptions, pull } from "../helm/pull.ts";
 import { HelmError } from "../helm/run.ts";
 import type { RenderOptions } from "../helm/template.ts";
+import { withScratch } from "../scratch.ts";
 import { type Chart, isFolder, openFolder } from "./chart.ts";
-import { withScratch } from "./scratch.ts";
 
 /** Where to get a chart, and what to render it with. */
 export interface ChartOptions {
@@ -19,18 +19,21 @@ export async function withChart<T>(
   options: PullOptions,
   use: (chart: Chart) => Promise<T>,
 ): Promise<T> {
-  const remote =
-    /^[a-z][a-z0-9+]*:\/\//.test(reference) ||
-    options.repo ||
-    (/^\w[\w.-]*\/\w[\w.-]*$/.test(reference) && !isAbsolute(reference));
-  if (isFolder(reference) || !(existsSync(reference) || remote)) return use(openFolder(reference));
+  const pulled = isPulled(reference, options);
+  if (!pulled && (isFolder(reference) || !existsSync(reference))) return use(openFolder(reference));
   return withScratch(async (scratch) => {
     const { unpack } = await import("./archive.ts");
     const downloads = join(scratch, "downloads");
     mkdirSync(downloads);
-    unpack(existsSync(reference) ? reference : await download(reference, downloads, options), join(scratch, "chart"));
-    return use(openFolder(join(scratch, "chart"), reference));
+    const archive = pulled ? await download(reference, downloads, options) : reference;
+    unpack(archive, join(scratch, "chart"));
+    return use({ ...openFolder(join(scratch, "chart"), reference), archive });
   });
+}
+
+export function isPulled(reference: string, { repo, always }: PullOptions): boolean {
+  const remote = /^([a-z][a-z0-9+]*:\/\/|\w[\w.-]*(\/\w[\w.-]*)+$)/.test(reference) || Boolean(repo);
+  return always || (remote && !existsSync(reference));
 }
 
 async function download(reference: string, folder: string, options: PullOptions): Promise<string> {

@@ -8,6 +8,9 @@ import type { Manifest } from "../model/manifest.ts";
 import { shellWord } from "../text.ts";
 import type { Chart } from "./chart.ts";
 
+/** `helm template` has failed. */
+export class NotRendered extends Failure {}
+
 /** The configuration's values first, so that flags win. */
 export function renderOptions({ folder, config }: Chart, flags: RenderOptions): RenderOptions {
   const saved = config.render ?? {};
@@ -25,6 +28,7 @@ export function renderOptions({ folder, config }: Chart, flags: RenderOptions): 
     releaseName: flags.releaseName ?? saved.releaseName,
     kubeVersion: flags.kubeVersion ?? saved.kubeVersion,
     namespace: flags.namespace,
+    oneOff: flags.oneOff,
   };
 }
 
@@ -45,7 +49,7 @@ export async function render(
     return parseManifests(await template(folder, options), schemas);
   } catch (error) {
     if (!(error instanceof HelmError)) throw error;
-    throw new Failure(
+    throw new NotRendered(
       `${chart.shownAs} does not render: ${error.message.replaceAll(folder, chart.shownAs)}`,
       remedyFor(error, shellWord(chart.shownAs)),
     );

@@ -11,7 +11,7 @@ import { note } from "./output/print.ts";
  * Connects as Helm does, and gives Helm's namespace too.
  * Ctrl-C stops every request that has not been sent, and a second one ends the process.
  */
-export async function withCluster(use: (cluster: Cluster, namespace: string) => Promise<number>): Promise<number> {
+export async function withCluster<T>(use: (cluster: Cluster, namespace: string) => Promise<T>): Promise<T> {
   const settings = clusterSettings(process.env);
   const stop = new AbortController();
   const interrupt = (): void => stop.abort();

@@ -1,7 +1,7 @@
 import { exitCodes, Failure, messageOf } from "../failure.ts";
 import { takeHelmFlags } from "./flags/helm-flags.ts";
 import { note } from "./output/print.ts";
-import { program } from "./program.ts";
+import { forCommander, program } from "./program.ts";
 
 // A reader such as `head` may leave early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
@@ -11,7 +11,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 try {
   const { args, env } = takeHelmFlags(process.argv.slice(2));
   Object.assign(process.env, env);
-  await program().parseAsync(args, { from: "user" });
+  await program().parseAsync(forCommander(args), { from: "user" });
 } catch (error) {
   const debugging = process.env.HELM_DEBUG === "true" && error instanceof Error;
   note(

@@ -3,12 +3,15 @@ import { version } from "../../package.json";
 import { doctorCommand } from "./doctor/command.ts";
 import { drainCommand } from "./drain/command.ts";
 import { ejectCommand } from "./eject/command.ts";
+import { keepHelmArguments } from "./flags/helm-arguments.ts";
 import { injectCommand } from "./inject/command.ts";
 import { inspectCommand } from "./inspect/command.ts";
+import { installCommand } from "./install/command.ts";
 import { lintCommand } from "./lint/command.ts";
 import { protectCommand } from "./protect/command.ts";
 import { rescueCommand } from "./rescue/command.ts";
 import { uninstallCommand } from "./uninstall/command.ts";
+import { upgradeCommand } from "./upgrade/command.ts";
 
 // Each loads its `run.ts` only when it runs, which keeps --help quick.
 const commands = [
@@ -16,12 +19,20 @@ const commands = [
   ejectCommand,
   inspectCommand,
   lintCommand,
+  installCommand,
+  upgradeCommand,
   uninstallCommand,
   drainCommand,
   protectCommand,
   doctorCommand,
   rescueCommand,
 ];
+
+/** The arguments in a form that commander can read. */
+export function forCommander(args: string[]): string[] {
+  const passingOn = [installCommand, upgradeCommand].find((command) => command.name() === args[0]);
+  return passingOn ? keepHelmArguments(args, passingOn) : args;
+}
 
 export function program(): Command {
   const root = new Command("helm finalizer-guard")

@@ -111,6 +111,7 @@ export function describeReason(reason: Reason): string {
         "excluded-kind": "the configuration excludes its kind",
         "external-kind": "neither it nor its operator goes with the release",
         "outside-selector": "it does not match the selector",
+        "outlives-upgrade": "the upgrade does not need it gone, or renders it",
         "owner-deleted": "its owner was deleted",
         "goes-with-release": "one of the release's objects owns it",
         "goes-with-owners": "its owners go",

@@ -29,6 +29,7 @@ export const valuesSchema = z
     onStrand: z.enum(["abort", "warn"]),
     dryRun: z.boolean(),
     timeoutSeconds: z.number().min(1),
+    allowHarmfulUpgrade: z.union([z.boolean(), z.number()]),
     selector: selectorSchema,
     namespaceGuard: z.union([
       z.boolean(),
@@ -79,6 +80,7 @@ export const defaultValues = {
   onStrand: "abort",
   dryRun: false,
   timeoutSeconds: 270,
+  allowHarmfulUpgrade: false,
   selector: {},
   namespaceGuard: false,
   argocd: false,

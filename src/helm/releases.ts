@@ -54,8 +54,12 @@ export async function readReleaseState(release: ReleaseName): Promise<ReleaseSta
   return line === undefined ? undefined : parseState(line);
 }
 
-/** The release's last revision, whatever its status. Nothing if there is none. */
-export async function readRelease(release: ReleaseName, wanted: string[] = []): Promise<StoredRelease | undefined> {
+/** One revision of a release, by default the last, whatever its status. Nothing if there is none. */
+export async function readRelease(
+  release: ReleaseName,
+  wanted: string[] = [],
+  revision = 0,
+): Promise<StoredRelease | undefined> {
   // No chart can hold this text, as it could a comment that names a file.
   const boundary = randomUUID();
   const template = [
@@ -68,14 +72,33 @@ export async function readRelease(release: ReleaseName, wanted: string[] = []): 
     ),
   ].join(boundary);
   const [all, values] = await Promise.all([
-    get(release, "all", `--template=${template}`),
-    get(release, "values", "--all", "--output=json"),
+    get(release, "all", `--revision=${revision}`, `--template=${template}`),
+    get(release, "values", `--revision=${revision}`, "--all", "--output=json"),
   ]);
   if (all === undefined || values === undefined) return undefined;
   const [line = "", text = "", crds = "", ...files] = all.split(boundary);
   const found = parseState(line);
   const targetNamespace = found.targetNamespace || release.namespace;
   return { ...release, ...found, targetNamespace, text, crds, files, values: JSON.parse(values), readAt: Date.now() };
+}
+
+/** The values that the user gave a revision, as JSON. */
+export async function readUserValues(stored: ReleaseName & ReleaseState): Promise<string> {
+  return (await get(stored, "values", `--revision=${stored.revision}`, "--output=json")) ?? "null";
+}
+
+/** The revision that an upgrade starts from: the last that was deployed, or else the last of all. */
+export async function readUpgradeBase(last: StoredRelease, wanted: string[]): Promise<StoredRelease> {
+  if (last.status === "deployed") return last;
+  const { name, namespace } = last;
+  const history: { revision: number; status: string }[] = JSON.parse(
+    await helm(
+      ["history", `--namespace=${namespace}`, "--max=100000", "--output=json", "--", name],
+      `Check that this works: helm history ${shellWord(name)} -n ${shellWord(namespace)}`,
+    ),
+  );
+  const deployed = history.findLast(({ status }) => status === "deployed");
+  return (deployed && (await readRelease({ name, namespace }, wanted, deployed.revision))) ?? last;
 }
 
 export interface ListedRelease {

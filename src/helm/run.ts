@@ -1,6 +1,7 @@
 import { execa } from "execa";
 import { Failure } from "../failure.ts";
 import { limits, tooLarge } from "../limits.ts";
+import { type Word, withPipes } from "./piped-input.ts";
 
 const longestTimerMs = 2 ** 31 - 1;
 
@@ -13,32 +14,41 @@ export interface RunOptions {
   timeoutSeconds?: number;
 }
 
-/** Runs the Helm that started the plugin, and returns what it printed. */
+/** The Helm that started the plugin. */
+export function helmBinary(): string {
+  return process.env.HELM_BIN || "helm";
+}
+
+export function noHelm(): Failure {
+  return new Failure(`cannot find ${helmBinary()}`, "Install Helm 3 or 4, or set HELM_BIN to its path.");
+}
+
+/** Runs Helm, and returns what it printed. */
 export async function helm(
-  args: string[],
+  words: Word[],
   remedy: string,
   { onLog, timeoutSeconds = limits.helmSeconds }: RunOptions = {},
 ): Promise<string> {
-  const binary = process.env.HELM_BIN || "helm";
   // With --debug Helm mixes its log into the error that we pass on.
-  const result = await execa(binary, args, {
-    reject: false,
-    stdin: "ignore",
-    env: { HELM_DEBUG: "false" },
-    timeout: Math.min(timeoutSeconds * 1000, longestTimerMs),
-    maxBuffer: limits.renderedBytes,
-  });
+  const result = await withPipes(words, (args, input) =>
+    execa(helmBinary(), args, {
+      reject: false,
+      ...(input ? { input } : { stdin: "ignore" }),
+      env: { HELM_DEBUG: "false" },
+      timeout: Math.min(timeoutSeconds * 1000, longestTimerMs),
+      maxBuffer: limits.renderedBytes,
+    }),
+  );
   const log = result.stderr?.replace(/^Error: [\s\S]*/m, "").trim();
   if (log) onLog?.(log);
   if (!result.failed) return result.stdout;
   if (result.timedOut)
     throw new Failure(
-      `\`helm ${args[0]}\` did not end within ${Math.ceil(timeoutSeconds)}s`,
+      `\`helm ${words[0]}\` did not end within ${Math.ceil(timeoutSeconds)}s`,
       "Check that the cluster or the registry answers, and run this again.",
     );
   if (result.isMaxBuffer) throw tooLarge("what Helm printed", limits.renderedBytes);
-  if (result.code === "ENOENT")
-    throw new Failure(`cannot find ${binary}`, "Install Helm 3 or 4, or set HELM_BIN to its path.");
+  if (result.code === "ENOENT") throw noHelm();
   const said = result.stderr.slice(Math.max(0, result.stderr.search(/^Error: /m))).replace(/^Error: /, "");
   throw new HelmError(
     said.replace(/\s*Use --debug flag.*/, "").trim() || (result.shortMessage ?? "helm failed"),

@@ -1,3 +1,4 @@
+import type { Word } from "./piped-input.ts";
 import { helm } from "./run.ts";
 
 export interface RenderOptions {
@@ -8,10 +9,17 @@ export interface RenderOptions {
   namespace?: string;
   kubeVersion?: string;
   apiVersions?: string[];
+  /** What holds for this run alone, and is never saved in a chart. `flags` go to Helm as they are. */
+  oneOff?: { flags: Word[]; releaseName?: string; namespace?: string };
 }
 
 // Each build of Helm assumes another version, and what inject writes must not depend on that.
 const defaultKubeVersion = "1.34.0";
+
+/** Helm reads this flag as a line of CSV. */
+export function valueFileFlags(files: string[] = []): string[] {
+  return files.map((file) => `--values="${file.replaceAll('"', '""')}"`);
+}
 
 export function template(folder: string, options: RenderOptions): Promise<string> {
   const repeated = (flag: string, values: string[] = []): string[] => values.map((value) => `--${flag}=${value}`);
@@ -22,15 +30,12 @@ export function template(folder: string, options: RenderOptions): Promise<string
       `--namespace=${options.namespace ?? "default"}`,
       `--kube-version=${options.kubeVersion ?? defaultKubeVersion}`,
       ...repeated("api-versions", options.apiVersions),
-      // Helm reads this flag as a line of CSV.
-      ...repeated(
-        "values",
-        options.valueFiles?.map((file) => `"${file.replaceAll('"', '""')}"`),
-      ),
+      ...valueFileFlags(options.valueFiles),
+      ...(options.oneOff?.flags ?? []),
       ...repeated("set", options.set),
       ...repeated("set-string", options.setString),
       "--",
-      options.releaseName ?? "release-name",
+      options.oneOff?.releaseName ?? options.releaseName ?? "release-name",
       folder,
     ],
     "Make `helm template` succeed first. Pass the values that the chart needs with -f or --set.",

@@ -93,6 +93,8 @@ export interface Plan {
   visible?: string[];
   /** Never stored: the hook finds them out if its account is borrowed. Absent means that none may be lacking. */
   rights?: Rights;
+  /** Never stored: before an upgrade, the UIDs of the objects that are in its way. No other is deleted. */
+  only?: string[];
   policy: Policy;
 }
 

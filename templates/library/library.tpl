@@ -20,7 +20,10 @@ It is the same in every chart, so check it and do not edit it. `helm finalizer-g
   {{- include "[[id]].release" $guard -}}
   {{- include "[[id]].home" $guard -}}
   {{- include "[[id]].account" $guard -}}
+  {{- include "[[id]].revision" $guard -}}
+  {{- if and $guard.root.Release.IsUpgrade $guard.seesCluster }}{{ include "[[id]].upgrade-check" $guard }}{{ end -}}
   {{- include "[[id]].namespace-guard" $guard -}}
+  {{- include "[[id]].revision-apart" $guard -}}
 {{- end -}}
 {{- if $guard.account -}}
   {{- include "[[id]].rbac" $guard -}}
@@ -34,4 +37,6 @@ It is the same in every chart, so check it and do not edit it. `helm finalizer-g
 {{- end -}}
 [[! An empty definition never replaces another, so this stands only where no chart names subcharts that its guard covers. ]]
 {{- define "finalizer-guard.covered" }}{{ end -}}
+[[! The plugin's `upgrade` defines this in its copy of the chart, since it has looked already and sees more. ]]
+{{- define "finalizer-guard.checked" }}{{ end -}}
 [[definitions]]

@@ -3,6 +3,14 @@ const variables: Record<string, string> = {
   "--namespace": "HELM_NAMESPACE",
   "--kube-context": "HELM_KUBECONTEXT",
   "--kubeconfig": "KUBECONFIG",
+  "--kube-apiserver": "HELM_KUBEAPISERVER",
+  "--kube-as-user": "HELM_KUBEASUSER",
+  "--kube-ca-file": "HELM_KUBECAFILE",
+  "--kube-tls-server-name": "HELM_KUBETLS_SERVER_NAME",
+  "--kube-token": "HELM_KUBETOKEN",
+  "--registry-config": "HELM_REGISTRY_CONFIG",
+  "--repository-cache": "HELM_REPOSITORY_CACHE",
+  "--repository-config": "HELM_REPOSITORY_CONFIG",
   "--qps": "HELM_QPS",
   "--burst-limit": "HELM_BURST_LIMIT",
   "--color": "HELM_COLOR",
@@ -24,8 +32,11 @@ export function takeHelmFlags(words: string[]): { args: string[]; env: Record<st
     const variable = variables[flag];
     if (variable) env[variable] = value ?? words[++index] ?? "";
     else if (flag === "--debug") env.HELM_DEBUG = value ?? "true";
+    else if (flag === "--kube-insecure-skip-tls-verify") env.HELM_KUBEINSECURE_SKIP_TLS_VERIFY = value ?? "true";
+    else if (flag === "--kube-as-group")
+      env.HELM_KUBEASGROUPS = [env.HELM_KUBEASGROUPS, value ?? words[++index]].filter(Boolean).join(",");
     // Helm 4's --wait takes a value only after an equals sign, which commander cannot say.
-    else args.push(flag === "--wait" && value ? `--wait-strategy=${value}` : word);
+    else args.push(flag === "--wait" && value && args[0] === "uninstall" ? `--wait-strategy=${value}` : word);
   }
   return { args, env };
 }

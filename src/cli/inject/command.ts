@@ -12,10 +12,15 @@ export const injectCommand = chartCommand("inject")
     repeatable,
   )
   .addOption(
-    new Option("--destination <folder>", "write a guarded copy there; needed if the chart is no folder").conflicts(
-      "check",
-    ),
+    new Option("--destination <folder>", "write a guarded copy there, and leave the chart as it is").conflicts("check"),
   )
+  .addOption(
+    new Option("--package <folder>", "write a guarded .tgz there, to push to a registry").conflicts([
+      "check",
+      "destination",
+    ]),
+  )
+  .option("--config <file>", "with --package: a .finalizer-guard.yaml for the chart")
   .option("--namespace-guard", "also keep the operator alive during `kubectl delete namespace`")
   .option("--no-namespace-guard", "switch that off again")
   .option("--image <reference>", "the Node image that the hook runs on")

@@ -3,20 +3,27 @@ import { describeConflict, requireNoConflict } from "../../commands/inject/edits
 import { inject, previewInjection } from "../../commands/inject/inject.ts";
 import type { Injection } from "../../commands/inject/plan.ts";
 import { holdsCredential } from "../../commands/inject/saved-config.ts";
-import { exitCodes } from "../../failure.ts";
+import { exitCodes, Failure } from "../../failure.ts";
 import { shellWord } from "../../text.ts";
 import { chartOptionsOf } from "../flags/chart-flags.ts";
+import { endOnInterrupt } from "../interruption.ts";
 import { note, print, printExactly } from "../output/print.ts";
 import type { InjectFlags } from "./command.ts";
 import { describeInjection, nextSteps } from "./summary.ts";
 
 export async function run(reference: string, flags: InjectFlags): Promise<number> {
+  if (flags.config !== undefined && !flags.package)
+    throw new Failure(
+      "--config goes with --package",
+      "For a chart's folder, save that file in it as .finalizer-guard.yaml.",
+    );
+  endOnInterrupt("Run the same command again.");
   const request = { ...flags, ...chartOptionsOf(flags) };
   const injection = await (flags.check || flags.dryRun ? previewInjection : inject)(reference, request);
   if (flags.dryRun && !flags.force) requireNoConflict(injection.proposals);
   if (injection.recordShare > 0.8)
     note(
-      `warning: a release of this chart takes about ${Math.round(injection.recordShare * 100)}% of the 1 MiB that Helm can store. Move CRDs into a subchart's crds/, or list files in .helmignore.`,
+      `warning: a release of this chart takes about ${Math.round(injection.recordShare * 100)}% of the 1 MiB that Helm can store. Depend on the guard's library with --library, or list files in .helmignore.`,
     );
   for (const { key, was, is } of injection.overruled ?? [])
     note(
@@ -29,6 +36,10 @@ export async function run(reference: string, flags: InjectFlags): Promise<number
     return exitCodes.done;
   }
   print(...describeInjection(injection), ...injection.proposals.map(describeEdit));
+  if (injection.packaged) {
+    print(`The guarded package is ${injection.packaged}.`);
+    return exitCodes.done;
+  }
   if (flags.destination) print(`The guarded chart is in ${flags.destination}.`);
   else if (injection.proposals.length === 0) print("The guard is up to date; no file was changed.");
   note(...nextSteps(injection, flags.destination ?? reference));

@@ -9,6 +9,11 @@ export const lintCommand = chartCommand("lint")
   .option("--exclude <pattern>", "skip the charts with this folder name, path or glob (repeatable)", repeatable)
   .option("--dependency-update", "fetch the dependencies that a chart folder lacks")
   .option("--no-ci-values", "do not lint each chart with its ci/*-values.yaml too")
+  .option("--against <previous>", "also find what an upgrade from this chart reference would destroy or strand")
+  .option(
+    "--against-version <version>",
+    "the version of that chart, if it is pulled (default: --version, or the latest)",
+  )
   .option("--config <file>", "the configuration for rendered YAML")
   .addOption(outputOption("sarif", "github"));
 

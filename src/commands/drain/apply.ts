@@ -4,6 +4,7 @@ import { inSteps } from "../../drain/decide/schedule.ts";
 import { deletedWith } from "../../drain/decide/snapshot.ts";
 import type { Judgement } from "../../drain/decide/verdict.ts";
 import { drain, isFresh } from "../../drain/drain.ts";
+import type { RemovedEarlier } from "../../drain/observe/observer.ts";
 import type { Outcome } from "../../drain/outcome.ts";
 import { requireSameRevision, type StoredRelease } from "../../helm/releases.ts";
 import { lacking } from "../../kube/access.ts";
@@ -23,6 +24,7 @@ export interface ApplyOptions {
   namespace?: string;
   /** The record that the plan was made from. */
   stored?: StoredRelease;
+  removedEarlier?: RemovedEarlier;
 }
 
 // A question, a slow operator or the releases ahead of it can take longer than this.
@@ -32,7 +34,7 @@ const recordFreshMs = 5000;
 export async function applyDrain(
   { client, signal }: Cluster,
   { engine, preview, msLeft, objects }: DrainPlan,
-  { reporter, backup, namespace, stored }: ApplyOptions,
+  { reporter, backup, namespace, stored, removedEarlier }: ApplyOptions,
 ): Promise<Outcome> {
   const agreed = new Set<string>();
   let first = true;
@@ -63,6 +65,7 @@ export async function applyDrain(
       onEvent: (event) => reporter.progress(event),
       onObject: collecting(objects),
       beforeDeletes: approve,
+      removedEarlier,
     });
 
   const { snapshot } = preview.assessment;

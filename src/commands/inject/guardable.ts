@@ -7,10 +7,18 @@ import { Failure } from "../../failure.ts";
 import { inWords } from "../../text.ts";
 
 /** An operator, custom resources of another release's operator, or CRDs that Helm deletes. */
+export function needsGuard({ partial, operators }: Inventory): boolean {
+  return partial || operators.length > 0;
+}
+
+/** A role cannot name the kinds behind a wildcard or a Subscription. */
+export function hasKindsToName(inventory: Inventory): boolean {
+  return inventory.partial || kindsToDrain(inventory).some(({ role }) => role === "managed");
+}
+
 export function requireOperator({ shownAs }: Chart, inventory: Inventory): void {
-  if (inventory.partial) return;
-  if (inventory.operators.length > 0) {
-    if (kindsToDrain(inventory).some(({ role }) => role === "managed")) return;
+  if (needsGuard(inventory)) {
+    if (hasKindsToName(inventory)) return;
     throw new Failure(
       `only a cluster can tell the kinds of the operator in ${shownAs}, and the hook's role has to name them`,
       "Name each with --kind PLURAL.GROUP. `helm finalizer-guard uninstall` needs no hook, and finds them itself.",

@@ -2,9 +2,10 @@ import { join } from "node:path";
 import type { Chart } from "../../chart/chart.ts";
 import { readText } from "../../chart/files.ts";
 import { renderOptions } from "../../chart/render.ts";
-import { sourcesOf } from "../../chart/sources.ts";
+import { type ChartSource, sourcesOf } from "../../chart/sources.ts";
 import type { Inventory } from "../../detect/inventory.ts";
 import { Failure } from "../../failure.ts";
+import type { Facts } from "../../guard/facts.ts";
 import { hookFile, libraryFile } from "../../guard/names.ts";
 import type { Proposal } from "./edits/proposal.ts";
 import { guardEdits } from "./guard-edits.ts";
@@ -29,10 +30,9 @@ export async function editsIfPlain(
   options: InjectOptions,
 ): Promise<Proposal[] | undefined> {
   try {
-    const textOf = (file: string): string => readText(join(chart.folder, file)) ?? "";
     const sources = await sourcesOf(chart.folder);
-    if (sources.some(isGuardedSubchart) || mayIgnoreGuard(textOf(".helmignore"))) return undefined;
-    if (strictSchema.test(textOf(schemaFile))) return undefined;
+    if (needsTrialRender(chart, sources, { operators: [] })) return undefined;
+    if (strictSchema.test(readText(join(chart.folder, schemaFile)) ?? "")) return undefined;
     requireOperator(chart, inventory);
     const unguarded = injectedFiles(chart.folder).size === 0;
     if (unguarded) requireNoRival(inventory);
@@ -42,11 +42,24 @@ export async function editsIfPlain(
       ...options,
       assumedScope: unguarded ? "release" : undefined,
     });
-    return facts.operators.some(({ shared }) => shared) ? undefined : proposals;
+    return needsTrialRender(chart, sources, facts) ? undefined : proposals;
   } catch (error) {
     if (error instanceof Failure) return undefined;
     throw error;
   }
+}
+
+/** Whether the guard might render without an error, and yet be missing or miss its operator. */
+export function needsTrialRender(
+  { folder }: Chart,
+  sources: ChartSource[],
+  { operators }: Pick<Facts, "operators">,
+): boolean {
+  return (
+    sources.some(isGuardedSubchart) ||
+    mayIgnoreGuard(readText(join(folder, ".helmignore")) ?? "") ||
+    operators.some(({ shared }) => shared)
+  );
 }
 
 /** A pattern cannot match a path that lacks one of its literal parts. */

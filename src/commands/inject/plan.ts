@@ -1,12 +1,13 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Chart } from "../../chart/chart.ts";
+import { copyChart } from "../../chart/copy.ts";
 import { renderOptions } from "../../chart/render.ts";
-import { copyChart, withScratch } from "../../chart/scratch.ts";
 import { type ChartSource, sourcesOf } from "../../chart/sources.ts";
 import { hookFile, releasedFactsFile } from "../../guard/names.ts";
 import type { RenderOptions } from "../../helm/template.ts";
 import type { Manifest } from "../../model/manifest.ts";
+import { withScratch } from "../../scratch.ts";
 import { inspectChart } from "../inspect/inspect-chart.ts";
 import { applyEdits } from "./edits/apply-edits.ts";
 import { changing } from "./edits/edits.ts";
@@ -68,7 +69,7 @@ export function withSurvey<T>(
     for (const file of injectedFiles(chart.folder).keys()) rmSync(join(copy, file));
     applyEdits(copy, changing([editNotes(copy, false)]));
     provideLibraryChart(copy);
-    const rendering = { ...renderOptions(chart, flags), namespace: "default" };
+    const rendering = { ...renderOptions(chart, flags), namespace: flags.oneOff?.namespace ?? "default" };
     const sources = await sourcesOf(copy);
     // A subchart's guard has to be rendered to hand its choices over, also if the values switch it off.
     const switchesOn = sources.filter(isGuardedSubchart).map(({ prefix }) => `${prefix}finalizerGuard.enabled=true`);

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Chart } from "../../chart/chart.ts";
 import { readText } from "../../chart/files.ts";
-import { renderOptions } from "../../chart/render.ts";
+import { NotRendered, renderOptions } from "../../chart/render.ts";
 import type { Inventory } from "../../detect/inventory.ts";
 import { messageOf } from "../../failure.ts";
 import { readFacts } from "../../guard/facts.ts";
@@ -13,12 +13,14 @@ import { type Inspection, inspectChart } from "../inspect/inspect-chart.ts";
 import { ciValuesOf, joinRuns, type Run, withValues } from "./ci-values.ts";
 import type { GuardAudit } from "./guard-audit.ts";
 import { type ChartResult, errorOf, findingsIn } from "./lint.ts";
+import { type Comparison, comparisons, type Previous } from "./previous.ts";
 import { guardBroken } from "./rules/guard/guard-broken.ts";
 
 export interface ChartLintOptions {
   render: RenderOptions;
   /** False leaves the chart's `ci/*-values.yaml` out. */
   ciValues?: boolean;
+  previous?: Previous;
 }
 
 export interface LintedChart extends Pick<ChartResult, "findings" | "error"> {
@@ -27,13 +29,16 @@ export interface LintedChart extends Pick<ChartResult, "findings" | "error"> {
 }
 
 /** Lints a chart with its defaults, and with each of its values files for CI. */
-export async function lintChart(chart: Chart, { render, ciValues = true }: ChartLintOptions): Promise<LintedChart> {
+export async function lintChart(
+  chart: Chart,
+  { render, ciValues = true, previous }: ChartLintOptions,
+): Promise<LintedChart> {
   if (chart.library) return { findings: [], inventories: new Map() };
   const runs: Run[] = [];
   // Whoever passes -f has said which values to lint.
   for (const values of [undefined, ...(ciValues && !render.valueFiles?.length ? ciValuesOf(chart) : [])]) {
     try {
-      runs.push({ values, ...(await lintRender(chart, withValues(render, values), values === undefined)) });
+      runs.push({ values, ...(await lintRender(chart, withValues(render, values), values === undefined, previous)) });
     } catch (error) {
       runs.push({ values, findings: [], error: errorOf(error) });
     }
@@ -42,7 +47,7 @@ export async function lintChart(chart: Chart, { render, ciValues = true }: Chart
 }
 
 /** The findings for one set of values. `audits` adds those in the guard's own files. */
-async function lintRender(chart: Chart, flags: RenderOptions, audits: boolean): Promise<Run> {
+async function lintRender(chart: Chart, flags: RenderOptions, audits: boolean, previous?: Previous): Promise<Run> {
   const injected = [hookFile, libraryFile, releasedFactsFile].some((file) => existsSync(join(chart.folder, file)));
   const defaultOff = injected && readFacts(readText(join(chart.folder, hookFile)))?.defaultOff === true;
   const rendering = renderOptions(chart, flags);
@@ -51,8 +56,15 @@ async function lintRender(chart: Chart, flags: RenderOptions, audits: boolean): 
     set: [...(defaultOff ? ["finalizerGuard.enabled=true"] : []), ...(rendering.set ?? [])],
   };
   const input = { chart, config: chart.config, kubeVersion: rendering.kubeVersion, injected, defaultOff };
-  const runOf = (inspection: Inspection, audit?: GuardAudit): Run => ({
-    findings: findingsIn({ ...input, ...inspection, audit }),
+  const compared = async ({ manifests }: Inspection): Promise<Comparison[] | undefined> =>
+    previous &&
+    comparisons(previous, chart, flags, manifests).catch((error: unknown) => {
+      // A file in ci/ may be for this version alone, and then no release has its values.
+      if (audits || !(error instanceof NotRendered)) throw error;
+      return [];
+    });
+  const runOf = async (inspection: Inspection, audit?: GuardAudit): Promise<Run> => ({
+    findings: findingsIn({ ...input, ...inspection, audit, comparisons: await compared(inspection) }),
     inventory: inspection.inventory,
     hasGuard: inspection.guards.length > 0,
   });

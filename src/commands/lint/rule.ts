@@ -3,6 +3,7 @@ import type { Config } from "../../chart/config.ts";
 import type { Manifest } from "../../model/manifest.ts";
 import type { Inspection } from "../inspect/inspect-chart.ts";
 import type { GuardAudit } from "./guard-audit.ts";
+import type { Comparison } from "./previous.ts";
 
 export type Severity = "error" | "warning" | "note";
 
@@ -18,6 +19,8 @@ export interface LintInput extends Inspection {
   audit?: GuardAudit;
   /** The chart's users switch the guard on. It is rendered as they would get it. */
   defaultOff?: boolean;
+  /** With the chart's previous version, if one was given. */
+  comparisons?: Comparison[];
 }
 
 export interface Fault {

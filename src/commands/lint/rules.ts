@@ -23,6 +23,9 @@ import { hookWithdrawnImage } from "./rules/hooks/hook-withdrawn-image.ts";
 import { crdTakesAll } from "./rules/kinds/crd-takes-all.ts";
 import { keptCrdLosesWebhook } from "./rules/kinds/kept-crd-loses-webhook.ts";
 import { unsureKind } from "./rules/kinds/unsure-kind.ts";
+import { upgradeDeletesCrd } from "./rules/upgrade/upgrade-deletes-crd.ts";
+import { upgradeDropsOperator } from "./rules/upgrade/upgrade-drops-operator.ts";
+import { upgradeStrandsResource } from "./rules/upgrade/upgrade-strands-resource.ts";
 
 export const lintRules: LintRule[] = [
   unguardedOperator,
@@ -35,6 +38,9 @@ export const lintRules: LintRule[] = [
   crdTakesAll,
   keptCrdLosesWebhook,
   unsureKind,
+  upgradeDeletesCrd,
+  upgradeDropsOperator,
+  upgradeStrandsResource,
   namespaceUnguarded,
   namespaceGuardApiService,
   hookInvalid,

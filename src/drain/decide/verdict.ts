@@ -9,7 +9,7 @@ export type Verdict = "delete" | "await" | "leave" | "keep" | "not-ours";
 /** Why an object got its verdict. */
 export type Reason =
   | { type: "keep-policy"; policy: KeepPolicy }
-  | { type: "excluded-kind" | "outside-selector" | "orphaned" | "external-kind" }
+  | { type: "excluded-kind" | "outside-selector" | "orphaned" | "external-kind" | "outlives-upgrade" }
   | { type: "follows-owner"; owner: ObjectName }
   | { type: "owner-deleted" | "goes-with-release" | "goes-with-owners" | "already-terminating" | "owned-by-stranger" }
   | { type: "foreign-kind" | "own" | "own-unwatched" | "unsure-kind" | "unwatched" | "older" | "no-finalizer" }

@@ -3,6 +3,7 @@ import { basename } from "node:path";
 import { version } from "../../../package.json";
 import { helperWord } from "../../detect/operators/candidates.ts";
 import { planVersion } from "../../model/plan.ts";
+import { watchFlag, watchVariable } from "../../model/watched-namespaces.ts";
 import { packaged } from "../../package-root.ts";
 import { usualFirstWeight } from "../facts.ts";
 import { policyParts } from "../namespace-guard/namespace-guard.ts";
@@ -33,12 +34,14 @@ function libraryText(engine: string, id: string): string {
     planVersion,
     usualFirstWeight,
     helperNames: JSON.stringify(helperWord.source),
+    watchVariable: JSON.stringify(watchVariable.source),
+    watchFlag: JSON.stringify(`(?i)${watchFlag.source}`),
     valueRules: asJson(valueRules()),
     defaults: asJson(defaultValues),
     policyParts: asJson(policyParts()),
   };
   const define = (name: string, text: string): string => `{{- define "${id}.${name}" }}${text.trimEnd()}{{ end }}`;
-  const partials = ["gather", "render"].flatMap((folder) =>
+  const partials = ["gather", "render", "upgrade"].flatMap((folder) =>
     readdirSync(packaged("templates", "library", folder))
       .sort()
       .map((file) => define(basename(file, ".tpl"), condensed(fillLibraryPart(`${folder}/${file}`, data)))),

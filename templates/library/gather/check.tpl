@@ -16,6 +16,7 @@
         {{- if lt (int $value) 1 }}{{ fail (printf "%s must be a number of seconds, not %s" $name (toJson $value)) }}{{ end -}}
         {{- $type = ternary "number" $type (eq $type "string") -}}
       {{- end -}}
+      {{- if and (eq $path ".allowHarmfulUpgrade") (gt (atoi $text) 0) }}{{ $type = "number" }}{{ end -}}
       {{- $forms := splitList " or " $rule -}}
       {{- if not (or (has (print "a " $type) $forms) (and (has $text $forms) (not (hasPrefix "a " $text)))) -}}
         {{- fail (printf "%s must be %s, not %s" $name $rule (toJson $value)) -}}

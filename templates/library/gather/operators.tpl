@@ -77,4 +77,4 @@
     {{- if .wanted }}{{ $all = append $all . }}{{ end -}}
   {{- end -}}
 {{- end -}}
-{{- $_ := set . "found" $all -}}
+{{- $_ := set (set (set . "found" $all) "roles" $roles) "roleBindings" $bindings -}}

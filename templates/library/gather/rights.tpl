@@ -15,9 +15,10 @@
 {{- end -}}
 
 {{- $watches := dict -}}
+{{- $writes := dict -}}
 {{- $places := list -}}
 {{- $unknown := list -}}
-{{- range $binding := $exact | default $byName -}}
+{{- range $binding := $exact | default (ternary list $byName (hasKey . "live")) -}}
   {{- $place := ternary "" .namespace (eq .kind "ClusterRoleBinding") -}}
   {{- if not $place }}{{ $_ := set $workload "clusterBound" true }}{{ end -}}
   {{- $ref := .whole.roleRef | default dict -}}
@@ -72,7 +73,10 @@
             {{- $_ := set $watches (print $plural "." $group) $managed -}}
             {{- if $managed }}{{ $places = append $places $place | uniq }}{{ end -}}
           {{- end -}}
-          {{- if and $managed (has $group $groups) (regexMatch `"(update|patch|\*)"` $verbs) }}{{ $_ := set $workload "updates" true }}{{ end -}}
+          {{- if and $managed (or (contains `"update"` $verbs) (contains `"patch"` $verbs) (contains `"*"` $verbs)) -}}
+            {{- $_ := append (get $writes (print $plural "." $group) | default list) $place | set $writes (print $plural "." $group) -}}
+            {{- if has $group $groups }}{{ $_ := set $workload "updates" true }}{{ end -}}
+          {{- end -}}
         {{- end -}}
       {{- end -}}
     {{- end -}}
@@ -80,5 +84,6 @@
 {{- end -}}
 {{- $_ := set $workload "account" $account -}}
 {{- $_ := set $workload "watches" $watches -}}
+{{- $_ := set $workload "writes" $writes -}}
 {{- $_ := set $workload "places" $places -}}
 {{- $_ := set $workload "unknown" $unknown -}}

@@ -55,3 +55,6 @@ metadata:
     app.kubernetes.io/component: start
 data:
   since: {{ $since | default "upgrade" | quote }}
+  {{- if eq .namespace $root.Release.Namespace }}
+  revision.json: {{ toJson .revision | quote }}
+  {{- end }}

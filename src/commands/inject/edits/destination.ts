@@ -1,8 +1,9 @@
 import { existsSync, readdirSync, realpathSync, renameSync, rmSync } from "node:fs";
 import { resolve, sep } from "node:path";
 import { type Chart, isFolder, openFolder } from "../../../chart/chart.ts";
-import { copyChart } from "../../../chart/scratch.ts";
+import { copyChart } from "../../../chart/copy.ts";
 import { exitCodes, Failure, messageOf } from "../../../failure.ts";
+import { whileTemporary } from "../../../scratch.ts";
 
 export interface Destination {
   path: string;
@@ -19,14 +20,13 @@ export function openDestination(chart: Chart, shownAs: string, force: boolean): 
 }
 
 /** Lets `use` change a copy of the chart, which is removed afterwards unless it was put in place. */
-export async function withDraft<T>(
+export function withDraft<T>(
   chart: Chart,
   { path, shownAs: destination }: Destination,
   use: (draft: Chart) => Promise<T>,
 ): Promise<T> {
   // Beside the destination, so that paths saved relative to the copy hold there too.
-  const draft = `${path}.finalizer-guard-${process.pid}`;
-  try {
+  return whileTemporary(`${path}.finalizer-guard-${process.pid}`, (draft) => {
     try {
       copyChart(chart.folder, draft);
     } catch (error) {
@@ -37,10 +37,8 @@ export async function withDraft<T>(
             "Choose a destination that can be written to.",
           );
     }
-    return await use(openFolder(draft, chart.shownAs));
-  } finally {
-    if (existsSync(draft)) rmSync(draft, { recursive: true });
-  }
+    return use(openFolder(draft, chart.shownAs));
+  });
 }
 
 export function putInPlace(draft: Chart, { path }: Destination): void {

@@ -90,6 +90,13 @@ export const releaseRules: VerdictRule[] = [
         : undefined,
   },
   {
+    id: "outlives-upgrade",
+    rule: ({ plan: { only }, item }) =>
+      only && !item.bystander && !only.includes(item.uid)
+        ? { verdict: "keep", reason: { type: "outlives-upgrade" } }
+        : undefined,
+  },
+  {
     id: "own-unwatched",
     rule: ({ own, operators, snapshot, kind }) =>
       own && operators.length === 0 && (!kind || snapshot.operators.some(({ id }) => kind.operators.includes(id)))

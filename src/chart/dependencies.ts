@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
-import { isFolder } from "../../chart/chart.ts";
-import { sourcesOf } from "../../chart/sources.ts";
-import { Failure } from "../../failure.ts";
-import { HelmError, helm } from "../../helm/run.ts";
+import { Failure } from "../failure.ts";
+import { HelmError, helm } from "../helm/run.ts";
+import { isFolder } from "./chart.ts";
+import { sourcesOf } from "./sources.ts";
 
 /** Fetches the dependencies that a chart lacks, one chart at a time: Helm's cache takes only one writer. */
 export function dependencyUpdater(): (folder: string) => Promise<void> {

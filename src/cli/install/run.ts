@@ -1,0 +1,60 @@
+import { type Installation, withInstallation } from "../../commands/install/install.ts";
+import { exitCodes, Failure } from "../../failure.ts";
+import { flagsWithValueIn, isOn, only, parseArguments } from "../../helm/arguments.ts";
+import { deploy, type HelmCall } from "../../helm/deploy.ts";
+import { helm } from "../../helm/run.ts";
+import { shellWord } from "../../text.ts";
+import { endOnInterrupt, windDownOnInterrupt } from "../interruption.ts";
+import { note } from "../output/print.ts";
+import type { InstallFlags } from "./command.ts";
+import { describeGuarding } from "./text.ts";
+
+/** Gives the call that Helm gets, or throws. */
+export type BeforeHelm = (installation: Installation) => Promise<HelmCall>;
+
+export async function run(
+  command: HelmCall["command"],
+  words: string[],
+  flags: InstallFlags,
+  beforeHelm?: BeforeHelm,
+): Promise<number> {
+  endOnInterrupt("The release was not changed.");
+  const call = await callOf(command, words);
+  const namespace = process.env.HELM_NAMESPACE || "default";
+  const capabilities = async (): Promise<string[]> => {
+    const [{ withCluster }, { capabilityFlags }] = await Promise.all([
+      import("../connect.ts"),
+      import("../../kube/capabilities.ts"),
+    ]);
+    return withCluster(({ client }) => capabilityFlags(client));
+  };
+  return withInstallation({ ...flags, call, namespace, capabilities }, async (installation) => {
+    note(...describeGuarding(installation, call.chart));
+    const final = beforeHelm ? await beforeHelm(installation) : installation.call;
+    return windDownOnInterrupt(async (signal) => {
+      const exitCode = await deploy(final, signal);
+      if (!signal.aborted) return exitCode;
+      const status = `helm status ${shellWord(call.release ?? "RELEASE")} -n ${shellWord(namespace)}`;
+      throw new Failure(
+        `interrupted while Helm ran the ${command}`,
+        `See what state it left: ${status}`,
+        exitCodes.interrupted,
+      );
+    });
+  });
+}
+
+async function callOf(command: HelmCall["command"], words: string[]): Promise<HelmCall> {
+  const parsed = parseArguments(words, flagsWithValueIn(command));
+  const flags = parsed.filter(({ flag }) => flag !== undefined);
+  const names = parsed.flatMap(({ flag, value = "" }) => (flag === undefined ? [value] : []));
+  const nameless = command === "install" && (isOn(flags, "generate-name") || only(flags, ["name-template"]).length > 0);
+  const [chart, release] = names.toReversed();
+  if (chart !== undefined && names.length === (nameless ? 1 : 2)) return { command, release, chart, flags };
+  // The word after a wrong flag looks like a name, and Helm says best which flag that is.
+  await helm([command, "--help", ...words], `See what it takes: helm ${command} --help`);
+  throw new Failure(
+    `${command} takes ${nameless ? "a chart alone where Helm makes up the name" : "a release and a chart"}, but was given ${names.map(shellWord).join(" ") || "neither"}`,
+    `Write it as: helm finalizer-guard ${command} RELEASE CHART. If one of those is the value of a flag, write that as --flag=value.`,
+  );
+}

@@ -1,0 +1,31 @@
+import type { Installation } from "../../commands/install/install.ts";
+import { kindsToDrain } from "../../detect/planning.ts";
+import { displayName, nameOf } from "../../model/kube-object.ts";
+import { inWords } from "../../text.ts";
+
+/** One line on what Helm gets. */
+export function describeGuarding({ guarding, switchedOff }: Installation, chart: string): string[] {
+  const shown = chart.replace(/\/\/[^/]*@/, "//");
+  const asItIs = (reason: string): string[] => [`finalizer-guard: ${shown} ${reason}, and goes to Helm as it is.`];
+  if (!guarding) return [];
+  if (switchedOff)
+    return [`warning: with these values the guard of ${shown} renders no hook, so a plain uninstall can hang.`];
+  switch (guarding.type) {
+    case "guarded": {
+      const { inventory, scope } = guarding;
+      const kinds = [...kindsToDrain(inventory).filter(({ excluded }) => !excluded), ...inventory.carriers];
+      const drained = inWords(kinds.map(({ resource }) => resource));
+      return [`finalizer-guard: Helm gets a guarded copy of ${shown}, with scope ${scope}, for ${drained}.`];
+    }
+    case "current":
+      return asItIs("has a current guard");
+    case "needless":
+      return asItIs("needs no guard with these values");
+    case "edited":
+      return asItIs("has a guard that was edited by hand");
+    case "newer":
+      return asItIs("has a guard of a later version");
+    case "own-hook":
+      return asItIs(`sees to its uninstall itself, with ${displayName(nameOf(guarding.hook))}`);
+  }
+}

@@ -1,0 +1,49 @@
+import type { Installation } from "../../commands/install/install.ts";
+import { clearWay } from "../../commands/upgrade/clear-way.ts";
+import { describeUnseen } from "../../drain/messages.ts";
+import { isOn, only } from "../../helm/arguments.ts";
+import { type HelmCall, type Revision, renderUpgrade } from "../../helm/deploy.ts";
+import { parseManifests } from "../../helm/parse-manifests.ts";
+import { withCluster } from "../connect.ts";
+import { DrainView } from "../drain/view.ts";
+import { parseDuration } from "../flags/shared-flags.ts";
+import { windDownOnInterrupt } from "../interruption.ts";
+import { warnOfBackupPlace } from "../output/backup-warning.ts";
+import { note } from "../output/print.ts";
+import type { UpgradeFlags } from "./command.ts";
+import { describeDrain, refusalOf } from "./text.ts";
+
+/** Throws unless the upgrade may go ahead. stdout is Helm's alone. */
+export async function lookFirst({ call, checkedCall, upgrade }: Installation, flags: UpgradeFlags): Promise<HelmCall> {
+  if (!upgrade) return call;
+  if (flags.allowHarm) return checkedCall;
+  const revision = await renderUpgrade(checkedCall);
+  if (allowsHarm(revision)) {
+    note("warning: finalizerGuard.allowHarmfulUpgrade is set, so nothing has looked at what this upgrade takes away.");
+    return checkedCall;
+  }
+  const dryRun = isOn(call.flags, "dry-run") || (flags.dryRun === false ? false : undefined);
+  const timeout = only(call.flags, ["timeout"]).at(-1)?.value;
+  const policy = {
+    scope: flags.drainScope ?? flags.scope,
+    includeOlder: flags.includeOlder,
+    dryRun,
+    timeoutSeconds: flags.drain && timeout && /[1-9]/.test(timeout) ? parseDuration(timeout) : undefined,
+  };
+  const drain = flags.drain && { policy, backup: flags.backup };
+  if (drain) warnOfBackupPlace({ backup: flags.backup, dryRun });
+  const request = { ...upgrade, rendered: parseManifests(revision.text, false), drain };
+  const way = await windDownOnInterrupt(() =>
+    withCluster((cluster) => clearWay(cluster, request, new DrainView(cluster, { output: "json", yes: flags.yes }))),
+  );
+  if (way.unseen.length > 0)
+    note(`warning: could not look at ${describeUnseen(way.unseen)}, where a finalizer may be left`);
+  note(...describeDrain(way));
+  if (way.obstacles.length > 0) throw refusalOf(way);
+  // The chart's own check sees less, and might refuse what is harmless.
+  return way.looked ? checkedCall : call;
+}
+
+function allowsHarm({ values, number }: Revision): boolean {
+  return ["true", String(number)].includes(String(Object(values).finalizerGuard?.allowHarmfulUpgrade));
+}

@@ -1,0 +1,24 @@
+import { groupBy } from "../../../../collections.ts";
+import type { LostService } from "../../../../detect/upgrade/losses.ts";
+import { describeLostService } from "../../../../detect/upgrade/messages.ts";
+import { inWords } from "../../../../text.ts";
+import type { LintRule } from "../../rule.ts";
+
+export const upgradeDropsOperator: LintRule = {
+  id: "upgrade-drops-operator",
+  severity: "error",
+  summary:
+    "With `--against`. This version removes an operator of the previous one, takes away its rights on one of its kinds, or narrows where it watches. Objects that bear its finalizers can then never be deleted. A renamed operator is no finding.",
+  remedy:
+    "Keep the operator, its rights and its reach until users have deleted those objects. If the kind has no finalizers, say so under lint.ignore.",
+  check: ({ comparisons = [] }) =>
+    [
+      ...groupBy(
+        comparisons.flatMap(({ service }) => service),
+        describeLostService,
+      ),
+    ].map(([cause, losses]) => ({
+      message: `Nothing is left to run the finalizers of ${inWords(losses.map(({ resource }) => resource))}: ${cause}`,
+      at: (losses[0] as LostService).operator.manifest,
+    })),
+};
