@@ -69,6 +69,23 @@ async function measureLint(name, chart) {
 }
 for (const [name, chart] of charts) await measureLint(name, chart);
 
+// Helm's own install is left out: in its place, a script ends at once.
+const untilHelm = join(folder, "until-helm");
+writeFileSync(untilHelm, `#!/bin/sh\n[ "$1" = install ] || exec "$HELM4" "$@"\n`, { mode: 0o755 });
+for (const [name, chart] of charts) {
+  const install = seconds([...plugin, "install", "demo", chart], { env: { HELM_BIN: untilHelm } });
+  const [base, prepared] = await medians(7, [seconds(template(chart)), install]);
+  const most = 2 * base + 0.5;
+  report(
+    `install of ${name}, until Helm`,
+    inSeconds(prepared),
+    inSeconds(base),
+    "helm template",
+    `at most ${inSeconds(most)}`,
+    prepared <= most,
+  );
+}
+
 for (const [index, [name, chart]] of charts.entries()) {
   const guarded = join(folder, `guarded${index}`);
   cpSync(chart, guarded, { recursive: true });

@@ -4,6 +4,7 @@ import { doctorCommand } from "./doctor/command.ts";
 import { drainCommand } from "./drain/command.ts";
 import { ejectCommand } from "./eject/command.ts";
 import { keepHelmArguments } from "./flags/helm-arguments.ts";
+import { passingOn } from "./flags/helm-flags.ts";
 import { injectCommand } from "./inject/command.ts";
 import { inspectCommand } from "./inspect/command.ts";
 import { installCommand } from "./install/command.ts";
@@ -30,8 +31,8 @@ const commands = [
 
 /** The arguments in a form that commander can read. */
 export function forCommander(args: string[]): string[] {
-  const passingOn = [installCommand, upgradeCommand].find((command) => command.name() === args[0]);
-  return passingOn ? keepHelmArguments(args, passingOn) : args;
+  const command = commands.find((known) => known.name() === args[0]);
+  return command && passingOn.includes(command.name()) ? keepHelmArguments(args, command) : args;
 }
 
 export function program(): Command {

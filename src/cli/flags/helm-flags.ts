@@ -1,3 +1,6 @@
+/** These commands give Helm every flag that is not their own. */
+export const passingOn = ["install", "upgrade"];
+
 const variables: Record<string, string> = {
   "-n": "HELM_NAMESPACE",
   "--namespace": "HELM_NAMESPACE",
@@ -36,7 +39,8 @@ export function takeHelmFlags(words: string[]): { args: string[]; env: Record<st
     else if (flag === "--kube-as-group")
       env.HELM_KUBEASGROUPS = [env.HELM_KUBEASGROUPS, value ?? words[++index]].filter(Boolean).join(",");
     // Helm 4's --wait takes a value only after an equals sign, which commander cannot say.
-    else args.push(flag === "--wait" && value && args[0] === "uninstall" ? `--wait-strategy=${value}` : word);
+    else
+      args.push(flag === "--wait" && value && !passingOn.includes(args[0] ?? "") ? `--wait-strategy=${value}` : word);
   }
   return { args, env };
 }

@@ -1,6 +1,6 @@
 import { type Installation, withInstallation } from "../../commands/install/install.ts";
 import { exitCodes, Failure } from "../../failure.ts";
-import { flagsWithValueIn, isOn, only, parseArguments } from "../../helm/arguments.ts";
+import { flagsWithValue, flagsWithValueIn, isOn, only, parseArguments } from "../../helm/arguments.ts";
 import { deploy, type HelmCall } from "../../helm/deploy.ts";
 import { helm } from "../../helm/run.ts";
 import { shellWord } from "../../text.ts";
@@ -50,7 +50,9 @@ async function callOf(command: HelmCall["command"], words: string[]): Promise<He
   const names = parsed.flatMap(({ flag, value = "" }) => (flag === undefined ? [value] : []));
   const nameless = command === "install" && (isOn(flags, "generate-name") || only(flags, ["name-template"]).length > 0);
   const [chart, release] = names.toReversed();
-  if (chart !== undefined && names.length === (nameless ? 1 : 2)) return { command, release, chart, flags };
+  const known = [...flagsWithValue, ...flagsWithValueIn(command)];
+  const complete = only(flags, known).every(({ value }) => value !== undefined);
+  if (complete && chart !== undefined && names.length === (nameless ? 1 : 2)) return { command, release, chart, flags };
   // The word after a wrong flag looks like a name, and Helm says best which flag that is.
   await helm([command, "--help", ...words], `See what it takes: helm ${command} --help`);
   throw new Failure(

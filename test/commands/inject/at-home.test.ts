@@ -72,7 +72,9 @@ describe.for(helms)("Helm %i", (major) => {
   test("the hook lives where the operator does, with its labels, priority class and pull secrets", async () => {
     const values = { place: "far", priority: "high", extraLabels: { team: "a", "app.kubernetes.io/name": "op" } };
     const { objects, pod, podLabels, plan } = await guard(values);
-    expect(new Set(objects.map(({ metadata }) => metadata.namespace))).toEqual(new Set(["far", undefined]));
+    // An upgrade that switches the operator off can look only in the release's namespace.
+    const apart = objects.filter(({ metadata }) => !["far", undefined].includes(metadata.namespace));
+    expect(apart).toMatchObject([{ metadata: { namespace: "ns", name: expect.stringMatching(/-revision$/) } }]);
     expect(objects.filter(({ metadata }) => metadata.labels.team !== "a")).toEqual([]);
     // With `tier`, the operator's ReplicaSet and its Services would select the hook's pod.
     expect([podLabels.team, podLabels.tier, podLabels.app]).toEqual(["a", undefined, undefined]);

@@ -2,6 +2,7 @@ import { beforeAll, expect, test } from "vitest";
 import { rulesManual } from "../../../src/cli/lint/manual.ts";
 import { inspectRendered } from "../../../src/commands/inspect/inspect-rendered.ts";
 import { findingsIn } from "../../../src/commands/lint/lint.ts";
+import { compare } from "../../../src/commands/lint/previous.ts";
 import { lintRules } from "../../../src/commands/lint/rules.ts";
 import { refused } from "../../support/hook-objects.ts";
 import { asYaml, crd, identity, rule, workload } from "../../support/manifests.ts";
@@ -179,8 +180,30 @@ test.for(fixtures)("%s", ([, text, expected, audit]) => {
   expect(lint(text(), {}, audit).map(({ rule, severity }) => `${rule} ${severity}`)).toEqual(expected);
 });
 
+const widget = { apiVersion: "acme.io/v1", kind: "Widget", metadata: { name: "w" } };
+const [, ...withoutCrd] = operator();
+const upgrades = [
+  ["a dropped CRD", operator(crd("widgets.acme.io", "Widget")), withoutCrd, ["upgrade-deletes-crd error"]],
+  ["a dropped resource", [...operator(), widget], operator(), []],
+  ["a dropped operator", [...operator(), widget], [operator()[0], widget], ["upgrade-drops-operator error"]],
+  [
+    "both at once",
+    [...operator(), widget],
+    [operator()[0]],
+    ["upgrade-drops-operator error", "upgrade-strands-resource error"],
+  ],
+];
+
+test.for(upgrades)("against the previous version, %s", ([, before, after, expected]) => {
+  const [previous, next] = [before, after].map((objects) => inspectRendered(asYaml(objects), "test", {}));
+  const findings = findingsIn({ ...next, config: {}, comparisons: [compare(previous.inventory, next.manifests)] });
+  const found = findings.map(({ rule, severity }) => `${rule} ${severity}`);
+  expect(found.filter((finding) => finding.startsWith("upgrade-"))).toEqual(expected);
+});
+
 test("every rule has a fixture, a remedy and its entry in the manual", async () => {
-  const covered = new Set(fixtures.flatMap(([, , expected]) => expected.map((finding) => finding.split(" ")[0])));
+  const expected = [...fixtures.flatMap((fixture) => fixture[2]), ...upgrades.flatMap((upgrade) => upgrade[3])];
+  const covered = new Set(expected.map((finding) => finding.split(" ")[0]));
   expect(lintRules.filter(({ id, remedy }) => !covered.has(id) || !remedy).map(({ id }) => id)).toEqual([]);
   await expect(rulesManual()).toMatchFileSnapshot("../../../docs/lint-rules.md");
 });

@@ -52,6 +52,7 @@ const cases = {
     { operator: { name: "op" } },
   ],
   "foreign-kind": [{ kind: undefined }, "not-ours"],
+  "outlives-upgrade": [{ own: true, plan: planOf({ only: ["another"] }) }, "keep"],
   "own-unwatched": [{ own: true, operators: [] }, "leave"],
   own: [{ own: true }, "delete"],
   "outside-selector": [{ plan: withPolicy({ selector: { matchLabels: { a: "b" } } }) }, "keep"],

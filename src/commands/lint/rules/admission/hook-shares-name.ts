@@ -11,7 +11,8 @@ export const hookSharesName: LintRule = {
   severity: "error",
   summary:
     "A delete hook has the kind and name of another one, or of an object that is there at uninstall. Helm then fails because it exists, or deletes the other to make room.",
-  remedy: "Give the hook a name of its own. One object serves both events with helm.sh/hook: pre-delete,post-delete.",
+  remedy:
+    "Give the hook a name of its own, and leave the other object's as it is: an upgrade deletes what was renamed. One object serves both events with helm.sh/hook: pre-delete,post-delete.",
   check: ({ manifests, inventory: { releaseNamespace } }) => {
     if (!manifests.some(isDeleteHook)) return [];
     const crds = crdsIn(manifests);

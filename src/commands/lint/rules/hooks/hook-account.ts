@@ -9,7 +9,8 @@ export const hookAccount: LintRule = {
   severity: "warning",
   summary:
     "A hand-written delete hook runs as an account, or relies on a role, that is no hook for the same event. An ordinary one is missing after a failed install and keeps its rights all the time. It is an error where the object cannot exist when the hook runs.",
-  remedy: "Give the hook a ServiceAccount, roles and bindings of its own, with the same helm.sh/hook annotation.",
+  remedy:
+    "Give the hook a ServiceAccount, roles and bindings of its own, with the same helm.sh/hook annotation. Give them new names: an upgrade deletes an ordinary object that has become a hook, also if the operator needs it.",
   check: eachHook(({ manifest }, { inventory: { manifests, releaseNamespace } }) => {
     const account = accountOf(manifest);
     const parts = identityOf(manifest, manifests, releaseNamespace);
