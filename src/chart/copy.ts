@@ -30,6 +30,6 @@ export function withWorkingCopy<T>(chart: Chart, name: string, use: (copy: Chart
     copyChart(chart.folder, folder);
     // Helm loads every file of an archive.
     if (chart.archive) rmSync(join(folder, ".helmignore"), { force: true });
-    return use({ ...chart, folder, archive: undefined });
+    return use({ ...chart, folder });
   });
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Word } from "./piped-input.ts";
 import { helm } from "./run.ts";
 
@@ -21,23 +22,34 @@ export function valueFileFlags(files: string[] = []): string[] {
   return files.map((file) => `--values="${file.replaceAll('"', '""')}"`);
 }
 
+let ahead: { words: Word[]; text: Promise<string> } | undefined;
+
+/** Starts a render that `template` is likely to be asked for. Loading this program takes as long as Helm does. */
+export function templateAhead(folder: string, options: RenderOptions): void {
+  ahead = { words: wordsFor(folder, options), text: template(folder, options) };
+  ahead.text.catch(() => undefined);
+}
+
 export function template(folder: string, options: RenderOptions): Promise<string> {
+  const words = wordsFor(folder, options);
+  if (ahead && isDeepStrictEqual(words, ahead.words)) return ahead.text;
+  return helm(words, "Make `helm template` succeed first. Pass the values that the chart needs with -f or --set.");
+}
+
+function wordsFor(folder: string, options: RenderOptions): Word[] {
   const repeated = (flag: string, values: string[] = []): string[] => values.map((value) => `--${flag}=${value}`);
-  return helm(
-    [
-      "template",
-      "--include-crds",
-      `--namespace=${options.namespace ?? "default"}`,
-      `--kube-version=${options.kubeVersion ?? defaultKubeVersion}`,
-      ...repeated("api-versions", options.apiVersions),
-      ...valueFileFlags(options.valueFiles),
-      ...(options.oneOff?.flags ?? []),
-      ...repeated("set", options.set),
-      ...repeated("set-string", options.setString),
-      "--",
-      options.oneOff?.releaseName ?? options.releaseName ?? "release-name",
-      folder,
-    ],
-    "Make `helm template` succeed first. Pass the values that the chart needs with -f or --set.",
-  );
+  return [
+    "template",
+    "--include-crds",
+    `--namespace=${options.namespace ?? "default"}`,
+    `--kube-version=${options.kubeVersion ?? defaultKubeVersion}`,
+    ...repeated("api-versions", options.apiVersions),
+    ...valueFileFlags(options.valueFiles),
+    ...(options.oneOff?.flags ?? []),
+    ...repeated("set", options.set),
+    ...repeated("set-string", options.setString),
+    "--",
+    options.oneOff?.releaseName ?? options.releaseName ?? "release-name",
+    folder,
+  ];
 }

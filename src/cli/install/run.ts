@@ -1,4 +1,6 @@
-import { type Installation, withInstallation } from "../../commands/install/install.ts";
+import { holdPipedValues } from "../../commands/install/given-values.ts";
+import { startFirstRender } from "../../commands/install/head-start.ts";
+import type { Installation } from "../../commands/install/install.ts";
 import { exitCodes, Failure } from "../../failure.ts";
 import { flagsWithValue, flagsWithValueIn, isOn, only, parseArguments } from "../../helm/arguments.ts";
 import { deploy, type HelmCall } from "../../helm/deploy.ts";
@@ -7,7 +9,6 @@ import { shellWord } from "../../text.ts";
 import { endOnInterrupt, windDownOnInterrupt } from "../interruption.ts";
 import { note } from "../output/print.ts";
 import type { InstallFlags } from "./command.ts";
-import { describeGuarding } from "./text.ts";
 
 /** Gives the call that Helm gets, or throws. */
 export type BeforeHelm = (installation: Installation) => Promise<HelmCall>;
@@ -21,6 +22,11 @@ export async function run(
   endOnInterrupt("The release was not changed.");
   const call = await callOf(command, words);
   const namespace = process.env.HELM_NAMESPACE || "default";
+  if (flags.config === undefined) startFirstRender(call, namespace);
+  const [{ withInstallation }, { describeGuarding }] = await Promise.all([
+    import("../../commands/install/install.ts"),
+    import("./text.ts"),
+  ]);
   const capabilities = async (): Promise<string[]> => {
     const [{ withCluster }, { capabilityFlags }] = await Promise.all([
       import("../connect.ts"),
@@ -52,7 +58,8 @@ async function callOf(command: HelmCall["command"], words: string[]): Promise<He
   const [chart, release] = names.toReversed();
   const known = [...flagsWithValue, ...flagsWithValueIn(command)];
   const complete = only(flags, known).every(({ value }) => value !== undefined);
-  if (complete && chart !== undefined && names.length === (nameless ? 1 : 2)) return { command, release, chart, flags };
+  if (complete && chart !== undefined && names.length === (nameless ? 1 : 2))
+    return { command, release, chart, flags: await holdPipedValues(flags) };
   // The word after a wrong flag looks like a name, and Helm says best which flag that is.
   await helm([command, "--help", ...words], `See what it takes: helm ${command} --help`);
   throw new Failure(

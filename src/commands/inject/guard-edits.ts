@@ -1,20 +1,17 @@
 import type { Chart } from "../../chart/chart.ts";
-import type { ChartSource } from "../../chart/sources.ts";
-import type { Inventory } from "../../detect/inventory.ts";
 import { defaultScope, narrowest } from "../../detect/planning.ts";
 import { type Facts, readFacts } from "../../guard/facts.ts";
 import { libraryText } from "../../guard/library/library.ts";
 import { hookFile, hookFolder, libraryFile, releasedFactsFile } from "../../guard/names.ts";
-import type { RenderedGuard } from "../../guard/rendered-guard.ts";
 import { readSeal } from "../../guard/seal.ts";
 import type { GuardValues } from "../../guard/values.ts";
-import type { RenderOptions } from "../../helm/template.ts";
 import type { Scope } from "../../model/plan.ts";
 import { changing } from "./edits/edits.ts";
 import { type Proposal, proposeFile } from "./edits/proposal.ts";
 import { proposeDependency, requireNoDowngrade } from "./library/library-edits.ts";
 import { proposeConfig } from "./saved-config.ts";
 import { proposeSchema } from "./schema/schema-edits.ts";
+import type { Survey } from "./survey.ts";
 import { defaultFactsOf } from "./templates/default-facts.ts";
 import { factsOf } from "./templates/facts.ts";
 import { hookTemplate } from "./templates/hook-template.ts";
@@ -22,15 +19,6 @@ import { injectedFiles, kindDrift } from "./templates/injected-files.ts";
 import { editNotes } from "./templates/notes-line.ts";
 import { proposeValues, type Wishes } from "./values/values-edits.ts";
 import { readWrittenValues } from "./values/written-values.ts";
-
-/** What a chart holds apart from its own guard. */
-export interface Survey {
-  inventory: Inventory;
-  /** The guards of its subcharts. */
-  inner: RenderedGuard[];
-  sources: ChartSource[];
-  rendering: RenderOptions;
-}
 
 export interface GuardOptions extends Wishes {
   /** The repository of the library chart, or false to vendor the library. */

@@ -10,9 +10,10 @@ import { hookFile, libraryFile } from "../../guard/names.ts";
 import type { Proposal } from "./edits/proposal.ts";
 import { guardEdits } from "./guard-edits.ts";
 import { requireOperator } from "./guardable.ts";
-import { type InjectOptions, isGuardedSubchart } from "./plan.ts";
+import type { InjectOptions } from "./plan.ts";
 import { requireNoRival } from "./rival-hook.ts";
 import { schemaFile } from "./schema/schema-entry.ts";
+import { isGuardedSubchart } from "./survey.ts";
 import { injectedFiles } from "./templates/injected-files.ts";
 
 /** With these a schema can refuse a key that its `properties` let in. */

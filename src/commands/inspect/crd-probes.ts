@@ -1,5 +1,5 @@
 import type { Switch } from "../../chart/crd-switches.ts";
-import { type Crd, crdsIn } from "../../detect/kinds/crds.ts";
+import { type Crd, crdsIn, schemaOf } from "../../detect/kinds/crds.ts";
 import type { RenderOptions } from "../../helm/template.ts";
 import type { Manifest } from "../../model/manifest.ts";
 
@@ -13,7 +13,9 @@ export class CrdProbes {
 
   constructor(
     private readonly options: RenderOptions,
+    /** It leaves the schemas out, since most of what it renders is known already. */
     private readonly render: (options: RenderOptions) => Promise<Manifest[]>,
+    private readonly schemas = true,
   ) {}
 
   /** Renders once for each switch. It is only a guess that something is a switch, and the chart may refuse it. */
@@ -36,7 +38,8 @@ export class CrdProbes {
   /** Adds to `found` what this switch brings that is not known yet. */
   async attempt(extra: Switch, isKnown: (resource: string) => boolean): Promise<void> {
     if (this.tried.add(keyOf(extra)).size > mostProbes) return;
-    this.found.push(...(await this.start(extra)).filter(({ resource }) => !isKnown(resource)));
+    const fresh = (await this.start(extra)).filter(({ resource }) => !isKnown(resource));
+    this.found.push(...fresh.map((crd) => (this.schemas ? { ...crd, schema: schemaOf(crd) } : crd)));
   }
 }
 

@@ -40,7 +40,7 @@ export async function inspectChart(
   { catalog, schemas, quick, folder = chart.folder }: InspectOptions = {},
 ): Promise<Inspection> {
   const main = render(chart, options, folder, schemas);
-  const probes = new CrdProbes(options, (other) => render(chart, other, folder, schemas));
+  const probes = new CrdProbes(options, (other) => render(chart, other, folder, false), schemas);
   const looking = sourcesOf(folder).then((sources) => {
     const gates = gatesOf(sources);
     // What is off by default is rendered beside the chart itself, not after it.

@@ -4,6 +4,9 @@ import { Failure, messageOf } from "../../failure.ts";
 import { type HelmArgument, only, valueFlags } from "../../helm/arguments.ts";
 import type { Word } from "../../helm/piped-input.ts";
 
+/** The flags that change what a chart renders. */
+export const renderFlags = [...valueFlags, "skip-schema-validation", "enable-dns"];
+
 /** Helm runs more than once, and stdin or `<(command)` can be read only once. So those are kept in memory. */
 export async function holdPipedValues(flags: HelmArgument[]): Promise<HelmArgument[]> {
   const held: HelmArgument[] = [];

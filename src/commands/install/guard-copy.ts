@@ -1,6 +1,4 @@
-import { join } from "node:path";
 import { type Chart, openFolder } from "../../chart/chart.ts";
-import { readText } from "../../chart/files.ts";
 import { render } from "../../chart/render.ts";
 import { rivalHookIn } from "../../detect/delete-hooks.ts";
 import type { Inventory } from "../../detect/inventory.ts";
@@ -14,16 +12,10 @@ import type { Manifest } from "../../model/manifest.ts";
 import { subchartOf } from "../../model/manifest-source.ts";
 import type { Scope } from "../../model/plan.ts";
 import { withConfig } from "../inject/earlier-copy/given-config.ts";
-import { applyEdits } from "../inject/edits/apply-edits.ts";
-import { guardEdits } from "../inject/guard-edits.ts";
 import { hasKindsToName, needsGuard } from "../inject/guardable.ts";
-import { libraryVersionIn, provideLibraryChart } from "../inject/library/library-edits.ts";
-import { needsTrialRender } from "../inject/plain-chart.ts";
-import { withSurvey } from "../inject/plan.ts";
+import { libraryVersionIn } from "../inject/library/library-edits.ts";
+import { surveyOf, withSurvey } from "../inject/survey.ts";
 import { injectedFiles } from "../inject/templates/injected-files.ts";
-import { requireGuardRenders } from "../inject/trial-render.ts";
-import { withGuardValues } from "../inject/values/set-values.ts";
-import { valuesFile } from "../inject/values/values-block.ts";
 import type { KeptChoices } from "./kept-choices.ts";
 
 /** What became of a chart. Only `guarded` has changed it. */
@@ -34,14 +26,18 @@ export type Guarding =
 
 export interface GuardRequest {
   choices: KeptChoices;
+  /** The folder that the copy was made from. */
+  original: string;
   render: RenderOptions;
   /** The release's scope so far. Only a choice widens it. */
   widest?: Scope;
 }
 
 /** Guards a temporary copy for the given values, unless it is fine as it is. */
-export async function guardCopy(draft: Chart, { choices, render: flags, widest }: GuardRequest): Promise<Guarding> {
-  const steered = Object.keys(choices).length > 0;
+export async function guardCopy(
+  draft: Chart,
+  { choices, original, render: flags, widest }: GuardRequest,
+): Promise<Guarding> {
   const untouchable = (type: "edited" | "newer"): Guarding => {
     if (!choices.config) return { type };
     throw new Failure(
@@ -57,32 +53,29 @@ export async function guardCopy(draft: Chart, { choices, render: flags, widest }
     const hasGuard = injectedFiles(draft.folder).size > 0;
     const scope = choices.scope ?? choices.config?.scope;
     const chart = withConfig(draft, { ...choices.config, ...(scope && { scope }) });
-    return await withSurvey(chart, flags, async (survey) => {
-      const { inventory } = survey;
-      if (!needsGuard(inventory)) return { type: "needless" };
-      const rival = hasGuard ? undefined : rivalHookIn(inventory);
-      if (rival) return { type: "own-hook", hook: rival.manifest };
-      requireKinds(chart, inventory);
-      const assumedScope = scope ?? narrowest([defaultScope(inventory), widest ?? "cluster"]);
-      const { image, namespaceGuard } = choices.config ?? {};
-      const edits = guardEdits(chart, survey, { scope, image, namespaceGuard, assumedScope, defaultOff: false });
-      if (edits.proposals.some(({ conflict }) => conflict && conflict.type !== "contradicted"))
-        return untouchable("edited");
-      const found = { inventory, scope: edits.values.scope ?? "release" };
-      if (edits.proposals.length === 0 && !steered) return { type: "current", ...found };
-
-      applyEdits(chart.folder, edits.proposals);
-      const before = readText(join(chart.folder, valuesFile)) ?? "";
-      applyEdits(chart.folder, [{ file: valuesFile, before, after: withGuardValues(before, choices.values ?? {}) }]);
-      provideLibraryChart(chart.folder);
-      if (needsTrialRender(chart, survey.sources, edits.facts))
-        await requireGuardRenders(chart, chart.folder, survey.rendering, inventory);
-      return { type: "guarded", ...found };
-    });
+    const surveying = hasGuard
+      ? withSurvey(chart, flags, async (found) => found)
+      : surveyOf(chart, flags, draft.archive ? draft.folder : original);
+    const [survey, { writeGuard }] = await Promise.all([surveying, whileHelmRenders(chart)]);
+    const { inventory } = survey;
+    if (!needsGuard(inventory)) return { type: "needless" };
+    const rival = hasGuard ? undefined : rivalHookIn(inventory);
+    if (rival) return { type: "own-hook", hook: rival.manifest };
+    requireKinds(chart, inventory);
+    const assumedScope = scope ?? narrowest([defaultScope(inventory), widest ?? "cluster"]);
+    const written = await writeGuard(chart, survey, choices, { scope, assumedScope });
+    return written ? { ...written, inventory } : untouchable("edited");
   } catch (error) {
     if (error instanceof LaterVersion) return untouchable("newer");
     throw error;
   }
+}
+
+/** Loads the rest, and reads values.yaml ahead: that is slow, and what was parsed is remembered. */
+async function whileHelmRenders({ folder }: Chart): Promise<typeof import("./write-guard.ts")> {
+  const loaded = await import("./write-guard.ts");
+  loaded.readAhead(folder);
+  return loaded;
 }
 
 function requireKinds({ shownAs }: Chart, inventory: Inventory): void {

@@ -5,7 +5,7 @@ import { withWorkingCopy } from "../../chart/copy.ts";
 import { dependencyUpdater } from "../../chart/dependencies.ts";
 import { isPulled, withChart } from "../../chart/locate.ts";
 import { NotRendered } from "../../chart/render.ts";
-import { isOn, only, pullFlags, valueFlags, without, wordsOf } from "../../helm/arguments.ts";
+import { isOn, only, pullFlags, without, wordsOf } from "../../helm/arguments.ts";
 import type { HelmCall } from "../../helm/deploy.ts";
 import { verify } from "../../helm/pull.ts";
 import { readRelease, readUpgradeBase, type StoredRelease } from "../../helm/releases.ts";
@@ -14,12 +14,13 @@ import type { Scope } from "../../model/plan.ts";
 import { readGivenConfig } from "../inject/earlier-copy/given-config.ts";
 import { applyEdits } from "../inject/edits/apply-edits.ts";
 import { injectedFiles } from "../inject/templates/injected-files.ts";
-import { holdPipedValues, mayNameGuard } from "./given-values.ts";
+import { mayNameGuard, renderFlags } from "./given-values.ts";
 import { type Guarding, type GuardRequest, guardCopy, renderedScope } from "./guard-copy.ts";
 import { chosen, earlierGuardOf, keptFile, keptText, storedFiles } from "./kept-choices.ts";
 import { asValuesFlag, pinnedChoices, reuseOf } from "./reused-values.ts";
 
 export interface InstallRequest {
+  /** Its piped values are held already. */
   call: HelmCall;
   namespace: string;
   scope?: Scope;
@@ -49,7 +50,7 @@ export async function withInstallation<T>(
 ): Promise<T> {
   const { config, valueFiles } = readGivenConfig(request.config);
   const given = { scope: request.scope, config };
-  const call = { ...request.call, flags: await holdPipedValues(request.call.flags) };
+  const { call } = request;
   const { flags } = call;
   const upgrade = await upgradeOf(call, request.namespace);
   if (call.command === "upgrade" && !upgrade && !isOn(flags, "install")) return use({ call, checkedCall: call });
@@ -69,7 +70,7 @@ export async function withInstallation<T>(
       };
       const { guarding, render } = await guardForCluster(
         draft,
-        { choices, render: { oneOff }, widest: earlier?.scope },
+        { choices, original: chart.folder, render: { oneOff }, widest: earlier?.scope },
         request,
       );
       applyEdits(draft.folder, [{ file: keptFile, after: keptText(choices) }]);
@@ -97,8 +98,6 @@ export async function withInstallation<T>(
     }),
   );
 }
-
-const renderFlags = [...valueFlags, "skip-schema-validation", "enable-dns"];
 
 /** Nothing if Helm is going to install. */
 async function upgradeOf({ command, release }: HelmCall, namespace: string): Promise<Installation["upgrade"]> {

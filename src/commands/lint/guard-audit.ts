@@ -11,10 +11,10 @@ import { comparedToPlugin } from "../../guard/library/library.ts";
 import { hookFile, libraryChartName, libraryFile, releasedFactsFile } from "../../guard/names.ts";
 import { authorshipOf, LaterVersion } from "../../guard/seal.ts";
 import type { RenderOptions } from "../../helm/template.ts";
-import { type GuardEdits, guardEdits, type Survey } from "../inject/guard-edits.ts";
+import { type GuardEdits, guardEdits } from "../inject/guard-edits.ts";
 import { requireOperator } from "../inject/guardable.ts";
 import { libraryVersionIn } from "../inject/library/library-edits.ts";
-import { isGuardedSubchart, withSurvey } from "../inject/plan.ts";
+import { isGuardedSubchart, type Survey, withSurvey } from "../inject/survey.ts";
 import { injectedFiles } from "../inject/templates/injected-files.ts";
 import type { Inspection } from "../inspect/inspect-chart.ts";
 

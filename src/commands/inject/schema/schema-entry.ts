@@ -54,7 +54,15 @@ export function withEntry(text: string, key: string, schema: object): string {
 }
 
 /** The object that describes the top-level values. Generated schemas keep it behind a `$ref`. */
+/** One plan asks several times, and a generated schema is large. */
+let lastParsed: { text: string; node: Node } | undefined;
+
 function topObject(text: string): Node {
+  if (lastParsed?.text !== text) lastParsed = { text, node: parseTopObject(text) };
+  return lastParsed.node;
+}
+
+function parseTopObject(text: string): Node {
   const errors: ParseError[] = [];
   let depth = 0;
   for (const [token] of text.matchAll(/"(?:[^"\\]|\\.)*"|[[\]{}]/g)) {
