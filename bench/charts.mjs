@@ -1,42 +1,10 @@
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { availableParallelism, tmpdir } from "node:os";
+import { cpSync, writeFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { root } from "../scripts/packages.mjs";
 import { inSeconds, medians, plugin, report, reportRatio, timed } from "./measure.mjs";
+import { charts, folder, large, seconds, small, template } from "./samples.mjs";
 
-const folder = mkdtempSync(join(tmpdir(), "fg-bench-"));
-process.on("exit", () => rmSync(folder, { recursive: true }));
-const seconds = (command, options) => async () => (await timed(command, options)).seconds;
 const lint = (...targets) => seconds([...plugin, "lint", ...targets], { exitCodes: [0, 2] });
-const template = (chart) => [process.env.HELM4, "template", chart, "--include-crds", "--kube-version", "1.34.0"];
-
-/** The Grafana-like example with 22 more CRDs of 260 KB each, as dense with descriptions as real ones. */
-function largeChart(name) {
-  const chart = join(folder, name);
-  cpSync(join(root, "examples", "grafana-like"), chart, { recursive: true });
-  const field = (index) => [
-    `field${index}:`,
-    "  description: |-",
-    ...Array(3).fill("    What this field means, at the length that generated schemas have."),
-    "  type: string",
-  ];
-  const fields = Array.from({ length: 760 }, (_, index) =>
-    field(index)
-      .map((line) => `${" ".repeat(16)}${line}\n`)
-      .join(""),
-  ).join("");
-  const dashboards = readFileSync(join(chart, "crds", "dashboards.yaml"), "utf8").replace(
-    /^ {16}protected:/m,
-    (line) => fields + line,
-  );
-  for (let index = 0; index < 22; index++) {
-    writeFileSync(
-      join(chart, "crds", `kind${index}.yaml`),
-      dashboards.replaceAll("dashboards", `kind${index}s`).replace("Dashboard", `Kind${index}`),
-    );
-  }
-  return chart;
-}
 
 const [empty, help] = await medians(15, [seconds([process.execPath, "-e", ""]), seconds([...plugin, "--help"])]);
 report(
@@ -48,13 +16,6 @@ report(
   help - empty <= 0.1,
 );
 
-const small = join(root, "examples", "kiali-like");
-const large = largeChart("large");
-const charts = [
-  ["a small chart", small],
-  ["a chart of 6 MB", large],
-  ...process.argv.slice(2).map((path) => [path, path]),
-];
 async function measureLint(name, chart) {
   const [base, linted] = await medians(7, [seconds(template(chart)), lint(chart)]);
   const most = 2 * base + 0.25;
@@ -68,23 +29,6 @@ async function measureLint(name, chart) {
   );
 }
 for (const [name, chart] of charts) await measureLint(name, chart);
-
-// Helm's own install is left out: in its place, a script ends at once.
-const untilHelm = join(folder, "until-helm");
-writeFileSync(untilHelm, `#!/bin/sh\n[ "$1" = install ] || exec "$HELM4" "$@"\n`, { mode: 0o755 });
-for (const [name, chart] of charts) {
-  const install = seconds([...plugin, "install", "demo", chart], { env: { HELM_BIN: untilHelm } });
-  const [base, prepared] = await medians(7, [seconds(template(chart)), install]);
-  const most = 2 * base + 0.5;
-  report(
-    `install of ${name}, until Helm`,
-    inSeconds(prepared),
-    inSeconds(base),
-    "helm template",
-    `at most ${inSeconds(most)}`,
-    prepared <= most,
-  );
-}
 
 for (const [index, [name, chart]] of charts.entries()) {
   const guarded = join(folder, `guarded${index}`);

@@ -1,4 +1,4 @@
-// Usage: npm run bench [-- charts [CHART...] | drain [1000] [2000] [kubectl] [10000] [memory] [idle]]
+// Usage: npm run bench [-- charts [CHART...] | install [CHART...] | drain [1000] [2000] [kubectl] [10000] [memory] [idle]]
 import { join } from "node:path";
 import { inLab, succeeds, whyNoLab } from "../scripts/cluster.mjs";
 import { root } from "../scripts/packages.mjs";
@@ -8,8 +8,10 @@ const [only, ...parts] = process.argv.slice(2);
 const env = await prepareRun({ dev: false });
 const command = (name) => [process.execPath, join(root, "bench", `${name}.mjs`), ...parts];
 
-if (only !== "drain" && !(await succeeds(command("charts"), env))) process.exitCode = 1;
-if (only !== "charts") {
+const isWanted = (name) => only === undefined || only === name;
+for (const name of ["charts", "install"].filter(isWanted))
+  if (!(await succeeds(command(name), env))) process.exitCode = 1;
+if (isWanted("drain")) {
   const obstacle = whyNoLab();
   if (obstacle) console.error(`The drain cannot be measured here: ${obstacle}.`);
   if (obstacle || !(await inLab(command("drain"), env))) process.exitCode = 1;

@@ -61,11 +61,8 @@ export function switchesByName(sources: ChartSource[]): Switch[] {
   return unique(assignments).map((assignment) => ({ set: [assignment], apiVersions: [] }));
 }
 
-const parsedValues = new WeakMap<ChartSource, unknown>();
-
 function valueAt(source: ChartSource, key: string): unknown {
-  if (!parsedValues.has(source)) parsedValues.set(source, readYaml(source, "values.yaml"));
-  return key.split(".").reduce((value, part) => Object(value)[part], parsedValues.get(source)) ?? false;
+  return key.split(".").reduce((value: unknown, part) => Object(value)[part], readYaml(source, "values.yaml")) ?? false;
 }
 
 function booleansIn(value: unknown, path: string[]): string[] {

@@ -9,7 +9,14 @@ import { shellWord } from "../text.ts";
 import type { Chart } from "./chart.ts";
 
 /** `helm template` has failed. */
-export class NotRendered extends Failure {}
+export class NotRendered extends Failure {
+  /** The chart refuses the version of Kubernetes that it was rendered for. */
+  get refusesKubernetes(): boolean {
+    return kubeVersionRefusal.test(this.message);
+  }
+}
+
+const kubeVersionRefusal = /requires kubeVersion/;
 
 /** The configuration's values first, so that flags win. */
 export function renderOptions({ folder, config }: Chart, flags: RenderOptions): RenderOptions {
@@ -58,7 +65,7 @@ export async function render(
 
 function remedyFor({ message, remedy }: HelmError, chart: string): string {
   if (/missing in charts\/ directory/.test(message)) return `Fetch its dependencies: helm dependency build ${chart}`;
-  if (/requires kubeVersion/.test(message)) return "Name a version that the chart accepts with --kube-version.";
+  if (kubeVersionRefusal.test(message)) return "Name a version that the chart accepts with --kube-version.";
   if (/ifMovedInjectAgain/.test(message) && /no template/.test(message))
     return `A template that the guard reads has moved. Run: helm finalizer-guard inject ${chart}`;
   return remedy;

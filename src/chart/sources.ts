@@ -18,8 +18,13 @@ export function sourcesOf(folder: string): Promise<ChartSource[]> {
   return withSubcharts(filesBelow(folder, ""), "", 0);
 }
 
+const parsed = new WeakMap<() => Buffer, Record<string, unknown>>();
+
+/** Each file is parsed once, so the result must not be changed. */
 export function readYaml({ files }: Pick<ChartSource, "files">, file: string): Record<string, unknown> {
-  return Object(parseLoosely(files.get(file)?.().toString() ?? ""));
+  const read = files.get(file);
+  if (read && !parsed.has(read)) parsed.set(read, Object(parseLoosely(read().toString())));
+  return (read && parsed.get(read)) ?? {};
 }
 
 async function withSubcharts(files: ChartSource["files"], prefix: string, depth: number): Promise<ChartSource[]> {

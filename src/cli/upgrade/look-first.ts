@@ -4,6 +4,7 @@ import { describeUnseen } from "../../drain/messages.ts";
 import { isOn, only } from "../../helm/arguments.ts";
 import { type HelmCall, type Revision, renderUpgrade } from "../../helm/deploy.ts";
 import { parseManifests } from "../../helm/parse-manifests.ts";
+import { isInCrdsFolder } from "../../model/manifest-source.ts";
 import { withCluster } from "../connect.ts";
 import { DrainView } from "../drain/view.ts";
 import { parseDuration } from "../flags/shared-flags.ts";
@@ -14,7 +15,10 @@ import type { UpgradeFlags } from "./command.ts";
 import { describeDrain, refusalOf } from "./text.ts";
 
 /** Throws unless the upgrade may go ahead. stdout is Helm's alone. */
-export async function lookFirst({ call, checkedCall, upgrade }: Installation, flags: UpgradeFlags): Promise<HelmCall> {
+export async function lookFirst(
+  { call, checkedCall, upgrade, guarding }: Installation,
+  flags: UpgradeFlags,
+): Promise<HelmCall> {
   if (!upgrade) return call;
   if (flags.allowHarm) return checkedCall;
   const revision = await renderUpgrade(checkedCall);
@@ -32,7 +36,9 @@ export async function lookFirst({ call, checkedCall, upgrade }: Installation, fl
   };
   const drain = flags.drain && { policy, backup: flags.backup };
   if (drain) warnOfBackupPlace({ backup: flags.backup, dryRun });
-  const request = { ...upgrade, rendered: parseManifests(revision.text, false), drain };
+  // A dry run does not show crds/, which tells a moved CRD from a dropped one.
+  const inCrdsFolder = guarding?.inventory?.manifests.filter(isInCrdsFolder) ?? [];
+  const request = { ...upgrade, rendered: [...parseManifests(revision.text, false), ...inCrdsFolder], drain };
   const way = await windDownOnInterrupt(() =>
     withCluster((cluster) => clearWay(cluster, request, new DrainView(cluster, { output: "json", yes: flags.yes }))),
   );

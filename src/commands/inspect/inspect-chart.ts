@@ -44,7 +44,9 @@ export async function inspectChart(
   const looking = sourcesOf(folder).then((sources) => {
     const gates = gatesOf(sources);
     // What is off by default is rendered beside the chart itself, not after it.
-    for (const gate of gates.filter(({ offByDefault }) => offByDefault && !quick).slice(0, 1)) probes.start(gate);
+    // A user's own values have often switched it on.
+    const early = !quick && !options.oneOff?.flags.length;
+    for (const gate of gates.filter(({ offByDefault }) => offByDefault && early).slice(0, 1)) probes.start(gate);
     return { sources, gates };
   });
   const [rendering, looked] = await Promise.allSettled([main, looking]);

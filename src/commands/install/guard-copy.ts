@@ -21,8 +21,9 @@ import type { KeptChoices } from "./kept-choices.ts";
 /** What became of a chart. Only `guarded` has changed it. */
 export type Guarding =
   | { type: "guarded" | "current"; inventory: Inventory; scope: Scope }
-  | { type: "needless" | "edited" | "newer" }
-  | { type: "own-hook"; hook: Manifest };
+  | { type: "needless"; inventory: Inventory }
+  | { type: "own-hook"; inventory: Inventory; hook: Manifest }
+  | { type: "edited" | "newer"; inventory?: undefined };
 
 export interface GuardRequest {
   choices: KeptChoices;
@@ -56,11 +57,12 @@ export async function guardCopy(
     const surveying = hasGuard
       ? withSurvey(chart, flags, async (found) => found)
       : surveyOf(chart, flags, draft.archive ? draft.folder : original);
-    const [survey, { writeGuard }] = await Promise.all([surveying, whileHelmRenders(chart)]);
+    // What writes the guard is loaded while Helm renders.
+    const [survey, { writeGuard }] = await Promise.all([surveying, import("./write-guard.ts")]);
     const { inventory } = survey;
-    if (!needsGuard(inventory)) return { type: "needless" };
+    if (!needsGuard(inventory)) return { type: "needless", inventory };
     const rival = hasGuard ? undefined : rivalHookIn(inventory);
-    if (rival) return { type: "own-hook", hook: rival.manifest };
+    if (rival) return { type: "own-hook", inventory, hook: rival.manifest };
     requireKinds(chart, inventory);
     const assumedScope = scope ?? narrowest([defaultScope(inventory), widest ?? "cluster"]);
     const written = await writeGuard(chart, survey, choices, { scope, assumedScope });
@@ -69,13 +71,6 @@ export async function guardCopy(
     if (error instanceof LaterVersion) return untouchable("newer");
     throw error;
   }
-}
-
-/** Loads the rest, and reads values.yaml ahead: that is slow, and what was parsed is remembered. */
-async function whileHelmRenders({ folder }: Chart): Promise<typeof import("./write-guard.ts")> {
-  const loaded = await import("./write-guard.ts");
-  loaded.readAhead(folder);
-  return loaded;
 }
 
 function requireKinds({ shownAs }: Chart, inventory: Inventory): void {

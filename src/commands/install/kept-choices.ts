@@ -29,58 +29,52 @@ const keptSchema = z.strictObject({
   scope: z.enum(scopes).optional(),
   config: z.unknown().optional(),
   values: z.looseObject({}).optional(),
+  /** The chart came with a guard, whose choices are not repeated here. */
+  ownGuard: z.boolean().optional(),
 });
 
 /** It also tells the chart's own check of upgrades that the plugin has looked. */
-export function keptText(choices: KeptChoices): string {
+export function keptText(choices: KeptChoices, ownGuard: boolean): string {
   // No text of the user's may end the comment.
-  const json = JSON.stringify({ version: 1, ...choices }).replaceAll("/", "\\/");
+  const json = JSON.stringify({ version: 1, ...choices, ownGuard }).replaceAll("/", "\\/");
   return `{{- /* The choices of helm finalizer-guard install and upgrade:\n${json}\n*/ -}}\n{{- define "finalizer-guard.checked" }}true{{ end -}}\n`;
 }
 
-/** What a release says of its guard. */
-export interface EarlierGuard {
-  /** Absent unless the plugin deployed it. */
-  kept?: KeptChoices;
-  /** Those of the guard that its chart had. */
-  ofChart: KeptChoices;
-  /** The scope that this chart had by default. */
-  scope?: Scope;
-}
-
-export function earlierGuardOf({
-  name,
-  files: [releasedFacts, configText, template, kept],
-}: StoredRelease): EarlierGuard {
-  const unreadable = (): Failure =>
-    new Failure(
-      `the guard's choices in release ${name} are damaged, or of a later version`,
-      "Update the plugin: helm plugin update finalizer-guard",
-    );
-  const defaults = Object(choicesIn(template || releasedFacts || "")?.defaults);
+/**
+ * What a release hands on to the next chart, and the scope that its own had by default. If the next chart comes with a
+ * guard, that speaks for itself. Otherwise what the old chart's guard said holds on: the user may have injected it.
+ */
+export function earlierGuardOf(
+  { name, files }: StoredRelease,
+  nextHasGuard: boolean,
+): { choices: KeptChoices; scope?: Scope } {
+  const [releasedFacts = "", configText = "", template = "", keptTemplate = ""] = files;
+  const defaults = Object(choicesIn(template || releasedFacts)?.defaults);
   const scope = scopes.find((known) => known === defaults.scope);
-  if (kept) {
-    try {
-      const { version: _, config, ...rest } = keptSchema.parse(JSON.parse(kept.split("\n")[1] ?? ""));
-      return {
-        kept: { ...rest, ...(config ? { config: parseConfig(JSON.stringify(config)) } : {}) },
-        ofChart: {},
-        scope,
-      };
-    } catch {
-      throw unreadable();
-    }
-  }
-  const { render: _render, lint: _lint, version: _version, ...config } = parseConfig(configText ?? "");
-  const values = Object.entries(defaults).filter(
-    // Format 1 repeated every default, an image that is renewed too.
-    ([key]) => key in valuesSchema.shape && !["scope", "enabled", ...(template ? [] : ["image"])].includes(key),
-  );
+  const { ownGuard, ...kept } = keptTemplate ? readKept(keptTemplate, name) : { ownGuard: true };
+  if (nextHasGuard || !ownGuard) return { choices: kept, scope };
+
+  const { render: _render, lint: _lint, version: _version, ...config } = parseConfig(configText);
+  // Format 1 repeated every default, an image that is to be renewed too.
+  const decidedAnew = ["scope", "enabled", ...(template ? [] : ["image"])];
+  const values = Object.entries(defaults).filter(([key]) => key in valuesSchema.shape && !decidedAnew.includes(key));
   const ofChart = {
     ...(Object.keys(config).length > 0 && { config }),
     ...(values.length > 0 && { values: Object.fromEntries(values) }),
   };
-  return { ofChart, scope };
+  return { choices: { ...kept, ...ofChart }, scope };
+}
+
+function readKept(template: string, release: string): KeptChoices & { ownGuard?: boolean } {
+  try {
+    const { version: _, config, ...rest } = keptSchema.parse(JSON.parse(template.split("\n")[1] ?? ""));
+    return { ...rest, ...(config ? { config: parseConfig(JSON.stringify(config)) } : {}) };
+  } catch {
+    throw new Failure(
+      `the guard's choices in release ${release} are damaged, or of a later version`,
+      "Update the plugin: helm plugin update finalizer-guard",
+    );
+  }
 }
 
 /** A flag replaces what it said before. A scope in a new configuration replaces an earlier --scope too. */

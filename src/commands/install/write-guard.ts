@@ -1,13 +1,11 @@
 import { join } from "node:path";
 import type { Chart } from "../../chart/chart.ts";
 import { readText } from "../../chart/files.ts";
-import { Failure } from "../../failure.ts";
 import type { Scope } from "../../model/plan.ts";
 import { applyEdits } from "../inject/edits/apply-edits.ts";
 import { type GuardOptions, guardEdits } from "../inject/guard-edits.ts";
 import { provideLibraryChart } from "../inject/library/library-edits.ts";
 import { needsTrialRender } from "../inject/plain-chart.ts";
-import { proposeSchema } from "../inject/schema/schema-edits.ts";
 import type { Survey } from "../inject/survey.ts";
 import { requireGuardRenders } from "../inject/trial-render.ts";
 import { withGuardValues } from "../inject/values/set-values.ts";
@@ -42,13 +40,4 @@ export async function writeGuard(
   if (needsTrialRender(chart, survey.sources, facts))
     await requireGuardRenders(chart, chart.folder, survey.rendering, survey.inventory);
   return { type: "guarded", scope };
-}
-
-/** Parses what `writeGuard` is going to. A fault in those files counts only if the chart needs a guard. */
-export function readAhead(folder: string): void {
-  try {
-    proposeSchema(folder, readText(join(folder, valuesFile)), false);
-  } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-  }
 }

@@ -1,3 +1,4 @@
+import { groupBy } from "../../collections.ts";
 import { covers, type Losses, type LostCrd, type LostService } from "../../detect/upgrade/losses.ts";
 import { linksOf } from "../../drain/decide/links.ts";
 import { kindOf, type Snapshot, serving } from "../../drain/decide/snapshot.ts";
@@ -32,8 +33,11 @@ export function ownership({ removed, rendered }: Records, item: Item): Obstacle[
 
 export function obstaclesIn(plan: Plan, snapshot: Snapshot, losses: Losses, records: Records): Obstacle[] {
   const items = snapshot.items.filter(({ bystander }) => !bystander);
-  const going = items.filter((item) => ownership(records, item) === "removed");
-  const links = linksOf(going).filter(({ certainty }) => certainty !== "faint");
+  const needs = neededAmong(
+    plan,
+    items,
+    items.filter((item) => ownership(records, item) === "removed"),
+  );
 
   const causeFor = (item: Item): Obstacle["cause"] | undefined => {
     const crd = losses.crds.find(({ crd }) => crd.resource === item.resource);
@@ -44,18 +48,7 @@ export function obstaclesIn(plan: Plan, snapshot: Snapshot, losses: Losses, reco
     const hasPeer = serving(plan, snapshot.peers, item).some(({ doubt }) => !doubt);
     if (loss && servedToday && !hasPeer && covers(loss.before, item.namespace) && !covers(loss.after, item.namespace))
       return { type: "unserved", loss };
-    if (!going.includes(item)) return undefined;
-    const later = kindOf(plan, item)?.before ?? [];
-    const needed = [
-      ...links.flatMap(({ from, to }) => (from === item ? to : [])),
-      ...going.filter(
-        ({ resource }) =>
-          later.includes(resource) && !items.some((other) => other.resource === resource && !going.includes(other)),
-      ),
-    ].find(
-      ({ resource }) =>
-        resource !== item.resource && !kindOf(plan, { ...item, resource })?.before?.includes(item.resource),
-    );
+    const needed = needs.get(item);
     return needed && { type: "needed-goes", needed };
   };
 
@@ -63,4 +56,21 @@ export function obstaclesIn(plan: Plan, snapshot: Snapshot, losses: Losses, reco
     const cause = causeFor(item);
     return cause ? [{ item, cause, own: ownership(records, item) }] : [];
   });
+}
+
+/** For those of the `going` objects that have to be gone before another of them, one such other. */
+function neededAmong(plan: Plan, items: Item[], going: Item[]): Map<Item, Item> {
+  const isBefore = (one: Item, other: Item): boolean => kindOf(plan, one)?.before?.includes(other.resource) ?? false;
+  const [all, byKind] = [items, going].map((some) => groupBy(some, ({ resource }) => resource));
+  // The order of kinds says nothing of single objects, so it counts where none of the later kind is left.
+  const wholly = [...(byKind ?? [])].flatMap(([resource, ofKind]) =>
+    all?.get(resource)?.length === ofKind.length ? ofKind.slice(0, 1) : [],
+  );
+  const pairs = [
+    ...going.flatMap((item) => wholly.filter((other) => isBefore(item, other)).map((other) => [item, other] as const)),
+    ...linksOf(going).flatMap(({ from, to: [other], certainty }) =>
+      other && certainty !== "faint" ? [[from, other] as const] : [],
+    ),
+  ];
+  return new Map(pairs.filter(([item, other]) => item.resource !== other.resource && !isBefore(other, item)));
 }

@@ -23,7 +23,8 @@ export function referencesInSchema(crd: Crd, all: Crd[]): SchemaReference[] {
       const targets = targetsOf(field, outer, path.length, crd, project).filter((target) => target !== crd);
       for (const { resource } of targets)
         if (!found.has(resource) || path.length === 1) found.set(resource, [...path, field].join("."));
-      if (targets.length === 0 && path.length < deepest) visit(outer.items ?? outer, [...path, field]);
+      const inner = outer.items ?? outer;
+      if (targets.length === 0 && path.length < deepest && inner.properties) visit(inner, [...path, field]);
     }
   };
   visit(crd.schema?.properties?.spec, ["spec"]);
@@ -32,7 +33,6 @@ export function referencesInSchema(crd: Crd, all: Crd[]): SchemaReference[] {
 
 function targetsOf(field: string, outer: Schema, depth: number, from: Crd, project: Crd[]): Crd[] {
   const schema = outer.items ?? outer;
-  const noun = nounOf(field);
   const parts = Object.keys(schema.properties ?? {});
   const pointer =
     parts.includes("name") && parts.every((part) => /^(name|namespace|kind|group|api(Group|Version)|uid)$/.test(part));
@@ -43,9 +43,9 @@ function targetsOf(field: string, outer: Schema, depth: number, from: Crd, proje
     : [];
   if (stated.length > 0 && parts.includes("name")) return stated;
 
-  const template = /^(.+?)(spec|template)$/.exec(field.toLowerCase())?.[1];
-  if (template && depth === 1)
-    return project.filter(({ kind }) => kind.toLowerCase() === template && from.kind.includes(kind));
+  const template =
+    depth === 1 && /.(spec|template)$/i.test(field) && field.toLowerCase().replace(/(spec|template)$/, "");
+  if (template) return project.filter(({ kind }) => kind.toLowerCase() === template && from.kind.includes(kind));
   const description = String(outer.description ?? "");
   // A bare string is a reference only if its description says so.
   const described =
@@ -53,6 +53,7 @@ function targetsOf(field: string, outer: Schema, depth: number, from: Crd, proje
     schema.type === "string" &&
     /\bname of\b|\breference|\brefers\b|\bname\b.*\b(CR|resource)\b/i.test(description);
   if (!shaped && !described) return [];
+  const noun = nounOf(field);
   const meant = closest(
     project.filter(({ kind }) => meansKind(noun, kind)),
     noun,

@@ -57,7 +57,15 @@ function wordsOf(name: string): string {
 
 export const topics = vocabulary.map(([topic]) => topic);
 
+// A chart's schemas repeat the same names thousands of times.
+const knownTopics = new Map<string, Topic | undefined>();
+
 export function topicOf(name: string): Topic | undefined {
+  if (!knownTopics.has(name)) knownTopics.set(name, findTopic(name));
+  return knownTopics.get(name);
+}
+
+function findTopic(name: string): Topic | undefined {
   const words = wordsOf(name);
   return vocabulary.find(([, pattern]) => pattern.test(words))?.[0];
 }

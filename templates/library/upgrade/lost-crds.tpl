@@ -16,7 +16,7 @@
         {{- range (lookup (print .spec.group "/" $version) .spec.names.kind "" "").items -}}
           {{- $lost = append $lost $crd.metadata.name | uniq -}}
           {{- $name := list .metadata.namespace .metadata.name | compact | join "/" -}}
-          {{- $_ := append $.harms (printf "%s %s would be destroyed: Helm would delete its CRD, which the chart's templates no longer render" .kind $name) | set $ "harms" -}}
+          {{- $_ := set $.harms (printf "%s %s would be destroyed: Helm would delete its CRD, which the chart's templates no longer render" .kind $name) true -}}
         {{- end -}}
       {{- end -}}
     {{- end -}}

@@ -56,7 +56,7 @@
       {{- if and $finalizers (or .needs (not (or (has "" $now) (has $namespace $now) (and $now (not $namespace))))) -}}
         {{- $cause := ternary "no operator would be left to run that" (printf "the %v that it needs goes in the same step" .needs) (not .needs) -}}
         {{- $shown := list $namespace .live.metadata.name | compact | join "/" -}}
-        {{- $_ := append $.harms (printf "%s %s (finalizer %s) would be stranded: %s" $name $shown (join ", " $finalizers) $cause) | set $ "harms" -}}
+        {{- $_ := set $.harms (printf "%s %s (finalizer %s) would be stranded: %s" $name $shown (join ", " $finalizers) $cause) true -}}
       {{- end -}}
     {{- end -}}
   {{- end -}}

@@ -8,7 +8,7 @@
     {{- if not $stored }}{{ $stored = get ((lookup "v1" "ConfigMap" $release.Namespace (print $.name .)).data | default dict) "revision.json" }}{{ end -}}
   {{- end -}}
   {{- $earlier := $stored | default "{}" | fromJson -}}
-  {{- $_ := set (set . "earlier" (ternary $earlier dict (eq (toString $earlier.version) "1"))) "harms" list -}}
+  {{- $_ := set (set . "earlier" (ternary $earlier dict (eq (toString $earlier.version) "1"))) "harms" dict -}}
   {{- include "[[id]].lost-crds" . -}}
   {{- if not (or .release.lost .subscribed) }}{{ include "[[id]].stranded" . }}{{ end -}}
 
@@ -20,7 +20,7 @@
     {{- end -}}
   {{- end -}}
   {{- if $fires -}}
-    {{- $harms := uniq .harms -}}
+    {{- $harms := keys .harms | sortAlpha -}}
     {{- if gt (len $harms) 10 }}{{ $harms = append (slice $harms 0 10) (printf "... and %d more" (sub (len $harms) 10)) }}{{ end -}}
     {{- $value := splitList "/charts/" (dir $root.Template.BasePath) | rest -}}
     {{- $value = append $value "finalizerGuard.allowHarmfulUpgrade" | join "." -}}

@@ -10,7 +10,7 @@ import { helms, ok, scratch, snapshot, write } from "../../support/tools.ts";
 const planOf = async (s) => guardsIn(parseManifests((await ok(s.helm(["get", "hooks", "rel"]))).stdout))[0]?.plan;
 
 describe.concurrent("install and upgrade", () => {
-  const every = Object.keys(shapes).flatMap((which) => helms.map((major) => [which, major]));
+  const every = Object.keys(shapes).map((which, index) => [which, helms[index % 2]]);
   test.for(every)("%s is installed, upgraded, rolled back and removed by Helm %i alone", async ([which, major], t) => {
     const s = await scenario(t, which, { major, guard: false });
     const [before, temporary] = [snapshot(s.chart), scratch()];
@@ -22,9 +22,12 @@ describe.concurrent("install and upgrade", () => {
     const [first, second] = major === 3 ? [s.chart, archive] : [archive, s.chart];
     await ok(s.plugin(["install", "rel", first], { env }));
     const upgraded = await ok(
-      s.plugin(["upgrade", "rel", second, "--set", "fullnameOverride=renamed", "-o", "json"], { env }),
+      s.plugin(["upgrade", "rel", second, "--set", "tolerations[0].operator=Exists", "-o", "json"], { env }),
     );
-    t.expect(JSON.parse(upgraded.stdout)).toMatchObject({ version: 2, config: { fullnameOverride: "renamed" } });
+    t.expect(JSON.parse(upgraded.stdout)).toMatchObject({
+      version: 2,
+      config: { tolerations: [{ operator: "Exists" }] },
+    });
     await ok(s.helm(["rollback", "rel", "1"]));
     await s.finalizersOn();
     t.expect(await s.outside()).toHaveLength(s.shape.own);

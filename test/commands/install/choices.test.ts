@@ -8,12 +8,12 @@ const withDefaults = (defaults) => `{{- include "x" (list . \`\ndefaults: ${JSON
 
 test("choices come back whole, and no text in them ends the template's comment", () => {
   const choices = { scope: "release", config: { operators: { exclude: ['*/ -}}{{ fail "x" }}\n'] } } };
-  const kept = keptText(choices);
-  expect([earlierGuardOf(stored({ kept })).kept, kept.split("*/").length]).toEqual([choices, 2]);
+  const kept = keptText(choices, false);
+  expect([earlierGuardOf(stored({ kept }), false).choices, kept.split("*/").length]).toEqual([choices, 2]);
 });
 
 test("version 1 opens, and a later one is refused", () => {
-  const of = (json) => earlierGuardOf(stored({ kept: `{{- /* Choices:\n${json}\n*/ -}}` })).kept;
+  const of = (json) => earlierGuardOf(stored({ kept: `{{- /* Choices:\n${json}\n*/ -}}` }), false).choices;
   expect(
     of('{"version":1,"scope":"cluster","config":{"kinds":{"exclude":["a.b.io"]}},"values":{"dryRun":true}}'),
   ).toEqual({
@@ -27,10 +27,11 @@ test("version 1 opens, and a later one is refused", () => {
 test("a release from a guarded copy hands on what narrowed its guard", () => {
   const selector = { matchLabels: { tier: "dev" } };
   const config = "kinds: {exclude: [a.b.io]}\nrender: {set: [x=y]}";
-  expect(earlierGuardOf(stored({ config, template: withDefaults({ scope: "release", selector }) }))).toEqual({
-    scope: "release",
-    ofChart: { config: { kinds: { exclude: ["a.b.io"] } }, values: { selector } },
-  });
+  const release = { config, template: withDefaults({ scope: "release", selector }) };
+  const choices = { config: { kinds: { exclude: ["a.b.io"] } }, values: { selector } };
+  expect(earlierGuardOf(stored(release), false)).toEqual({ scope: "release", choices });
+  expect(earlierGuardOf(stored({ ...release, kept: keptText({}, true) }), false).choices).toEqual(choices);
+  expect(earlierGuardOf(stored(release), true).choices).toEqual({});
 });
 
 test("a flag replaces only what it says", () => {

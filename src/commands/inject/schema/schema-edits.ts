@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { readText } from "../../../chart/files.ts";
 import { libraryChartName } from "../../../guard/names.ts";
 import type { Proposal } from "../edits/proposal.ts";
-import { parseValues } from "../values/values-block.ts";
+import { guardKeyIn } from "../values/values-block.ts";
 import { admitting, isClosed } from "./generated-entry.ts";
 import { findEntry, schemaFile, withEntry } from "./schema-entry.ts";
 
@@ -31,7 +31,7 @@ export function proposeSchema(folder: string, valuesText: string | undefined, ha
     if (entry?.authorship === "edited") proposal.conflict = { type: "edited", part: "entry" };
     text = wanted ? withEntry(entry?.removed ?? text, key, anyMap) : (entry?.removed ?? text);
   }
-  return { ...proposal, after: admitting(text, parseValues(valuesText).finalizerGuard), closed: isClosed(text) };
+  return { ...proposal, after: admitting(text, guardKeyIn(valuesText)), closed: isClosed(text) };
 }
 
 /** The edit that takes out what `proposeSchema` put in. */

@@ -36,7 +36,12 @@ export function followsOf({ operators, manifests }: Inventory, sources: ChartSou
   const paths = unique([
     ...leavesOf(readYaml(home, "values.yaml")).map(([path]) => path),
     ...[...text.matchAll(/\.Values\.([\w.]*\w)/g)].map(([, path]) => path as string),
-  ]).filter((path) => !path.startsWith("finalizerGuard.") && text.includes(lastKey(path)));
+  ]).filter(
+    (path) =>
+      (registryKey.test(lastKey(path)) || rbacSwitch.test(path)) &&
+      !path.startsWith("finalizerGuard.") &&
+      text.includes(lastKey(path)),
+  );
   const defaultOf = (path: string): unknown => defaults.get(fromTop(path, home));
   const isLeaf = (path: string): boolean =>
     ![...defaults.keys()].some((other) => other.startsWith(`${fromTop(path, home)}.`));

@@ -43,6 +43,20 @@ export function parseValues(text: string | undefined): Record<string, unknown> {
   return Object.assign({}, ...documentsOf(text ?? "").filter((document) => typeof document === "object"));
 }
 
+/** The value of `finalizerGuard`. Mostly the block alone has to be parsed for that, which is much quicker. */
+export function guardKeyIn(text = ""): unknown {
+  const { start = 0, end = 0, edited } = findBlock(text) ?? {};
+  const around = text.slice(0, start) + text.slice(end);
+  const alone = !edited && !around.includes("finalizerGuard") && isPlainMap(around);
+  return parseValues(alone ? text.slice(start, end) : text).finalizerGuard;
+}
+
+/** One document of unindented keys, whose last value no further line can change. Helm says if it is no YAML at all. */
+function isPlainMap(text: string): boolean {
+  const startsWithKey = /^\w[\w-]*:\s/.test(text.slice(text.search(/^(?![ \t]*(#|\r?$))/m)));
+  return startsWithKey && text.endsWith("\n") && !/^(---|\.\.\.|%)|[|>]\d?\+|\r(?!\n)/m.test(text);
+}
+
 /** Writes `body` as the block, in place of the old one or else at the end. Every other byte stays. */
 export function withBlock(text: string | undefined, body: string): string {
   const source = text ?? "";
@@ -57,6 +71,7 @@ export function withBlock(text: string | undefined, body: string): string {
 
   const insert = (at: number, breaks: number): string =>
     source.slice(0, at) + lineEndOf(text).repeat(breaks) + wrap({ breaks }) + source.slice(at);
+  if (isPlainMap(source)) return insert(source.length, 1);
   const firstKey = source.search(/(?<=^|\n|^\ufeff)["'\w]/);
   const documentEnd = source.search(/(?<=^|\n)(\.\.\.|---)\s*(#.*\s*)*$/);
   const braces = source.search(/(?<=^|\n|^\ufeff)\{\}\s*((#.*|\.\.\.)\s*)*$/);

@@ -9,7 +9,7 @@ import { releasedFactsFile } from "../../../guard/names.ts";
 import { defaultValues, type GuardValues, joinedMaps, valuesSchema } from "../../../guard/values.ts";
 import type { Scope } from "../../../model/plan.ts";
 import { migratedValues } from "./migration.ts";
-import { findBlock, parseValues, valuesFile } from "./values-block.ts";
+import { findBlock, guardKeyIn, valuesFile } from "./values-block.ts";
 
 /** What a chart's values.yaml says of the guard. */
 export interface WrittenValues {
@@ -86,7 +86,7 @@ export function imageValue(reference: string, present: GuardValues["image"]): Gu
 }
 
 export function guardValuesIn(text: string | undefined): GuardValues | undefined {
-  const found = parseValues(text).finalizerGuard as GuardValues | null | undefined;
+  const found = guardKeyIn(text) as GuardValues | null | undefined;
   if (found === undefined || found === null) return undefined;
   // To Helm a null is a key that was removed. In the maps that have defaults, it removes one of those.
   const parsed = valuesSchema.safeParse(JSON.parse(JSON.stringify(found, (_, value) => value ?? undefined)));

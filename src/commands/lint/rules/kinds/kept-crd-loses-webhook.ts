@@ -8,7 +8,7 @@ export const keptCrdLosesWebhook: LintRule = {
   summary:
     "A CRD outlives the release, but the Service of its conversion webhook does not. Listing its objects can then fail, which blocks the deletion of namespaces and garbage collection.",
   remedy:
-    "Have the operator store every object in one version, and only in a later release serve that one alone, without conversion. Or annotate the webhook's Service, its workload and all that they need with helm.sh/resource-policy: keep.",
+    "Have the operator store every object in one version, and only in a later release set served: false on the others and drop the conversion. Or annotate the webhook's Service, its workload and all that they need with helm.sh/resource-policy: keep.",
   check: ({ inventory: { manifests } }) =>
     crdsIn(manifests).flatMap(({ resource, goes, conversionService, manifest }) => {
       const service = manifests.find(
