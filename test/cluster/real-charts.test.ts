@@ -1,7 +1,9 @@
+import { isDeepStrictEqual } from "node:util";
 import { describe, test } from "vitest";
 import { isGuardObject } from "../../src/guard/names.ts";
 import { guardsIn } from "../../src/guard/rendered-guard.ts";
-import { create, kubectl, remove } from "../support/cluster.ts";
+import { parseManifests } from "../../src/helm/parse-manifests.ts";
+import { create, kubeconfig, kubectl, remove } from "../support/cluster.ts";
 import { copyOfRealChart, realCharts } from "../support/real-charts.ts";
 import { helm, helms, ok, plugin, rendered, snapshot } from "../support/tools.ts";
 
@@ -40,5 +42,26 @@ describe.concurrent("real charts", () => {
     await ok(plugin(["inject", chart, "--check"], { major: 3 }));
     await ok(plugin(["eject", chart]));
     expect(snapshot(chart)).toEqual(original);
+  });
+
+  test.for(realCharts)("install --dry-run renders %s as Helm does, apart from the guard", async (name, { expect }) => {
+    const { chart, values } = copyOfRealChart(name);
+    const args = ["install", "dry", chart, ...values, "-n", "dry", "--dry-run", "-o", "json"];
+    for (const major of helms) {
+      const options = { major, env: { KUBECONFIG: kubeconfig } };
+      const [plain, again] = [await helm(major, args, options), await helm(major, args, options)];
+      const guarded = await plugin(args, options);
+      // A dry run installs no CRD from crds/, and Helm may then refuse the chart's own objects.
+      expect(guarded.exitCode).toBe(plain.exitCode);
+      if (plain.exitCode !== 0) continue;
+      const [one, other, ours] = [plain, again, guarded].map(({ stdout }) => {
+        const { manifest, hooks = [] } = JSON.parse(stdout);
+        return parseManifests([manifest, ...hooks.map((hook) => hook.manifest)].join("\n---\n"));
+      });
+      // Some charts make new certificates in every render.
+      const steady = (all) => all.map((object, at) => (isDeepStrictEqual(one[at], other[at]) ? object : object.kind));
+      expect(steady(ours.filter((object) => !isGuardObject(object)))).toEqual(steady(one));
+      expect(guardsIn(ours)).toHaveLength(guarded.stderr.includes("as it is") ? 0 : 1);
+    }
   });
 });

@@ -13,8 +13,8 @@ export function describeGuarding({ guarding, switchedOff }: Installation, chart:
   switch (guarding.type) {
     case "guarded": {
       const { inventory, scope } = guarding;
-      const kinds = [...kindsToDrain(inventory).filter(({ excluded }) => !excluded), ...inventory.carriers];
-      const drained = inWords(kinds.map(({ resource }) => resource));
+      const kinds = kindsToDrain(inventory).filter(({ excluded }) => !excluded);
+      const drained = inWords((kinds.length > 0 ? kinds : inventory.carriers).map(({ resource }) => resource));
       return [`finalizer-guard: Helm gets a guarded copy of ${shown}, with scope ${scope}, for ${drained}.`];
     }
     case "current":

@@ -17,6 +17,7 @@ import { libraryVersionIn } from "../inject/library/library-edits.ts";
 import { surveyOf, withSurvey } from "../inject/survey.ts";
 import { injectedFiles } from "../inject/templates/injected-files.ts";
 import type { KeptChoices } from "./kept-choices.ts";
+import { surveyForValues } from "./survey-for-values.ts";
 
 /** What became of a chart. Only `guarded` has changed it. */
 export type Guarding =
@@ -54,9 +55,13 @@ export async function guardCopy(
     const hasGuard = injectedFiles(draft.folder).size > 0;
     const scope = choices.scope ?? choices.config?.scope;
     const chart = withConfig(draft, { ...choices.config, ...(scope && { scope }) });
-    const surveying = hasGuard
-      ? withSurvey(chart, flags, async (found) => found)
-      : surveyOf(chart, flags, draft.archive ? draft.folder : original);
+    const surveying = surveyForValues(
+      (values) =>
+        hasGuard
+          ? withSurvey(chart, values, async (found) => found)
+          : surveyOf(chart, values, draft.archive ? draft.folder : original),
+      flags,
+    );
     // What writes the guard is loaded while Helm renders.
     const [survey, { writeGuard }] = await Promise.all([surveying, import("./write-guard.ts")]);
     const { inventory } = survey;

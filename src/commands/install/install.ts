@@ -88,13 +88,8 @@ async function prepare(
   applyEdits(draft.folder, [{ file: keptFile, after: keptText(choices, ownGuard) }]);
 
   const named = mayNameGuard(call.flags);
-  const pins =
-    "scope" in guarding
-      ? pinnedChoices({ given, named, reuse, scope: guarding.scope })
-      : // A guard that could not be changed takes its scope as a value.
-        ownGuard && choices.scope
-        ? pinnedChoices({ given: choices, named: true, reuse, scope: choices.scope })
-        : [];
+  const scope = "scope" in guarding ? guarding.scope : ownGuard && (choices.scope ?? choices.config?.scope);
+  const pins = scope ? pinnedChoices({ given, named, reuse, scope, unwritten: !("scope" in guarding) }) : [];
   const flags = [...without(call.flags, [...pullFlags, "dependency-update"]), ...pins];
   const checkedCall = { ...call, chart: draft.folder, flags };
   const changed = guarding.type === "guarded" || pins.length > 0 || Object.keys(choices).length > 0;
@@ -102,8 +97,8 @@ async function prepare(
   if (!("scope" in guarding) || !(named || Object(reuse?.base).finalizerGuard)) return installation;
 
   // Only a render tells what the values make of the guard.
-  const scope = await renderedScope(draft, renderWith([...values, ...forCluster, ...wordsOf(only(pins, ["set"]))]));
-  return { ...installation, guarding: { ...guarding, scope: scope ?? guarding.scope }, switchedOff: !scope };
+  const actual = await renderedScope(draft, renderWith([...values, ...forCluster, ...wordsOf(only(pins, ["set"]))]));
+  return { ...installation, guarding: { ...guarding, scope: actual ?? guarding.scope }, switchedOff: !actual };
 }
 
 /** A chart may need what only a cluster has: a version, an API, or an object to look up. Asking for those takes time. */

@@ -33,21 +33,29 @@ export function asValuesFlag(values: unknown): HelmArgument {
 export interface Pinning {
   /** The flags of this run. */
   given: Pick<KeptChoices, "scope" | "config">;
-  /** The scope in the guarded copy's values.yaml. */
+  /** The scope that the guard is to have. */
   scope: Scope;
+  /** The chart's own guard was left as it is, so its values.yaml does not have that scope. */
+  unwritten?: boolean;
   reuse?: Reuse;
   /** The values of this run may say something to the guard. */
   named: boolean;
 }
 
 /** A choice goes into the copy's values.yaml, which given and reused values outweigh. Then it has to be a value too. */
-export function pinnedChoices({ given: { scope: flag, config = {} }, scope, reuse, named }: Pinning): HelmArgument[] {
+export function pinnedChoices({
+  given: { scope: flag, config = {} },
+  scope,
+  reuse,
+  named,
+  unwritten,
+}: Pinning): HelmArgument[] {
   const guardIn = (values: unknown): { scope?: Scope } | undefined => Object(values).finalizerGuard;
   const reused = guardIn(reuse?.base);
-  if (!named && !reused) return [];
-  // The old chart's default must not keep a scope that the new one no longer earns.
-  const stale =
-    !named && !guardIn(reuse?.user)?.scope && reused?.scope && narrowest([scope, reused.scope]) !== reused.scope;
+  if (!named && !reused && !unwritten) return [];
+  // A chart's default must not keep a scope that is no longer earned, or was not chosen. The user's own value stands.
+  const wider = reused?.scope && narrowest([scope, reused.scope]) !== reused.scope;
+  const stale = !named && !guardIn(reuse?.user)?.scope && (wider || unwritten);
   const image = Object.entries(config.image ? parseImage(config.image) : {});
   const words = [
     ...(flag || config.scope || stale ? [`--set=finalizerGuard.scope=${scope}`] : []),

@@ -45,6 +45,7 @@ const wide = { finalizerGuard: { scope: "cluster" } };
 const pin = "--set=finalizerGuard.scope=release";
 test.for([
   ["nothing outweighs the copy", { given: { scope: "release" } }, []],
+  ["the chart's guard cannot be changed", { unwritten: true }, [pin]],
   ["given values may", { given: { scope: "release" }, named: true }, [pin]],
   ["the old chart's default is wider than this one earns", { reuse: { how: "all", user: {}, base: wide } }, [pin]],
   ["the user's own value is", { reuse: { how: "all", user: wide, base: wide } }, []],

@@ -107,6 +107,15 @@ describe.concurrent("install", () => {
     t.expect(planIn(await ok(install(["rel", guarded]))).record.deleted.join()).toContain("/more");
   });
 
+  test("an operator whose roles come from elsewhere is guarded, and one that is switched off is not", async (t) => {
+    const { install } = installer();
+    const chart = withSwitches(example("kiali-like"));
+    t.expect(planIn(await ok(install(["rel", chart, "--set", "roles=false"]))).hook.borrowed).toBe(true);
+    t.expect(
+      (await ok(install(["rel", chart, "--set", "roles=false,operator=false,crds=false,console="]))).stderr,
+    ).toContain("needs no guard");
+  });
+
   test("--scope outweighs the values, and values that switch the guard off get a warning", async (t) => {
     const { install } = installer();
     const chart = example("kiali-like");

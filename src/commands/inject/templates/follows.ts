@@ -9,7 +9,7 @@ import { rbacGroup } from "../../../model/rbac.ts";
 import { folderOf } from "./template-files.ts";
 
 const registryKey = /^((default|system|global)_?)*((image|container|docker)_?)?registry(Override)?$|^hub$/i;
-const rbacSwitch = /^(global\.)?(rbac(\.(create|enabled?))?|(create|enable)_?rbac|rbac_?(create|enabled?))$/i;
+export const rbacSwitch = /^(global\.)?(rbac(\.(create|enabled?))?|(create|enable)_?rbac|rbac_?(create|enabled?))$/i;
 
 /** The values by which the chart's users name a mirror, or switch its RBAC off. The library sees the rest in a render. */
 export function followsOf({ operators, manifests }: Inventory, sources: ChartSource[]): Follows {
@@ -71,7 +71,7 @@ function lastKey(path: string): string {
   return path.slice(path.lastIndexOf(".") + 1);
 }
 
-function leavesOf(values: object, above = ""): [string, unknown][] {
+export function leavesOf(values: object, above = ""): [string, unknown][] {
   return Object.entries(values).flatMap(([key, value]): [string, unknown][] => {
     if (!/^[\w-]+$/.test(key)) return [];
     const isMap = typeof value === "object" && value !== null && !Array.isArray(value);
