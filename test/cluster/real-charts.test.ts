@@ -34,6 +34,14 @@ describe.concurrent("real charts", () => {
       expect(planned).toHaveLength(operators.length);
       for (const { kind, name } of planned)
         expect(manifests.map((object) => `${object.kind}/${object.metadata.name}`)).toContain(`${kind}/${name}`);
+      // With the word of its last revision in the cluster, the chart's own check has something to compare.
+      const marker = manifests.find(({ data }) => data?.["revision.json"]);
+      await ok(
+        kubectl(["apply", "-n", namespace, "-f", "-"], { input: JSON.stringify({ ...marker, source: undefined }) }),
+      );
+      const upgrade = ["template", "rel", chart, ...values, "-n", namespace, "--is-upgrade", "--dry-run=server"];
+      if (major === 3) await ok(helm(major, upgrade, { env: { KUBECONFIG: kubeconfig } }));
+      await remove("configmaps", namespace, marker.metadata.name);
       const items = manifests.filter(isGuardObject).map(({ source: _, ...object }) => object);
       const input = JSON.stringify({ apiVersion: "v1", kind: "List", items });
       await ok(kubectl(["create", "--dry-run=server", "--warnings-as-errors", "-f", "-"], { input }));

@@ -1,5 +1,6 @@
 import { type Chart, openFolder } from "../../chart/chart.ts";
 import { render } from "../../chart/render.ts";
+import { sourcesOf } from "../../chart/sources.ts";
 import { rivalHookIn } from "../../detect/delete-hooks.ts";
 import type { Inventory } from "../../detect/inventory.ts";
 import { defaultScope, narrowest } from "../../detect/planning.ts";
@@ -14,7 +15,7 @@ import type { Scope } from "../../model/plan.ts";
 import { withConfig } from "../inject/earlier-copy/given-config.ts";
 import { hasKindsToName, needsGuard } from "../inject/guardable.ts";
 import { libraryVersionIn } from "../inject/library/library-edits.ts";
-import { surveyOf, withSurvey } from "../inject/survey.ts";
+import { type Survey, surveyOf, withSurvey } from "../inject/survey.ts";
 import { injectedFiles } from "../inject/templates/injected-files.ts";
 import type { KeptChoices } from "./kept-choices.ts";
 import { surveyForValues } from "./survey-for-values.ts";
@@ -55,13 +56,12 @@ export async function guardCopy(
     const hasGuard = injectedFiles(draft.folder).size > 0;
     const scope = choices.scope ?? choices.config?.scope;
     const chart = withConfig(draft, { ...choices.config, ...(scope && { scope }) });
-    const surveying = surveyForValues(
-      (values) =>
-        hasGuard
-          ? withSurvey(chart, values, async (found) => found)
-          : surveyOf(chart, values, draft.archive ? draft.folder : original),
-      flags,
-    );
+    const surveyWith = (values: RenderOptions): Promise<Survey> =>
+      hasGuard
+        ? // Sources are read when they are asked for, and the survey's own copy is gone by then.
+          withSurvey(chart, values, async (found) => ({ ...found, sources: await sourcesOf(chart.folder) }))
+        : surveyOf(chart, values, draft.archive ? draft.folder : original);
+    const surveying = surveyForValues(surveyWith, flags);
     // What writes the guard is loaded while Helm renders.
     const [survey, { writeGuard }] = await Promise.all([surveying, import("./write-guard.ts")]);
     const { inventory } = survey;

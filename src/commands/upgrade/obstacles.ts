@@ -1,11 +1,10 @@
-import { groupBy } from "../../collections.ts";
 import { covers, type Losses, type LostCrd, type LostService } from "../../detect/upgrade/losses.ts";
-import { linksOf } from "../../drain/decide/links.ts";
-import { kindOf, type Snapshot, serving } from "../../drain/decide/snapshot.ts";
+import { type Snapshot, serving } from "../../drain/decide/snapshot.ts";
 import type { Item } from "../../model/item.ts";
 import { splitResource } from "../../model/kube-object.ts";
 import type { Plan } from "../../model/plan.ts";
 import { type ReleaseRecord, recordedAs } from "../../model/record.ts";
+import { neededAmong } from "./needed.ts";
 
 /** A live object that the upgrade would harm. */
 export interface Obstacle {
@@ -34,7 +33,7 @@ export function ownership({ removed, rendered }: Records, item: Item): Obstacle[
 export function obstaclesIn(plan: Plan, snapshot: Snapshot, losses: Losses, records: Records): Obstacle[] {
   const items = snapshot.items.filter(({ bystander }) => !bystander);
   const needs = neededAmong(
-    plan,
+    plan.kinds,
     items,
     items.filter((item) => ownership(records, item) === "removed"),
   );
@@ -56,21 +55,4 @@ export function obstaclesIn(plan: Plan, snapshot: Snapshot, losses: Losses, reco
     const cause = causeFor(item);
     return cause ? [{ item, cause, own: ownership(records, item) }] : [];
   });
-}
-
-/** For those of the `going` objects that have to be gone before another of them, one such other. */
-function neededAmong(plan: Plan, items: Item[], going: Item[]): Map<Item, Item> {
-  const isBefore = (one: Item, other: Item): boolean => kindOf(plan, one)?.before?.includes(other.resource) ?? false;
-  const [all, byKind] = [items, going].map((some) => groupBy(some, ({ resource }) => resource));
-  // The order of kinds says nothing of single objects, so it counts where none of the later kind is left.
-  const wholly = [...(byKind ?? [])].flatMap(([resource, ofKind]) =>
-    all?.get(resource)?.length === ofKind.length ? ofKind.slice(0, 1) : [],
-  );
-  const pairs = [
-    ...going.flatMap((item) => wholly.filter((other) => isBefore(item, other)).map((other) => [item, other] as const)),
-    ...linksOf(going).flatMap(({ from, to: [other], certainty }) =>
-      other && certainty !== "faint" ? [[from, other] as const] : [],
-    ),
-  ];
-  return new Map(pairs.filter(([item, other]) => item.resource !== other.resource && !isBefore(other, item)));
 }

@@ -10,7 +10,7 @@
   {{- $earlier := $stored | default "{}" | fromJson -}}
   {{- $_ := set (set . "earlier" (ternary $earlier dict (eq (toString $earlier.version) "1"))) "harms" dict -}}
   {{- include "[[id]].lost-crds" . -}}
-  {{- if not (or .release.lost .subscribed) }}{{ include "[[id]].stranded" . }}{{ end -}}
+  {{- if and .earlier.kinds (not (or .release.lost .subscribed)) }}{{ include "[[id]].stranded" . }}{{ end -}}
 
   [[! k3s marks an interrupted upgrade as failed and tries it again. If that fails too, it uninstalls the release. ]]
   {{- $fires := not (empty .harms) -}}

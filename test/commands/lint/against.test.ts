@@ -28,6 +28,14 @@ describe.concurrent("lint --against", () => {
       () => [chart(), chart("operator", "console")],
       [/removes Deployment/, /Console main in the same step/],
     ],
+    [
+      "topics that go with their cluster",
+      () => [
+        example("strimzi-like"),
+        edit(example("strimzi-like"), "values.yaml", (text) => text.replace("broker: main", "broker:")),
+      ],
+      [/Topic orders in the same step as Broker main/, /Topic payments/],
+    ],
   ])("%s", async ([, charts, messages], t) => {
     const [previous, next] = charts();
     const findings = await upgradeFindings([next, "--against", previous]);

@@ -1,7 +1,11 @@
 import type { FoundKind } from "../../../../detect/inventory.ts";
+import { isCustomResource } from "../../../../detect/kinds/api-groups.ts";
+import { plannedKinds } from "../../../../detect/planning.ts";
 import { covers } from "../../../../detect/upgrade/losses.ts";
-import { displayName, nameOf, splitResource } from "../../../../model/kube-object.ts";
+import { toItem } from "../../../../model/item.ts";
+import { splitResource } from "../../../../model/kube-object.ts";
 import { groupOf, type Manifest } from "../../../../model/manifest.ts";
+import { neededAmong } from "../../../upgrade/needed.ts";
 import type { Comparison } from "../../previous.ts";
 import type { Fault, LintRule } from "../../rule.ts";
 
@@ -9,10 +13,9 @@ export const upgradeStrandsResource: LintRule = {
   id: "upgrade-strands-resource",
   severity: "error",
   summary:
-    "With `--against`. This version removes one of the release's custom resources together with its operator, or with the objects of a kind that has to outlast it. Helm deletes them all at once, so its finalizer never runs.",
+    "With `--against`. This version removes one of the release's custom resources together with its operator, or with an object that it refers to. Helm deletes them all at once, so its finalizer never runs.",
   remedy: "Take two releases: remove the custom resource in the first, and what finalizes it in a later one.",
-  check: ({ comparisons = [] }) =>
-    comparisons.flatMap((comparison) => comparison.objects.flatMap((object) => faultOf(object, comparison) ?? [])),
+  check: ({ comparisons = [] }) => comparisons.flatMap(faultsOf),
 };
 
 function isOfKind(manifest: Manifest, { resource, crd, objects }: FoundKind): boolean {
@@ -25,20 +28,27 @@ function isOfKind(manifest: Manifest, { resource, crd, objects }: FoundKind): bo
   );
 }
 
-function faultOf(at: Manifest, { before, service, objects }: Comparison): Fault | undefined {
-  const kind = before.kinds.find((found) => isOfKind(at, found));
-  const namespace = at.metadata.namespace ?? before.releaseNamespace;
-  const loss = service.find(({ resource, after }) => resource === kind?.resource && !covers(after, namespace));
-  const later = before.kinds.filter(({ resource }) =>
-    kind?.edges.some(({ to, reason }) => to === resource && reason.type !== "name"),
+function faultsOf({ before, service, objects }: Comparison): Fault[] {
+  const items = new Map(
+    before.manifests.filter(isCustomResource).flatMap((manifest) => {
+      const kind = before.kinds.find((found) => isOfKind(manifest, found));
+      const metadata = { ...manifest.metadata, namespace: manifest.metadata.namespace ?? before.releaseNamespace };
+      return kind
+        ? [[manifest, toItem({ ...manifest, resource: kind.resource }, { ...manifest, metadata })] as const]
+        : [];
+    }),
   );
-  const needed = later
-    .map((found) => before.manifests.filter((manifest) => isOfKind(manifest, found)))
-    .find((all) => all.length > 0 && all.every((manifest) => objects.includes(manifest)))?.[0];
-  const other = loss
-    ? `its operator, ${loss.operator.kind} ${loss.operator.name}`
-    : needed && `${displayName(nameOf(needed))}, which has to outlast it`;
-  return other
-    ? { message: `An upgrade removes ${displayName(nameOf(at))} in the same step as ${other}`, at }
-    : undefined;
+  const going = objects.flatMap((manifest) => items.get(manifest) ?? []);
+  const needs = neededAmong(plannedKinds(before), [...items.values()], going);
+  return objects.flatMap((at) => {
+    const item = items.get(at);
+    const loss = service.find(({ resource, after }) => resource === item?.resource && !covers(after, item.namespace));
+    const needed = item && needs.get(item);
+    const other = loss
+      ? `its operator, ${loss.operator.kind} ${loss.operator.name}`
+      : needed && `${needed.kind} ${needed.name}, which it may need`;
+    return other
+      ? [{ message: `An upgrade removes ${at.kind} ${at.metadata.name} in the same step as ${other}`, at }]
+      : [];
+  });
 }
