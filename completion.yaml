@@ -16,6 +16,8 @@ commands:
       - scope
       - kind
       - destination
+      - package
+      - config
       - namespace-guard
       - no-namespace-guard
       - image
@@ -63,9 +65,28 @@ commands:
       - exclude
       - dependency-update
       - no-ci-values
+      - against
+      - against-version
       - config
       - o
       - output
+  - name: install
+    flags:
+      - scope
+      - config
+  - name: upgrade
+    flags:
+      - scope
+      - config
+      - drain
+      - drain-scope
+      - include-older
+      - no-dry-run
+      - backup
+      - no-backup
+      - "y"
+      - "yes"
+      - allow-harm
   - name: uninstall
     flags:
       - dry-run
