@@ -31,6 +31,7 @@ jobs:
       - run: .ci/run
         env:
           FINALIZER_GUARD_TEST_KUBECONFIG: ${{ runner.temp }}/kind.yaml
+          FINALIZER_GUARD_BOTH_HELMS: "1"
 
   release:
     if: startsWith(github.ref, 'refs/tags/v')

@@ -1,6 +1,7 @@
 import { beforeAll, describe, test } from "vitest";
 import { create, patch, remove, until } from "../support/cluster.ts";
 import { faultyProxy } from "../support/faulty-proxy.ts";
+import { inTurn } from "../support/helms-in-turn.ts";
 import { createOlmCrds, olm, playOlm, remainsOf } from "../support/olm.ts";
 import { scenario } from "../support/scenario.ts";
 import { helms, ok, plugin, scratch, write } from "../support/tools.ts";
@@ -41,6 +42,7 @@ async function twoOperators(t, major, how, finalizer) {
 }
 
 describe.concurrent.each(helms)("Helm %i", (major) => {
+  const test = inTurn(major);
   // Between them the two Helms meet each way with and without OLM's finalizer.
   test("a release that holds a Subscription ends with nothing of that operator", async (t) => {
     const { s, expectOnlyFirstGone } = await twoOperators(t, major, "release", major === 3);

@@ -31,7 +31,7 @@ describe.concurrent.each(helms)("Helm %i", (major) => {
         cwd: /^(npm|helm plugin)/.test(line) ? root : cwd,
       });
       t.expect(exitCode, `${line}\n${all}`).toBe(Number(/# exit (\d)/.exec(line)?.[1] ?? 0));
-      if (!line.startsWith("helm install")) continue;
+      if (!/^helm (finalizer-guard )?install/.test(line)) continue;
       await s.finalizersOn();
       t.expect((await ok(run("helm", ["__complete", "finalizer-guard", "uninstall", ""], { env }))).stdout).toMatch(
         /^demo\n:4/,

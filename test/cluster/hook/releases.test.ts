@@ -1,11 +1,13 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { describe, test } from "vitest";
+import { describe } from "vitest";
 import { applyCrds, clusterRoles, crds, create, get, kubectl, remove, until } from "../../support/cluster.ts";
+import { inTurn } from "../../support/helms-in-turn.ts";
 import { said, scenario } from "../../support/scenario.ts";
 import { helms, ok, plugin, scratch, write } from "../../support/tools.ts";
 
 describe.concurrent.each(helms)("Helm %i", (major) => {
+  const test = inTurn(major);
   test("uninstall succeeds when the CRD is already gone", async (t) => {
     const s = await scenario(t, "kiali-like", { major, templated: true });
     await s.install(s.shape.bare);

@@ -1,5 +1,6 @@
-import { describe, test } from "vitest";
+import { describe } from "vitest";
 import { crds, create, createCrd, get, patch, until } from "../../support/cluster.ts";
+import { inTurn } from "../../support/helms-in-turn.ts";
 import { said, scenario } from "../../support/scenario.ts";
 import { edit, helms, ok, scratch, write } from "../../support/tools.ts";
 
@@ -15,6 +16,7 @@ function expectWaysOn(t, log, namespace) {
 }
 
 describe.concurrent.each(helms)("Helm %i", (major) => {
+  const test = inTurn(major);
   test("an object in another namespace stops the uninstall before any delete, and the ways on work", async (t) => {
     const s = await scenario(t, "kiali-like", { major });
     const namespace = await s.namespace("other");

@@ -1,11 +1,13 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { describe, test } from "vitest";
+import { describe } from "vitest";
 import { crds, get, kubectl, list, patch, until } from "../../support/cluster.ts";
+import { inTurn } from "../../support/helms-in-turn.ts";
 import { scenario, uninstallExamples } from "../../support/scenario.ts";
 import { helms, ok, read, scratch, write } from "../../support/tools.ts";
 
 describe.concurrent.each(helms)("Helm %i", (major) => {
+  const test = inTurn(major);
   for (const which of uninstallExamples) {
     test(`${which} uninstalls with no hook, and its backup brings the objects back`, async (t) => {
       const s = await scenario(t, which, { major, guard: false });

@@ -23,17 +23,22 @@ async function bothPass(s, ...flags) {
   await ok(s.helm(["upgrade", "rel", s.chart, ...flags]));
 }
 
+/** The flag that makes Helm such a user. */
+async function namespaceAdmin(s) {
+  await create(clusterRoles, {
+    metadata: { name: s.id },
+    rules: [{ apiGroups: [s.group], resources: ["*"], verbs: ["*"] }],
+  });
+  for (const role of ["admin", s.id])
+    await ok(kubectl(["create", "rolebinding", role, "-n", s.ns, `--clusterrole=${role}`, `--user=${s.id}`]));
+  return `--kube-as-user=${s.id}`;
+}
+
 describe.concurrent("harmless upgrades", () => {
   test.for(helms)("a namespace admin, who may not read CRDs, upgrades under Helm %i", async (major, t) => {
     const s = await scenario(t, "sdk-like", { major, prepare: switched });
     await applyCrds(example("sdk-like", s.id));
-    await create(clusterRoles, {
-      metadata: { name: s.id },
-      rules: [{ apiGroups: [s.group], resources: ["*"], verbs: ["*"] }],
-    });
-    for (const role of ["admin", s.id])
-      await ok(kubectl(["create", "rolebinding", role, "-n", s.ns, `--clusterrole=${role}`, `--user=${s.id}`]));
-    const admin = [`--kube-as-user=${s.id}`, "--set", "crds=false"];
+    const admin = [await namespaceAdmin(s), "--set", "crds=false"];
     t.expect((await kubectl(["get", "crd", s.resource(), `--as=${s.id}`])).stderr).toContain("Forbidden");
     await s.install(admin);
     await s.finalizersOn();
@@ -42,6 +47,17 @@ describe.concurrent("harmless upgrades", () => {
     const harmful = ["upgrade", "rel", s.chart, ...admin, "--set", "operator=false"];
     for (const { stderr } of [await s.plugin(harmful), await s.helm(harmful)])
       t.expect(stderr).toMatch(/Cache \S+\/pages .* would be stranded/);
+  });
+
+  test("someone who may not read a CRD may switch it off, since Helm then leaves it", async (t) => {
+    const s = await scenario(t, "sdk-like", { major: 3, prepare: switched });
+    await s.install(["--set", "caches=null,replicas=0"]);
+    await s.addFinalized("precious");
+    const upgrade = ["upgrade", "rel", s.chart, "--reuse-values", "--set", "crds=false", await namespaceAdmin(s)];
+    // A template cannot tell, so the chart's own check points to the plugin.
+    t.expect((await s.helm(upgrade)).stderr).toContain("ifForbiddenUpgradeWithThePlugin");
+    await ok(s.plugin(upgrade));
+    t.expect(await s.objects()).toEqual(["caches/precious"]);
   });
 
   test("a CRD may go without objects, and an operator without finalizers", async (t) => {

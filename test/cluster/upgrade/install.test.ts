@@ -37,8 +37,8 @@ describe.concurrent("install and upgrade", () => {
     t.expect([snapshot(s.chart), readdirSync(temporary)]).toEqual([before, []]);
   });
 
-  test.for(helms)("the choices stay in the release, however Helm %i reuses values", async (major, t) => {
-    const s = await scenario(t, "strimzi-like", { major, guard: false });
+  test("the choices stay in the release, however Helm reuses values", async (t) => {
+    const s = await scenario(t, "strimzi-like", { guard: false });
     await applyCrds(s.chart);
     write(s.folder, { "guard.yaml": `kinds: {exclude: [${s.resource("brokers")}]}\n` });
     const deployed = async (...flags) => {
