@@ -1,10 +1,15 @@
 import type { Installation } from "../../commands/install/install.ts";
 import { clearWay } from "../../commands/upgrade/clear-way.ts";
+import { narrowest } from "../../detect/planning.ts";
 import { describeUnseen } from "../../drain/messages.ts";
+import { exitCodes, Failure } from "../../failure.ts";
+import { guardsIn } from "../../guard/rendered-guard.ts";
 import { isOn, only } from "../../helm/arguments.ts";
 import { type HelmCall, type Revision, renderUpgrade } from "../../helm/deploy.ts";
 import { parseManifests } from "../../helm/parse-manifests.ts";
-import { isInCrdsFolder } from "../../model/manifest-source.ts";
+import type { Manifest } from "../../model/manifest.ts";
+import { isInCrdsFolder, subchartOf } from "../../model/manifest-source.ts";
+import type { Scope } from "../../model/plan.ts";
 import { withCluster } from "../connect.ts";
 import { DrainView } from "../drain/view.ts";
 import { parseDuration } from "../flags/shared-flags.ts";
@@ -22,6 +27,8 @@ export async function lookFirst(
   if (!upgrade) return call;
   if (flags.allowHarm) return checkedCall;
   const revision = await renderUpgrade(checkedCall);
+  const rendered = parseManifests(revision.text, false);
+  requireScope(rendered, flags.scope);
   if (allowsHarm(revision)) {
     note("warning: finalizerGuard.allowHarmfulUpgrade is set, so nothing has looked at what this upgrade takes away.");
     return checkedCall;
@@ -38,7 +45,7 @@ export async function lookFirst(
   if (drain) warnOfBackupPlace({ backup: flags.backup, dryRun });
   // A dry run does not show crds/, which tells a moved CRD from a dropped one.
   const inCrdsFolder = guarding?.inventory?.manifests.filter(isInCrdsFolder) ?? [];
-  const request = { ...upgrade, rendered: [...parseManifests(revision.text, false), ...inCrdsFolder], drain };
+  const request = { ...upgrade, rendered: [...rendered, ...inCrdsFolder], drain };
   const way = await windDownOnInterrupt(() =>
     withCluster((cluster) => clearWay(cluster, request, new DrainView(cluster, { output: "json", yes: flags.yes }))),
   );
@@ -48,6 +55,17 @@ export async function lookFirst(
   if (way.obstacles.length > 0) throw refusalOf(way);
   // The chart's own check sees less, and might refuse what is harmless.
   return way.looked ? checkedCall : call;
+}
+
+/** Helm also reuses the old values if the given ones turn out to be empty. */
+function requireScope(rendered: Manifest[], wanted: Scope | undefined): void {
+  const scope = guardsIn(rendered).find(({ manifest }) => subchartOf(manifest) === "")?.plan.policy.scope;
+  if (!wanted || !scope || narrowest([scope, wanted]) === scope) return;
+  throw new Failure(
+    `the release's values set the scope ${scope}, which is wider than --scope ${wanted}`,
+    "Nothing was changed. Add --reuse-values or --reset-values.",
+    exitCodes.refused,
+  );
 }
 
 function allowsHarm({ values, number }: Revision): boolean {

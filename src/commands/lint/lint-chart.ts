@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Chart } from "../../chart/chart.ts";
 import { readText } from "../../chart/files.ts";
-import { NotRendered, renderOptions } from "../../chart/render.ts";
+import { renderOptions } from "../../chart/render.ts";
 import type { Inventory } from "../../detect/inventory.ts";
 import { messageOf } from "../../failure.ts";
 import { readFacts } from "../../guard/facts.ts";
@@ -13,7 +13,7 @@ import { type Inspection, inspectChart } from "../inspect/inspect-chart.ts";
 import { ciValuesOf, joinRuns, type Run, withValues } from "./ci-values.ts";
 import type { GuardAudit } from "./guard-audit.ts";
 import { type ChartResult, errorOf, findingsIn } from "./lint.ts";
-import { type Comparison, comparisons, type Previous } from "./previous.ts";
+import { type Compare, comparerOf, type Previous } from "./previous.ts";
 import { guardBroken } from "./rules/guard/guard-broken.ts";
 
 export interface ChartLintOptions {
@@ -35,19 +35,24 @@ export async function lintChart(
 ): Promise<LintedChart> {
   if (chart.library) return { findings: [], inventories: new Map() };
   const runs: Run[] = [];
+  const comparer = previous && comparerOf(previous, chart);
   // Whoever passes -f has said which values to lint.
   for (const values of [undefined, ...(ciValues && !render.valueFiles?.length ? ciValuesOf(chart) : [])]) {
     try {
-      runs.push({ values, ...(await lintRender(chart, withValues(render, values), values === undefined, previous)) });
+      runs.push({
+        values,
+        ...(await lintRender(chart, withValues(render, values), values === undefined, comparer?.compare)),
+      });
     } catch (error) {
       runs.push({ values, findings: [], error: errorOf(error) });
     }
   }
+  comparer?.requireCompared();
   return { ...joinRuns(runs), inventories: new Map(runs.map(({ values, inventory }) => [values, inventory])) };
 }
 
 /** The findings for one set of values. `audits` adds those in the guard's own files. */
-async function lintRender(chart: Chart, flags: RenderOptions, audits: boolean, previous?: Previous): Promise<Run> {
+async function lintRender(chart: Chart, flags: RenderOptions, audits: boolean, compareWith?: Compare): Promise<Run> {
   const injected = [hookFile, libraryFile, releasedFactsFile].some((file) => existsSync(join(chart.folder, file)));
   const defaultOff = injected && readFacts(readText(join(chart.folder, hookFile)))?.defaultOff === true;
   const rendering = renderOptions(chart, flags);
@@ -56,18 +61,14 @@ async function lintRender(chart: Chart, flags: RenderOptions, audits: boolean, p
     set: [...(defaultOff ? ["finalizerGuard.enabled=true"] : []), ...(rendering.set ?? [])],
   };
   const input = { chart, config: chart.config, kubeVersion: rendering.kubeVersion, injected, defaultOff };
-  const compared = async ({ manifests }: Inspection): Promise<Comparison[] | undefined> =>
-    previous &&
-    comparisons(previous, chart, flags, manifests).catch((error: unknown) => {
-      // A file in ci/ may be for this version alone, and then no release has its values.
-      if (audits || !(error instanceof NotRendered)) throw error;
-      return [];
-    });
-  const runOf = async (inspection: Inspection, audit?: GuardAudit): Promise<Run> => ({
-    findings: findingsIn({ ...input, ...inspection, audit, comparisons: await compared(inspection) }),
-    inventory: inspection.inventory,
-    hasGuard: inspection.guards.length > 0,
-  });
+  const runOf = async (inspection: Inspection, audit?: GuardAudit): Promise<Run> => {
+    const compared = await compareWith?.(flags, inspection.manifests);
+    return {
+      findings: findingsIn({ ...input, ...inspection, audit, comparisons: compared }),
+      inventory: inspection.inventory,
+      hasGuard: inspection.guards.length > 0,
+    };
+  };
   if (!injected || !audits) return runOf(await inspectChart(chart, switchedOn, { schemas: false, quick: true }));
 
   const inspecting = inspectChart(chart, switchedOn);

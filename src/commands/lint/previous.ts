@@ -1,6 +1,6 @@
 import type { Chart } from "../../chart/chart.ts";
 import { withChart } from "../../chart/locate.ts";
-import { render, renderOptions } from "../../chart/render.ts";
+import { NotRendered, render, renderOptions } from "../../chart/render.ts";
 import { isRenderedInput, nameOfInput, readRendered } from "../../chart/rendered-input.ts";
 import { distinct } from "../../collections.ts";
 import type { Inventory } from "../../detect/inventory.ts";
@@ -41,14 +41,43 @@ export function compare(before: Inventory, rendered: Manifest[]): Comparison {
   return { before, ...lossesOf({ before, after, removed: gone.filter((manifest) => !survivesUpgrade(manifest)) }) };
 }
 
+export type Compare = (flags: RenderOptions, rendered: Manifest[]) => Promise<Comparison[]>;
+
+/** No release has values with which the previous version does not render. But it has to render with some. */
+export function comparerOf(previous: Previous, chart: Chart): { compare: Compare; requireCompared(): void } {
+  let compared = false;
+  let firstFailure: NotRendered | undefined;
+  return {
+    async compare(flags, rendered) {
+      try {
+        // Rendered YAML stands for one set of values.
+        const found =
+          "chart" in previous
+            ? await comparisons(previous, chart, flags, rendered)
+            : compared
+              ? []
+              : [compare(previous.inventory, rendered)];
+        compared = true;
+        return found;
+      } catch (error) {
+        if (!(error instanceof NotRendered)) throw error;
+        firstFailure ??= error;
+        return [];
+      }
+    },
+    requireCompared() {
+      if (!compared && firstFailure) throw firstFailure;
+    },
+  };
+}
+
 /** With the same values on both sides, as a user upgrades. Then again for each CRD that users had to switch on. */
-export async function comparisons(
-  previous: Previous,
+async function comparisons(
+  previous: { chart: Chart },
   chart: Chart,
   flags: RenderOptions,
   rendered: Manifest[],
 ): Promise<Comparison[]> {
-  if ("inventory" in previous) return [compare(previous.inventory, rendered)];
   const inspect = async (options: RenderOptions): Promise<Inventory> =>
     (await inspectChart(previous.chart, options)).inventory;
   // The values that the new chart has saved are the user's on both sides.

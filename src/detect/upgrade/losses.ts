@@ -1,6 +1,6 @@
 import { unique } from "../../collections.ts";
 import { splitResource, type Workload } from "../../model/kube-object.ts";
-import { isKind, listOf, type Manifest, podSpecOf } from "../../model/manifest.ts";
+import { groupOf, isKind, listOf, type Manifest, podSpecOf } from "../../model/manifest.ts";
 import { fileOf } from "../../model/manifest-source.ts";
 import { accountOf, allowing, allows, type Grant } from "../../model/rbac.ts";
 import { watchedNamespaces } from "../../model/watched-namespaces.ts";
@@ -66,7 +66,10 @@ export function lossesOf(upgrade: Upgrade): Losses {
       .filter(({ role, excluded }) => role === "managed" || excluded)
       .map((kind) => [kind.resource, operators.filter(({ id }) => kind.operators.includes(id))] as const),
   ]);
-  const workloads = inManifest(after).filter(isWorkload);
+  // A successor may be of any kind that keeps pods running, such as a Rollout.
+  const workloads = inManifest(after).filter(
+    (manifest) => (manifest as Workload).spec?.template?.spec?.containers && groupOf(manifest) !== "batch",
+  );
   const service = [...served].flatMap(([resource, able]) => lostService(upgrade, workloads, resource, able) ?? []);
   return { crds, service, objects: removed.filter(isCustomResource) };
 }

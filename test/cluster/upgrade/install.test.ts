@@ -51,6 +51,8 @@ describe.concurrent("install and upgrade", () => {
     t.expect(await deployed(...idle)).toEqual(["cluster", "excluded"]);
     // Helm would keep the old chart's default here, and then the value that outweighed it.
     t.expect(await deployed("--reuse-values", "--scope", "namespace")).toEqual(["namespace", "excluded"]);
+    const unasked = await s.plugin(["upgrade", "rel", s.chart, "--scope=release", "-f", "/dev/null"]);
+    t.expect([unasked.exitCode, unasked.stderr]).toEqual([2, t.expect.stringContaining("wider than --scope")]);
     t.expect(await deployed("--scope=release")).toEqual(["release", "excluded"]);
     t.expect(JSON.parse((await ok(s.helm(["get", "values", "rel", "-o", "json"]))).stdout).replicas).toBe(0);
 

@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import { describe, test } from "vitest";
 import { packaged, serve } from "../../support/chart-server.ts";
 import { annotateCrds, moveCrds, withSwitches } from "../../support/switches.ts";
-import { edit, example, plugin } from "../../support/tools.ts";
+import { edit, example, plugin, write } from "../../support/tools.ts";
 
 const chart = (...off) =>
   edit(withSwitches(example("kiali-like")), "values.yaml", (text) =>
@@ -54,7 +54,8 @@ describe.concurrent("lint --against", () => {
 
   test("a previous version that is missing or does not render is an error, and never clean", async (t) => {
     const broken = edit(chart(), "templates/console.yaml", () => "{{ fail 1 }}");
+    const next = write(chart(), { "ci/some-values.yaml": "replicas: 2" });
     for (const previous of ["./nothing", broken])
-      t.expect((await plugin(["lint", chart(), "--against", previous])).exitCode).toBe(1);
+      t.expect((await plugin(["lint", next, "--against", previous])).exitCode).toBe(1);
   });
 });

@@ -31,6 +31,12 @@ test.for([
   ["its webhook stays, with the same account", [...usual, webhook], [widgets(), webhook, rights()], ["operator"]],
   ["it is renamed, with its account", usual, [widgets(), op("new"), rights("new")], []],
   ["it becomes a StatefulSet", usual, [widgets(), op("op", { kind: "StatefulSet" }), rights()], []],
+  [
+    "it becomes a Rollout",
+    usual,
+    [widgets(), { ...op(), apiVersion: "argoproj.io/v1alpha1", kind: "Rollout" }, rights()],
+    [],
+  ],
   ["it gets a keep policy", usual, [widgets(), annotated(op(), policy("keep")), rights()], []],
   ["it is scaled to zero", usual, [widgets(), { ...op(), spec: { ...op().spec, replicas: 0 } }, rights()], []],
   ["its roles go", usual, [widgets(), op(), rights()[0]], ["rights"]],
