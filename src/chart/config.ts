@@ -38,15 +38,14 @@ const configSchema = z.strictObject({
 
 export type Config = z.infer<typeof configSchema>;
 
-export function parseConfig(text: string): Config {
-  const documents = parseYaml(text, configFile, true).filter((document) => document !== null);
+export function parseConfig(text: string, name = configFile): Config {
+  const documents = parseYaml(text, name, true).filter((document) => document !== null);
   if (documents.length === 0) return {};
-  if (documents.length > 1)
-    throw new Failure(`${configFile} holds ${documents.length} documents`, "Merge them into one.");
+  if (documents.length > 1) throw new Failure(`${name} holds ${documents.length} documents`, "Merge them into one.");
   const parsed = configSchema.safeParse(withoutEmptyKeys(documents[0] ?? {}));
   if (parsed.success) return parsed.data;
   throw new Failure(
-    `${configFile} is not valid: ${describeIssues(parsed.error)}`,
+    `${name} is not valid: ${describeIssues(parsed.error)}`,
     "Correct it; docs/configuration.md lists every key.",
   );
 }

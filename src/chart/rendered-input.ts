@@ -39,7 +39,7 @@ export function configAt(file: string | undefined): Config {
   const text = file === undefined ? "" : readText(file);
   if (text === undefined)
     throw new Failure(`there is no file ${file}`, "Give --config the path of a .finalizer-guard.yaml.");
-  return parseConfig(text);
+  return parseConfig(text, file);
 }
 
 export function isRenderedInput(reference: string): boolean {
