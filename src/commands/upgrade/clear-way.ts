@@ -77,7 +77,7 @@ export async function clearWay(cluster: Cluster, request: UpgradeRequest, report
 }
 
 /** The usual rules, for the obstacles alone, with their owners, which would make them again. */
-export function drainPlanOf({ obstacles, items, records, engine: { plan } }: UpgradeLook): Plan {
+function drainPlanOf({ obstacles, items, records, engine: { plan } }: UpgradeLook): Plan {
   const byUid = new Map(items.filter(({ bystander }) => !bystander).map((item) => [item.uid, item]));
   const wanted = new Set<Item>(obstacles.map(({ item }) => item));
   // A Set's iterator also visits what is added on the way.

@@ -127,6 +127,11 @@ describe.concurrent("harmful upgrades", () => {
     await s.finalizersOn();
     const upgrade = (...flags) => s.plugin(["upgrade", "rel", s.chart, "--set", "broker=", ...flags]);
     t.expect((await upgrade()).stderr).toMatch(/Topic \S+orders .* would hang: it may need Broker/);
+    await s.patch("topics", "orders", { spec: { protected: true } });
+    const stuck = await upgrade("--drain", "--timeout=30s");
+    t.expect([stuck.exitCode, stuck.stderr]).toEqual([3, t.expect.stringContaining("the release was not upgraded")]);
+    t.expect(await s.objects()).toContain("brokers/main");
+    await s.patch("topics", "orders", { spec: { protected: false } });
     await ok(upgrade("--drain"));
     t.expect([await s.objects(), await s.outside()]).toEqual([[], []]);
   });
@@ -137,6 +142,8 @@ describe.concurrent("harmful upgrades", () => {
     const moved = await injected(moveCrds(copyOf(kept)));
     const before = await s.objects();
     const [byPlugin, byChart] = [await s.plugin(["upgrade", "rel", moved]), await s.helm(["upgrade", "rel", moved])];
+    t.expect(byPlugin.stderr).toContain("has moved from templates/ to crds/");
+    await ok(s.plugin(["upgrade", "rel", moved, "--allow-harm", "--dry-run=server"]));
     for (const refusal of [byPlugin, byChart]) {
       await typeWay(refusal, "to keep them");
       await ok(s.plugin(["upgrade", "rel", moved, "--dry-run"]));
