@@ -13,6 +13,10 @@ export function narrowest(given: Scope[]): Scope | undefined {
   return scopes.find((scope) => given.includes(scope));
 }
 
+export function isWider(scope: Scope, than: Scope): boolean {
+  return narrowest([scope, than]) !== scope;
+}
+
 /** The kinds that a drain looks at. A role cannot name a wildcard's kinds, and foreign kinds are none of our business. */
 export function kindsToDrain({ kinds, manifests }: Inventory): FoundKind[] {
   const inChart = ({ crd, resource }: FoundKind): boolean =>

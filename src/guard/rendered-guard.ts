@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { Failure } from "../failure.ts";
 import type { Manifest } from "../model/manifest.ts";
+import { subchartOf } from "../model/manifest-source.ts";
 import { type HookPlan, planVersion, scopes } from "../model/plan.ts";
 import { isGuardObject } from "./names.ts";
 
@@ -34,6 +35,11 @@ export function guardsIn(manifests: Manifest[]): RenderedGuard[] {
       );
     }
   });
+}
+
+/** The plan of the chart's own guard, and not of a subchart's. */
+export function ownPlanIn(manifests: Manifest[]): HookPlan | undefined {
+  return guardsIn(manifests).find(({ manifest }) => subchartOf(manifest) === "")?.plan;
 }
 
 export function hasNamespaceGuard(manifests: Manifest[]): boolean {

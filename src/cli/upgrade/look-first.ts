@@ -1,14 +1,14 @@
 import type { Installation } from "../../commands/install/install.ts";
 import { clearWay } from "../../commands/upgrade/clear-way.ts";
-import { narrowest } from "../../detect/planning.ts";
+import { isWider } from "../../detect/planning.ts";
 import { describeUnseen } from "../../drain/messages.ts";
 import { exitCodes, Failure } from "../../failure.ts";
-import { guardsIn } from "../../guard/rendered-guard.ts";
+import { ownPlanIn } from "../../guard/rendered-guard.ts";
 import { isOn, only } from "../../helm/arguments.ts";
 import { type HelmCall, type Revision, renderUpgrade } from "../../helm/deploy.ts";
 import { parseManifests } from "../../helm/parse-manifests.ts";
 import type { Manifest } from "../../model/manifest.ts";
-import { isInCrdsFolder, subchartOf } from "../../model/manifest-source.ts";
+import { isInCrdsFolder } from "../../model/manifest-source.ts";
 import type { Scope } from "../../model/plan.ts";
 import { withCluster } from "../connect.ts";
 import { DrainView } from "../drain/view.ts";
@@ -59,8 +59,8 @@ export async function lookFirst(
 
 /** Helm also reuses the old values if the given ones turn out to be empty. */
 function requireScope(rendered: Manifest[], wanted: Scope | undefined): void {
-  const scope = guardsIn(rendered).find(({ manifest }) => subchartOf(manifest) === "")?.plan.policy.scope;
-  if (!wanted || !scope || narrowest([scope, wanted]) === scope) return;
+  const scope = ownPlanIn(rendered)?.policy.scope;
+  if (!wanted || !scope || !isWider(scope, wanted)) return;
   throw new Failure(
     `the release's values set the scope ${scope}, which is wider than --scope ${wanted}`,
     "Nothing was changed. Add --reuse-values or --reset-values.",

@@ -2,11 +2,10 @@ import type { Chart } from "../../chart/chart.ts";
 import { render } from "../../chart/render.ts";
 import type { Inventory } from "../../detect/inventory.ts";
 import { Failure } from "../../failure.ts";
-import { guardsIn } from "../../guard/rendered-guard.ts";
+import { ownPlanIn } from "../../guard/rendered-guard.ts";
 import type { RenderOptions } from "../../helm/template.ts";
 import { displayName } from "../../model/kube-object.ts";
 import type { Manifest } from "../../model/manifest.ts";
-import { subchartOf } from "../../model/manifest-source.ts";
 
 /** The guard reads the chart's own templates, so only a render shows that it finds the operators. */
 export async function requireGuardRenders(
@@ -21,7 +20,7 @@ export async function requireGuardRenders(
     { ...rendering, set: [...(rendering.set ?? []), "finalizerGuard.enabled=true"] },
     copy,
   );
-  const found = guardsIn(manifests).find(({ manifest }) => subchartOf(manifest) === "")?.plan.operators;
+  const found = ownPlanIn(manifests)?.operators;
   if (!found)
     throw new Failure(
       "Helm does not render the guard's templates",

@@ -6,11 +6,10 @@ import type { Inventory } from "../../detect/inventory.ts";
 import { defaultScope, narrowest } from "../../detect/planning.ts";
 import { exitCodes, Failure } from "../../failure.ts";
 import { comparedToPlugin } from "../../guard/library/library.ts";
-import { guardsIn } from "../../guard/rendered-guard.ts";
+import { ownPlanIn } from "../../guard/rendered-guard.ts";
 import { LaterVersion } from "../../guard/seal.ts";
 import type { RenderOptions } from "../../helm/template.ts";
 import type { Manifest } from "../../model/manifest.ts";
-import { subchartOf } from "../../model/manifest-source.ts";
 import type { Scope } from "../../model/plan.ts";
 import { withConfig } from "../inject/earlier-copy/given-config.ts";
 import { hasKindsToName, needsGuard } from "../inject/guardable.ts";
@@ -90,5 +89,5 @@ function requireKinds({ shownAs }: Chart, inventory: Inventory): void {
 export async function renderedScope(draft: Chart, flags: RenderOptions): Promise<Scope | undefined> {
   const options = { ...flags, namespace: flags.oneOff?.namespace };
   const manifests = await render(openFolder(draft.folder, draft.shownAs), options, draft.folder, false);
-  return guardsIn(manifests).find(({ manifest }) => subchartOf(manifest) === "")?.plan.policy.scope;
+  return ownPlanIn(manifests)?.policy.scope;
 }

@@ -1,4 +1,4 @@
-import { narrowest } from "../../detect/planning.ts";
+import { isWider } from "../../detect/planning.ts";
 import { parseImage } from "../../guard/image.ts";
 import { type HelmArgument, isOn, only, valueFlags } from "../../helm/arguments.ts";
 import { readUserValues, type StoredRelease } from "../../helm/releases.ts";
@@ -54,7 +54,7 @@ export function pinnedChoices({
   const reused = guardIn(reuse?.base);
   if (!named && !reused && !unwritten) return [];
   // A chart's default must not keep a scope that is no longer earned, or was not chosen. The user's own value stands.
-  const wider = reused?.scope && narrowest([scope, reused.scope]) !== reused.scope;
+  const wider = reused?.scope && isWider(reused.scope, scope);
   const stale = !named && !guardIn(reuse?.user)?.scope && (wider || unwritten);
   const image = Object.entries(config.image ? parseImage(config.image) : {});
   const words = [

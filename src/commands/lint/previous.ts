@@ -49,14 +49,10 @@ export function comparerOf(previous: Previous, chart: Chart): { compare: Compare
   let firstFailure: NotRendered | undefined;
   return {
     async compare(flags, rendered) {
+      // Rendered YAML stands for one set of values.
+      if ("inventory" in previous && compared) return [];
       try {
-        // Rendered YAML stands for one set of values.
-        const found =
-          "chart" in previous
-            ? await comparisons(previous, chart, flags, rendered)
-            : compared
-              ? []
-              : [compare(previous.inventory, rendered)];
+        const found = await comparisons(previous, chart, flags, rendered);
         compared = true;
         return found;
       } catch (error) {
@@ -73,11 +69,12 @@ export function comparerOf(previous: Previous, chart: Chart): { compare: Compare
 
 /** With the same values on both sides, as a user upgrades. Then again for each CRD that users had to switch on. */
 async function comparisons(
-  previous: { chart: Chart },
+  previous: Previous,
   chart: Chart,
   flags: RenderOptions,
   rendered: Manifest[],
 ): Promise<Comparison[]> {
+  if ("inventory" in previous) return [compare(previous.inventory, rendered)];
   const inspect = async (options: RenderOptions): Promise<Inventory> =>
     (await inspectChart(previous.chart, options)).inventory;
   // The values that the new chart has saved are the user's on both sides.

@@ -1,5 +1,5 @@
 import type { Inventory } from "../../../../detect/inventory.ts";
-import { defaultScope, narrowest } from "../../../../detect/planning.ts";
+import { defaultScope, isWider } from "../../../../detect/planning.ts";
 import { describeDataSign } from "../../../../detect/scope/messages.ts";
 import { inheritChoices } from "../../../../guard/inherited-choices.ts";
 import { takeInventory } from "../../../../guard/inventory.ts";
@@ -22,7 +22,7 @@ export const scopeNotEarned: LintRule = {
       if (scope === "release") return [];
       const guarded = guardedBy(guard, inventory);
       const earned = defaultScope(guarded);
-      if (narrowest([scope, earned]) === scope) return [];
+      if (!isWider(scope, earned)) return [];
       const why = guarded.holdsData ? describeDataSign(guarded.holdsData) : "no operator gets a wider one by default";
       return [
         { message: `The guard's scope is "${scope}", but the operator earns "${earned}": ${why}`, at: guard.manifest },
