@@ -66,10 +66,7 @@ export function lossesOf(upgrade: Upgrade): Losses {
       .filter(({ role, excluded }) => role === "managed" || excluded)
       .map((kind) => [kind.resource, operators.filter(({ id }) => kind.operators.includes(id))] as const),
   ]);
-  // A successor may be of any kind that keeps pods running, such as a Rollout.
-  const workloads = inManifest(after).filter(
-    (manifest) => (manifest as Workload).spec?.template?.spec?.containers && groupOf(manifest) !== "batch",
-  );
+  const workloads = inManifest(after).filter(keepsPodsRunning);
   const service = [...served].flatMap(([resource, able]) => lostService(upgrade, workloads, resource, able) ?? []);
   return { crds, service, objects: removed.filter(isCustomResource) };
 }
@@ -77,6 +74,11 @@ export function lossesOf(upgrade: Upgrade): Losses {
 /** An object without a namespace is served by an operator that runs at all. */
 export function covers(places: Places, namespace: string | undefined): boolean {
   return places === "everywhere" || (namespace ? places.includes(namespace) : places.length > 0);
+}
+
+/** A successor may be of any such kind, a Rollout too. */
+function keepsPodsRunning(manifest: Manifest): boolean {
+  return Boolean((manifest as Workload).spec?.template?.spec?.containers) && groupOf(manifest) !== "batch";
 }
 
 function joined(all: Places[]): Places {
@@ -148,7 +150,7 @@ function succeeds(
     samePlace(earlier) && containerOf(earlier) === containerOf(workload);
   const ours = operators.map(({ manifest }) => manifest);
   // A webhook that shares the operator's account has all its rights, and runs no finalizer.
-  const others = before.manifests.filter((manifest) => isWorkload(manifest) && !ours.includes(manifest));
+  const others = before.manifests.filter((manifest) => keepsPodsRunning(manifest) && !ours.includes(manifest));
   for (const same of [sameName, sameProgram]) {
     if (ours.some(same)) return true;
     if (others.some(same)) return false;

@@ -12,6 +12,8 @@ const op = (name = "op", options = {}) => workload(name, { container: { name: "m
 const watching = (value) => op("op", { container: { name: "manager", env: [{ name: "WATCH_NAMESPACE", value }] } });
 const webhook = workload("op-webhook", { account: "op" });
 const annotated = (object, annotations) => ({ ...object, metadata: { ...object.metadata, annotations } });
+const rollout = (object) => ({ ...object, apiVersion: "argoproj.io/v1alpha1", kind: "Rollout" });
+const app = rollout(workload("op-app", { account: "op" }));
 const usual = [widgets(), op(), rights()];
 
 test.for([
@@ -31,12 +33,8 @@ test.for([
   ["its webhook stays, with the same account", [...usual, webhook], [widgets(), webhook, rights()], ["operator"]],
   ["it is renamed, with its account", usual, [widgets(), op("new"), rights("new")], []],
   ["it becomes a StatefulSet", usual, [widgets(), op("op", { kind: "StatefulSet" }), rights()], []],
-  [
-    "it becomes a Rollout",
-    usual,
-    [widgets(), { ...op(), apiVersion: "argoproj.io/v1alpha1", kind: "Rollout" }, rights()],
-    [],
-  ],
+  ["it becomes a Rollout", usual, [widgets(), rollout(op()), rights()], []],
+  ["a Rollout beside it stays, with the same account", [...usual, app], [widgets(), app, rights()], ["operator"]],
   ["it gets a keep policy", usual, [widgets(), annotated(op(), policy("keep")), rights()], []],
   ["it is scaled to zero", usual, [widgets(), { ...op(), spec: { ...op().spec, replicas: 0 } }, rights()], []],
   ["its roles go", usual, [widgets(), op(), rights()[0]], ["rights"]],
