@@ -21,14 +21,15 @@ import { describeDrain, refusalOf } from "./text.ts";
 
 /** Throws unless the upgrade may go ahead. stdout is Helm's alone. */
 export async function lookFirst(
-  { call, checkedCall, upgrade, guarding }: Installation,
+  { call, checkedCall, upgrade, guarding, wantedScope }: Installation,
   flags: UpgradeFlags,
 ): Promise<HelmCall> {
   if (!upgrade) return call;
-  if (flags.allowHarm) return checkedCall;
+  if (flags.allowHarm && !wantedScope) return checkedCall;
   const revision = await renderUpgrade(checkedCall);
   const rendered = parseManifests(revision.text, false);
-  requireScope(rendered, flags.scope);
+  if (wantedScope) requireScope(rendered, wantedScope, flags.scope ? "--scope" : "the configuration's scope");
+  if (flags.allowHarm) return checkedCall;
   if (allowsHarm(revision)) {
     note("warning: finalizerGuard.allowHarmfulUpgrade is set, so nothing has looked at what this upgrade takes away.");
     return checkedCall;
@@ -58,11 +59,11 @@ export async function lookFirst(
 }
 
 /** Helm also reuses the old values if the given ones turn out to be empty. */
-function requireScope(rendered: Manifest[], wanted: Scope | undefined): void {
+function requireScope(rendered: Manifest[], wanted: Scope, source: string): void {
   const scope = ownPlanIn(rendered)?.policy.scope;
-  if (!wanted || !scope || !isWider(scope, wanted)) return;
+  if (!scope || !isWider(scope, wanted)) return;
   throw new Failure(
-    `the release's values set the scope ${scope}, which is wider than --scope ${wanted}`,
+    `the release's values set the scope ${scope}, which is wider than ${source} ${wanted}`,
     "Nothing was changed. Add --reuse-values or --reset-values.",
     exitCodes.refused,
   );

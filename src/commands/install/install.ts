@@ -33,6 +33,8 @@ export interface InstallRequest {
 export interface Installation {
   /** Absent if Helm is going to refuse the call anyway. */
   guarding?: Guarding;
+  /** The scope that this run asks for, by its flag or its configuration. */
+  wantedScope?: Scope;
   /** The values switch the guard off. */
   switchedOff?: boolean;
   call: HelmCall;
@@ -93,7 +95,8 @@ async function prepare(
   const flags = [...without(call.flags, [...pullFlags, "dependency-update"]), ...pins];
   const checkedCall = { ...call, chart: draft.folder, flags };
   const changed = guarding.type === "guarded" || pins.length > 0 || Object.keys(choices).length > 0;
-  const installation = { guarding, call: changed ? checkedCall : asItIs, checkedCall, upgrade };
+  const wantedScope = given.scope ?? config?.scope;
+  const installation = { guarding, wantedScope, call: changed ? checkedCall : asItIs, checkedCall, upgrade };
   if (!("scope" in guarding) || !(named || Object(reuse?.base).finalizerGuard)) return installation;
 
   // Only a render tells what the values make of the guard.

@@ -51,8 +51,14 @@ describe.concurrent("install and upgrade", () => {
     t.expect(await deployed(...idle)).toEqual(["cluster", "excluded"]);
     // Helm would keep the old chart's default here, and then the value that outweighed it.
     t.expect(await deployed("--reuse-values", "--scope", "namespace")).toEqual(["namespace", "excluded"]);
-    const unasked = await s.plugin(["upgrade", "rel", s.chart, "--scope=release", "-f", "/dev/null"]);
-    t.expect([unasked.exitCode, unasked.stderr]).toEqual([2, t.expect.stringContaining("wider than --scope")]);
+    write(s.folder, { "narrow.yaml": "scope: release\n" });
+    for (const [flags, cause] of [
+      [["--scope=release"], "wider than --scope"],
+      [["--config=narrow.yaml", "--allow-harm"], "wider than the configuration's scope"],
+    ]) {
+      const unasked = await s.plugin(["upgrade", "rel", s.chart, ...flags, "-f", "/dev/null"]);
+      t.expect([unasked.exitCode, unasked.stderr]).toEqual([2, t.expect.stringContaining(cause)]);
+    }
     t.expect(await deployed("--scope=release")).toEqual(["release", "excluded"]);
     t.expect(JSON.parse((await ok(s.helm(["get", "values", "rel", "-o", "json"]))).stdout).replicas).toBe(0);
 
