@@ -4,6 +4,7 @@ import { describe, test } from "vitest";
 import { guardsIn } from "../../../src/guard/rendered-guard.ts";
 import { parseManifests } from "../../../src/helm/parse-manifests.ts";
 import { applyCrds, kubeconfig } from "../../support/cluster.ts";
+import { inTurn } from "../../support/helms-in-turn.ts";
 import { scenario, shapes } from "../../support/scenario.ts";
 import { helms, ok, scratch, snapshot, write } from "../../support/tools.ts";
 
@@ -37,34 +38,38 @@ describe.concurrent("install and upgrade", () => {
     t.expect([snapshot(s.chart), readdirSync(temporary)]).toEqual([before, []]);
   });
 
-  test("the choices stay in the release, however Helm reuses values", async (t) => {
-    const s = await scenario(t, "strimzi-like", { guard: false });
-    await applyCrds(s.chart);
-    write(s.folder, { "guard.yaml": `kinds: {exclude: [${s.resource("brokers")}]}\n` });
-    const deployed = async (...flags) => {
-      await ok(s.plugin(["upgrade", "--install", "rel", s.chart, ...flags]));
-      const { policy, kinds } = await planOf(s);
-      return [policy.scope, kinds.find(({ resource }) => resource === s.resource("brokers")).role];
-    };
-    const idle = ["--set", "replicas=0,broker="];
-    t.expect(await deployed(...idle, "--scope", "cluster", "--config", "guard.yaml")).toEqual(["cluster", "excluded"]);
-    t.expect(await deployed(...idle)).toEqual(["cluster", "excluded"]);
-    // Helm would keep the old chart's default here, and then the value that outweighed it.
-    t.expect(await deployed("--reuse-values", "--scope", "namespace")).toEqual(["namespace", "excluded"]);
-    write(s.folder, { "narrow.yaml": "scope: release\n" });
-    for (const [flags, cause] of [
-      [["--scope=release"], "wider than --scope"],
-      [["--config=narrow.yaml", "--allow-harm"], "wider than the configuration's scope"],
-    ]) {
-      const unasked = await s.plugin(["upgrade", "rel", s.chart, ...flags, "-f", "/dev/null"]);
-      t.expect([unasked.exitCode, unasked.stderr]).toEqual([2, t.expect.stringContaining(cause)]);
-    }
-    t.expect(await deployed("--scope=release")).toEqual(["release", "excluded"]);
-    t.expect(JSON.parse((await ok(s.helm(["get", "values", "rel", "-o", "json"]))).stdout).replicas).toBe(0);
+  for (const major of helms)
+    inTurn(major)(`the choices stay in the release, however Helm ${major} reuses values`, async (t) => {
+      const s = await scenario(t, "strimzi-like", { major, guard: false });
+      await applyCrds(s.chart);
+      write(s.folder, { "guard.yaml": `kinds: {exclude: [${s.resource("brokers")}]}\n` });
+      const deployed = async (...flags) => {
+        await ok(s.plugin(["upgrade", "--install", "rel", s.chart, ...flags]));
+        const { policy, kinds } = await planOf(s);
+        return [policy.scope, kinds.find(({ resource }) => resource === s.resource("brokers")).role];
+      };
+      const idle = ["--set", "replicas=0,broker="];
+      t.expect(await deployed(...idle, "--scope", "cluster", "--config", "guard.yaml")).toEqual([
+        "cluster",
+        "excluded",
+      ]);
+      t.expect(await deployed(...idle)).toEqual(["cluster", "excluded"]);
+      // Helm would keep the old chart's default here, and then the value that outweighed it.
+      t.expect(await deployed("--reuse-values", "--scope", "namespace")).toEqual(["namespace", "excluded"]);
+      write(s.folder, { "narrow.yaml": "scope: release\n" });
+      for (const [flags, cause] of [
+        [["--scope=release"], "wider than --scope"],
+        [["--config=narrow.yaml", "--allow-harm"], "wider than the configuration's scope"],
+      ]) {
+        const unasked = await s.plugin(["upgrade", "rel", s.chart, ...flags, "-f", "/dev/null"]);
+        t.expect([unasked.exitCode, unasked.stderr]).toEqual([2, t.expect.stringContaining(cause)]);
+      }
+      t.expect(await deployed("--scope=release")).toEqual(["release", "excluded"]);
+      t.expect(JSON.parse((await ok(s.helm(["get", "values", "rel", "-o", "json"]))).stdout).replicas).toBe(0);
 
-    await ok(s.helm(["upgrade", "rel", s.chart, ...idle]));
-    t.expect(await planOf(s)).toBeUndefined();
-  });
+      await ok(s.helm(["upgrade", "rel", s.chart, ...idle]));
+      t.expect(await planOf(s)).toBeUndefined();
+    });
 
   test("a chart that needs the cluster to render is guarded too", async (t) => {
     const s = await scenario(t, "kiali-like", { major: 3, guard: false });
