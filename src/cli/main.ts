@@ -1,4 +1,6 @@
 import { exitCodes, Failure, messageOf } from "../failure.ts";
+import { printCommandsWith } from "../printed-commands.ts";
+import { connectionFlagsOf } from "./flags/connection-flags.ts";
 import { takeHelmFlags } from "./flags/helm-flags.ts";
 import { note } from "./output/print.ts";
 import { forCommander, program } from "./program.ts";
@@ -11,6 +13,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 try {
   const { args, env } = takeHelmFlags(process.argv.slice(2));
   Object.assign(process.env, env);
+  printCommandsWith(connectionFlagsOf(process.env));
   await program().parseAsync(forCommander(args), { from: "user" });
 } catch (error) {
   const debugging = process.env.HELM_DEBUG === "true" && error instanceof Error;
