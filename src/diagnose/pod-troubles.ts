@@ -8,10 +8,10 @@ import { type Evidence, essenceOf, orUnreadable } from "./evidence.ts";
 interface ContainerStatus {
   name: string;
   restartCount?: number;
-  state?: { waiting?: Condition; terminated?: Condition };
+  state?: { waiting?: Condition; terminated?: Condition & { exitCode?: number } };
 }
 
-type Pod = KubeObject<
+export type Pod = KubeObject<
   unknown,
   { conditions?: Condition[]; containerStatuses?: ContainerStatus[]; initContainerStatuses?: ContainerStatus[] }
 >;
@@ -34,7 +34,7 @@ export function showsCrash(evidence: Evidence): boolean {
   );
 }
 
-function troublesOf({ metadata: { name: pod }, status = {} }: Pod): Evidence[] {
+export function troublesOf({ metadata: { name: pod }, status = {} }: Pod): Evidence[] {
   const unscheduled = (status.conditions ?? [])
     .filter(({ type, status }) => type === "PodScheduled" && status === "False")
     .map((condition): Evidence => ({ type: "unscheduled", pod, condition: essenceOf(condition) }));
