@@ -102,6 +102,8 @@ commands:
       - timeout
       - o
       - output
+      - all
+      - with-dependents
       - subscription
       - prune
       - delete-namespace

@@ -35,13 +35,12 @@ export async function isServing(client: Client, { namespace, name }: ServiceName
 }
 
 /** Removing a finalizer is an update, so a webhook on updates is in the way as much as one on deletes. */
-export function intercepts({ rules = [] }: Webhook, resource: string): boolean {
+export function intercepts({ rules = [] }: Webhook, resource: string, operations = ["UPDATE", "DELETE"]): boolean {
   const { plural, group } = splitResource(resource);
   const has = (list: string[] | undefined, ...wanted: string[]): boolean =>
     ["*", ...wanted].some((word) => list?.includes(word));
   return rules.some(
-    (rule) =>
-      has(rule.apiGroups, group) && has(rule.resources, plural, "*/*") && has(rule.operations, "UPDATE", "DELETE"),
+    (rule) => has(rule.apiGroups, group) && has(rule.resources, plural, "*/*") && has(rule.operations, ...operations),
   );
 }
 

@@ -1,4 +1,4 @@
-import { kubectlOn } from "../diagnose/kubectl.ts";
+import { deleteCommands, kubectlOn } from "../diagnose/kubectl.ts";
 import {
   describeItem,
   describeOperatorRepair,
@@ -9,11 +9,14 @@ import {
 import type { Holder } from "../model/item.ts";
 import { displayName } from "../model/kube-object.ts";
 import { type KeepPolicy, resourcePolicy } from "../model/owner.ts";
+import type { Policy } from "../model/plan.ts";
+import { pluginCommand } from "../printed-commands.ts";
 import { count, inWords } from "../text.ts";
+import { blockersOf } from "./decide/assess.ts";
 import type { Harm, HarmCause } from "./decide/blockers.ts";
 import type { Reason } from "./decide/verdict.ts";
 import type { DrainEvent, Outcome } from "./outcome.ts";
-import type { Remedy } from "./remedies.ts";
+import type { Remedy, Widening } from "./remedies.ts";
 
 export function describeEvent(event: DrainEvent): string {
   if (event.type === "deleting") return `deleting ${event.count} ${event.resource}`;
@@ -35,14 +38,13 @@ export function describeWarnings({ assessment, returning, status }: Outcome): st
 
 /** Why the drain did not end well. Empty if it did. */
 export function describeTrouble({ status, assessment, report }: Outcome): string[] {
-  const blockers = assessment.harms.filter(({ blocks }) => blocks);
-  if (status === "blocked") return firstLines(blockers, describeHarm);
+  if (status === "blocked") return firstLines(blockersOf(assessment), describeHarm);
   return report ? describeReport(report) : [];
 }
 
 export function describeVerdict({ status, deleted, report, assessment }: Outcome): string {
   const done = deleted > 0 ? `${count(deleted, "object")} deleted` : "nothing was deleted";
-  const blockers = assessment.harms.filter(({ blocks }) => blocks).length;
+  const blockers = blockersOf(assessment).length;
   const { unseen, operators } = assessment.snapshot;
   const kept = operators.length > 0 ? "operator" : "release";
   const stranded = assessment.harms.length - blockers;
@@ -112,6 +114,7 @@ export function describeReason(reason: Reason): string {
         "external-kind": "neither it nor its operator goes with the release",
         "outside-selector": "it does not match the selector",
         "outlives-upgrade": "the upgrade does not need it gone, or renders it",
+        "namespace-deleted": "its namespace is to be deleted",
         "owner-deleted": "its owner was deleted",
         "goes-with-release": "one of the release's objects owns it",
         "goes-with-owners": "its owners go",
@@ -158,30 +161,50 @@ function describeHarmCause(cause: HarmCause): string {
   }
 }
 
-/** `command` is the plugin's command for this drain, up to its flags. */
-export function describeRemedy(remedy: Remedy, command: string): string {
+/** How advice repeats the run that it is for. */
+export interface RunAgain {
+  /** Its command, with these flags in the place of its own. */
+  again(...flags: string[]): string;
+  /** Then no command that is printed may change anything. */
+  dryRun?: boolean;
+}
+
+export function wideningFlags({ scope, includeOlder }: Widening, policy: Policy): string[] {
+  return [...(scope === policy.scope ? [] : ["--scope", scope]), ...(includeOlder ? ["--include-older"] : [])];
+}
+
+export function describeRemedy(remedy: Remedy, { again, dryRun }: RunAgain, policy: Policy): string {
+  const rehearsed = dryRun && "--dry-run=server";
   switch (remedy.type) {
     case "repair-operator":
       return describeOperatorRepair(remedy.operator);
+    case "start-operator":
+      return `start the operator: ${kubectlOn("scale --replicas=1", remedy.operator.kind.toLowerCase(), remedy.operator, rehearsed)}`;
+    case "restore-operator":
+      return `deploy ${displayName(remedy.operator)} again`;
     case "examine-object":
       return `see why it stays: ${kubectlOn("describe", remedy.item.resource, remedy.item)}`;
-    case "delete-object":
-      return `if they may go, delete them while the operator runs: ${kubectlOn("delete", remedy.item.resource, remedy.item)}`;
+    case "delete-objects":
+      return `if they may go, delete them while the operator runs: ${deleteCommands(remedy.items, rehearsed)}`;
     case "deploy-keep":
       return `upgrade the release so that its chart gives ${displayName(remedy.item)} the annotation ${resourcePolicy}: keep`;
     case "disown":
-      return `take its owners off: ${kubectlOn("patch", remedy.item.resource, remedy.item)} --type=merge -p '{"metadata":{"ownerReferences":null}}'`;
+      return `take its owners off: ${kubectlOn("patch", remedy.item.resource, remedy.item, "--type=merge", "-p", '{"metadata":{"ownerReferences":null}}', rehearsed)}`;
     case "install-operator":
       return `install the operator of ${remedy.resource} again`;
     case "trust-operator":
-      return `if that operator runs outside the cluster, go ahead: ${command} --on-strand warn`;
+      return `if that operator runs outside the cluster, go ahead: ${again("--on-strand", "warn")}`;
     case "one-at-a-time":
       return "uninstall the two releases one after the other";
-    case "remove-deployer":
-      return `remove ${describeOwner(remedy.owner)} first`;
+    case "remove-deployer": {
+      const { owner } = remedy;
+      // Flux would install its release again.
+      const byHelm = owner.deployer === "helm" && !owner.via;
+      return `remove ${describeOwner(owner)} first${byHelm ? `: ${pluginCommand("uninstall", owner.name, "-n", owner.namespace, dryRun && "--dry-run")}` : ""}`;
+    }
     case "widen-scope":
-      return `delete them too: ${command} --scope cluster${remedy.includeOlder ? " --include-older" : ""}`;
+      return `delete them too: ${again(...wideningFlags(remedy, policy))}`;
     case "allow-stranding":
-      return `leave them without an operator: ${command} --on-strand warn`;
+      return `leave them without an operator: ${again("--on-strand", "warn")}`;
   }
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { exitCodes, Failure } from "../failure.ts";
 import type { ReleaseName } from "../model/plan.ts";
-import { shellWord } from "../text.ts";
+import { helmCommand } from "../printed-commands.ts";
 import { HelmError, helm, type RunOptions } from "./run.ts";
 
 /** What tells one state of a release from another of the same name. */
@@ -36,7 +36,7 @@ async function get({ name, namespace }: ReleaseName, ...words: string[]): Promis
   try {
     return await helm(
       ["get", ...words, `--namespace=${namespace}`, "--", name],
-      `Check that this works: helm status ${shellWord(name)} -n ${shellWord(namespace)}`,
+      `Check that this works: ${helmCommand("status", name, "-n", namespace)}`,
     );
   } catch (error) {
     if (isNotFound(error)) return undefined;
@@ -94,7 +94,7 @@ export async function readUpgradeBase(last: StoredRelease, wanted: string[]): Pr
   const history: { revision: number; status: string }[] = JSON.parse(
     await helm(
       ["history", `--namespace=${namespace}`, "--max=100000", "--output=json", "--", name],
-      `Check that this works: helm history ${shellWord(name)} -n ${shellWord(namespace)}`,
+      `Check that this works: ${helmCommand("history", name, "-n", namespace)}`,
     ),
   );
   const deployed = history.findLast(({ status }) => status === "deployed");
@@ -110,11 +110,17 @@ export interface ListedRelease {
 }
 
 /** Without a namespace, those of the whole cluster. Helm 3 hides most of these states unless each is asked for. */
-export async function listReleases(namespace: string | undefined): Promise<ListedRelease[]> {
-  const states = ["--deployed", "--failed", "--pending", "--uninstalling"];
+export async function listReleases(
+  namespace: string | undefined,
+  { uninstalled = false } = {},
+): Promise<ListedRelease[]> {
+  const states = ["--deployed", "--failed", "--pending", "--uninstalling", ...(uninstalled ? ["--uninstalled"] : [])];
   const where = namespace ? `--namespace=${namespace}` : "--all-namespaces";
   return JSON.parse(
-    await helm(["list", where, ...states, "--max=100000", "--output=json"], "Check that `helm list` works."),
+    await helm(
+      ["list", where, ...states, "--max=100000", "--output=json"],
+      `Check that this works: ${helmCommand("list", where)}`,
+    ),
   );
 }
 
@@ -127,7 +133,7 @@ export async function uninstallRelease(
   try {
     await helm(
       ["uninstall", `--namespace=${namespace}`, ...flags, "--", name],
-      "The custom resources are drained. Clear the cause and run this again; if a hook cannot run, add --no-hooks.",
+      "Clear the cause, and run the same command again.",
       options,
     );
   } catch (error) {
@@ -145,7 +151,7 @@ function isNotFound(error: unknown): boolean {
   return error instanceof HelmError && /release: not found$/.test(error.message);
 }
 
-export function isSameRevision(one: ReleaseState, other: ReleaseState): boolean {
+export function isSameRevision(one: ReleaseState, other: Pick<ReleaseState, "revision" | "firstDeployed">): boolean {
   return one.revision === other.revision && one.firstDeployed === other.firstDeployed;
 }
 

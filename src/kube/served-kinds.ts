@@ -1,7 +1,7 @@
 import { mapParallel, unique } from "../collections.ts";
-import type { Manifest } from "../model/manifest.ts";
+import { groupOf, type Manifest } from "../model/manifest.ts";
 import type { Client } from "./client.ts";
-import type { ResourceList, ServedKind } from "./discovery.ts";
+import { Discovery, type ResourceList, type ServedKind } from "./discovery.ts";
 import { pathOf } from "./paths.ts";
 import { type ReadFailure, readFailureOf } from "./read-failure.ts";
 
@@ -43,20 +43,35 @@ export async function allKinds(client: Client): Promise<{ kinds: ServedKind[]; r
   };
 }
 
-/** Each manifest with its kind as the cluster serves it. One whose kind is not served cannot exist, and is left out. */
+/** Where the kinds of the group `extensions` went. */
+const successors = ["apps", "networking.k8s.io"];
+
+/**
+ * Each manifest with its kind as the cluster serves it, in another version if its own has been retired. One whose kind
+ * is not served at all cannot exist, and is left out.
+ */
 export async function withServedKinds(
   client: Client,
   manifests: Manifest[],
 ): Promise<{ manifest: Manifest; kind: ServedKind }[]> {
-  const kinds = (
-    await mapParallel(unique(manifests.map(({ apiVersion }) => apiVersion)), 8, (apiVersion) =>
-      kindsOfVersion(client, apiVersion),
-    )
-  ).flat();
+  const kindsOf = async (versions: string[]): Promise<ServedKind[]> =>
+    (await mapParallel(unique(versions), 8, (apiVersion) => kindsOfVersion(client, apiVersion))).flat();
+  const kinds = await kindsOf(manifests.map(({ apiVersion }) => apiVersion));
+  const asWritten = (manifest: Manifest): ServedKind | undefined =>
+    kinds.find(({ apiVersion, kind }) => apiVersion === manifest.apiVersion && kind === manifest.kind);
+
+  const groupsOf = (manifest: Manifest): string[] =>
+    groupOf(manifest) === "extensions" ? successors : [groupOf(manifest)];
+  const groups = unique(manifests.filter((manifest) => !asWritten(manifest)).flatMap(groupsOf)).filter(Boolean);
+  const discovery = new Discovery();
+  const versions = await mapParallel(groups, 8, async (group) =>
+    (await discovery.versions(client, group)).map((version) => `${group}/${version}`),
+  );
+  const others = await kindsOf(versions.flat());
   return manifests.flatMap((manifest) => {
-    const kind = kinds.find(
-      ({ apiVersion, kind: name }) => apiVersion === manifest.apiVersion && name === manifest.kind,
-    );
+    const kind =
+      asWritten(manifest) ??
+      others.find((one) => one.kind === manifest.kind && groupsOf(manifest).includes(groupOf(one)));
     return kind ? [{ manifest, kind }] : [];
   });
 }

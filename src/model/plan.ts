@@ -95,6 +95,8 @@ export interface Plan {
   rights?: Rights;
   /** Never stored: before an upgrade, the UIDs of the objects that are in its way. No other is deleted. */
   only?: string[];
+  /** Never stored: a namespace that the user wants deleted with all in it. */
+  emptied?: string;
   policy: Policy;
 }
 

@@ -5,6 +5,7 @@ import type { Client } from "../kube/client.ts";
 import { pathOf } from "../kube/paths.ts";
 import type { Manifest } from "../model/manifest.ts";
 import { ownerOf } from "../model/owner.ts";
+import { kubectlCommand, pluginCommand } from "../printed-commands.ts";
 import type { Installation } from "./installation.ts";
 import { olmGroup, type Subscription, subscriptions } from "./resources.ts";
 
@@ -17,7 +18,9 @@ export async function readLoneSubscription(client: Client, name: string, namespa
   if (owner)
     throw new Failure(
       `Subscription ${namespace}/${name} belongs to ${describeOwner(owner)}`,
-      "Remove it there. For Helm: helm finalizer-guard uninstall RELEASE",
+      owner.deployer === "helm"
+        ? `See what removing that takes: ${pluginCommand("uninstall", owner.name, "-n", owner.namespace, "--dry-run")}`
+        : "Remove it there.",
       exitCodes.refused,
     );
   // After a killed run it may be gone. A Subscription is nearly always named after its package.
@@ -36,6 +39,6 @@ export function isGone({ subscription, versions }: Installation): boolean {
 export function noSuchSubscription(name: string, namespace: string): Failure {
   return new Failure(
     `there is no Subscription ${name} in namespace ${namespace}, and no CSV of that package`,
-    "List them with: kubectl get subscriptions.operators.coreos.com -A",
+    `List them with: ${kubectlCommand("get", "subscriptions.operators.coreos.com", "-A")}`,
   );
 }

@@ -3,7 +3,7 @@ import { remediesFor } from "../../src/drain/remedies.ts";
 import { decide, object, ofRelease, older } from "../support/decisions.ts";
 
 const strand = { type: "allow-stranding" };
-const deleteIt = { type: "delete-object", item: { name: "x" } };
+const deleteIt = { type: "delete-objects", items: [{ name: "x" }] };
 
 test.for([
   ["outside the scope", { namespace: "other" }, {}, [deleteIt, { type: "widen-scope", includeOlder: false }, strand]],

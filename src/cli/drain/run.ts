@@ -1,7 +1,6 @@
 import { drainTarget } from "../../commands/drain/drain.ts";
 import { exitCodeOf } from "../../drain/outcome.ts";
 import { Failure } from "../../failure.ts";
-import { shellWord } from "../../text.ts";
 import { withCluster } from "../connect.ts";
 import { drainRequestOf } from "../flags/drain-flags.ts";
 import { warnOfBackupPlace } from "../output/backup-warning.ts";
@@ -9,6 +8,7 @@ import { printJson } from "../output/print.ts";
 import type { DrainFlags } from "./command.ts";
 import { drainAsJson, savedIn } from "./json.ts";
 import { describeOutcome } from "./text.ts";
+import { runAgain } from "./typed-command.ts";
 import { DrainView } from "./view.ts";
 
 export async function run(release: string | undefined, flags: DrainFlags): Promise<number> {
@@ -18,9 +18,10 @@ export async function run(release: string | undefined, flags: DrainFlags): Promi
     warnOfBackupPlace(flags);
     const view = new DrainView(cluster, flags);
     const source = release ? { name: release, namespace } : { manifest, namespace };
-    const { target, outcome, backup } = await drainTarget(cluster, source, drainRequestOf(flags), view);
-    const typed = release ? shellWord(release) : `--manifest ${shellWord(manifest)}`;
-    view.say(...describeOutcome(outcome, `helm finalizer-guard drain ${typed} -n ${shellWord(namespace)}`, backup));
+    const typed = runAgain(["drain", ...(release ? [release] : ["--manifest", manifest]), "-n", namespace], flags);
+    const request = { ...drainRequestOf(flags), again: typed.again };
+    const { target, outcome, advice, backup } = await drainTarget(cluster, source, request, view);
+    view.say(...describeOutcome({ outcome, advice, backup }, typed));
     if (flags.output === "json") {
       const result = {
         name: release ?? "",

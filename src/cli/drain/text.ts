@@ -1,4 +1,5 @@
 import { groupBy } from "../../collections.ts";
+import type { Drained } from "../../commands/drain/drain.ts";
 import type { DrainPlan } from "../../commands/drain/plan.ts";
 import type { DrainQuestion } from "../../commands/drain/reporter.ts";
 import type { TargetName } from "../../commands/drain/target.ts";
@@ -7,19 +8,18 @@ import { inSteps } from "../../drain/decide/schedule.ts";
 import { goes, type Judgement } from "../../drain/decide/verdict.ts";
 import {
   describeReason,
-  describeRemedy,
   describeTrouble,
   describeVerdict,
   describeWarnings,
+  type RunAgain,
 } from "../../drain/messages.ts";
-import type { Outcome } from "../../drain/outcome.ts";
-import { remediesFor } from "../../drain/remedies.ts";
-import type { Backup } from "../../kube/backup.ts";
 import { displayName } from "../../model/kube-object.ts";
 import { count } from "../../text.ts";
 import { table } from "../output/table.ts";
+import { describeAdvice } from "./advice.ts";
 
 export function describeTarget(target: TargetName): string {
+  if (target.type === "namespace") return "what other operators finalize there";
   if (target.type === "manifests") return `the manifests in ${target.input}`;
   return `${target.type === "release" ? "release" : "Subscription"} ${target.name}`;
 }
@@ -44,8 +44,11 @@ export function describePlan({ engine, preview }: DrainPlan): string[] {
   // Objects with one reason share a row, and so do all that follow an owner.
   const rowOf = ({ item, verdict, reason }: Judgement): string =>
     JSON.stringify([item.resource, verdict, reason.type === "follows-owner" ? undefined : reason]);
+  // A namespace's drain lists its kinds everywhere, only to see what would be harmed.
+  const ofNamespace = engine.emptied !== undefined && !engine.release.name && engine.operators.length === 0;
+  const isShown = (judgement: Judgement): boolean => !ofNamespace || goes(judgement);
   const rows = numbered(preview.assessment).flatMap(([step, judgements]) =>
-    [...groupBy(judgements, rowOf).values()].map((group) => {
+    [...groupBy(judgements.filter(isShown), rowOf).values()].map((group) => {
       const [{ item, verdict, reason }] = group as [Judgement];
       return [
         String(step ?? "-"),
@@ -58,7 +61,9 @@ export function describePlan({ engine, preview }: DrainPlan): string[] {
     }),
   );
   return [
-    `Scope: ${engine.policy.scope}. Operator: ${engine.operators.map(displayName).join(", ") || "none"}.`,
+    ...(ofNamespace
+      ? []
+      : [`Scope: ${engine.policy.scope}. Operator: ${engine.operators.map(displayName).join(", ") || "none"}.`]),
     ...(rows.length > 0 ? table([["STEP", "ACTION", "COUNT", "KIND", "OBJECTS", "WHY"], ...rows]) : []),
   ];
 }
@@ -71,10 +76,9 @@ export function describeDrainQuestion({ others, first, namespace }: DrainQuestio
   return `Delete ${parts.join(", and ")}?`;
 }
 
-/** `command` is what the user typed, up to its flags. */
-export function describeOutcome(outcome: Outcome, command: string, backup: Backup | undefined): string[] {
+export function describeOutcome({ outcome, advice, backup }: Omit<Drained, "target">, run: RunAgain): string[] {
   const remedies = [
-    ...remediesFor(outcome).map((remedy) => describeRemedy(remedy, command)),
+    ...advice.map((one) => describeAdvice(one, run, outcome.assessment.plan.policy)),
     ...(["stuck", "interrupted"].includes(outcome.status) ? ["then run the same command again"] : []),
   ];
   return [

@@ -16,7 +16,7 @@ export class DrainView implements DrainReporter {
   private readonly status = new StatusLine();
 
   constructor(
-    private readonly cluster: Cluster,
+    protected readonly cluster: Cluster,
     private readonly flags: Pick<DrainingFlags, "output" | "yes">,
   ) {}
 

@@ -5,6 +5,7 @@ import { exitCodes, Failure } from "../../failure.ts";
 import { flagsWithValue, flagsWithValueIn, isOn, only, parseArguments } from "../../helm/arguments.ts";
 import { deploy, type HelmCall } from "../../helm/deploy.ts";
 import { helm } from "../../helm/run.ts";
+import { helmCommand } from "../../printed-commands.ts";
 import { shellWord } from "../../text.ts";
 import { endOnInterrupt, windDownOnInterrupt } from "../interruption.ts";
 import { note } from "../output/print.ts";
@@ -40,7 +41,9 @@ export async function run(
     return windDownOnInterrupt(async (signal) => {
       const exitCode = await deploy(final, signal);
       if (!signal.aborted) return exitCode;
-      const status = `helm status ${shellWord(call.release ?? "RELEASE")} -n ${shellWord(namespace)}`;
+      const status = call.release
+        ? helmCommand("status", call.release, "-n", namespace)
+        : helmCommand("list", "-n", namespace);
       throw new Failure(
         `interrupted while Helm ran the ${command}`,
         `See what state it left: ${status}`,

@@ -3,8 +3,10 @@ import { drainingCommand } from "../flags/drain-flags.ts";
 import type { FlagsOf } from "../flags/shared-flags.ts";
 
 export const uninstallCommand = drainingCommand("uninstall")
-  .description("drain a release, uninstall it, and list what its operator left; needs no hook")
-  .argument("[release...]", "Helm releases")
+  .description("drain releases and uninstall them in order, and list what their operators left; needs no hook")
+  .argument("[release...]", "Helm releases, each as RELEASE or NAMESPACE/RELEASE, in any order")
+  .option("--all", "every release in the namespace")
+  .option("--with-dependents", "also remove the releases whose objects would block")
   .option("--subscription <name>", "remove an OLM operator that no release holds")
   .option("--prune", "delete the leftovers that are provably the operator's own")
   .option("--delete-namespace", "delete the namespace last")

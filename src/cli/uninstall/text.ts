@@ -12,7 +12,7 @@ import {
 } from "../../diagnose/messages.ts";
 import { displayName, nameOf } from "../../model/kube-object.ts";
 import { describeObstacle, describeOlmReason } from "../../olm/messages.ts";
-import { shellWord } from "../../text.ts";
+import { pluginCommand } from "../../printed-commands.ts";
 import { describeTarget } from "../drain/text.ts";
 
 export function describeRemains(remains: Remains | undefined): string[] {
@@ -73,7 +73,7 @@ function describeLeftover(leftover: AnyLeftover, pruned: boolean): string {
 }
 
 /** What happened after the drain. */
-export function describeSteps(target: TargetName, { status, remains, found, pruned }: UninstallResult): string[] {
+export function describeSteps(target: TargetName, { status, remains, found, pruned = [] }: UninstallResult): string[] {
   return [
     ...(found?.leftovers ?? []).map((leftover) => describeLeftover(leftover, pruned.includes(leftover))),
     ...describeReadFailures(found?.readFailures ?? []).map((line) => `the audit ${line}`),
@@ -81,7 +81,7 @@ export function describeSteps(target: TargetName, { status, remains, found, prun
     ...(remains
       ? [
           "stuck: the drain is done, but not everything went",
-          `- see why: helm finalizer-guard doctor -n ${shellWord(target.namespace)}`,
+          `- see why: ${pluginCommand("doctor", "-n", remains.type === "namespace" ? remains.namespace.name : target.namespace)}`,
           "- then run the same command again",
         ]
       : []),

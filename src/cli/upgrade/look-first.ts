@@ -53,7 +53,7 @@ export async function lookFirst(
   if (way.unseen.length > 0)
     note(`warning: could not look at ${describeUnseen(way.unseen)}, where a finalizer may be left`);
   note(...describeDrain(way));
-  if (way.obstacles.length > 0) throw refusalOf(way);
+  if (way.obstacles.length > 0) throw refusalOf(way, dryRun);
   // The chart's own check sees less, and might refuse what is harmless.
   return way.looked ? checkedCall : call;
 }

@@ -10,7 +10,8 @@ import { remediesFor } from "../../drain/remedies.ts";
 import { exitCodes, Failure } from "../../failure.ts";
 import { displayName } from "../../model/kube-object.ts";
 import { resourcePolicy } from "../../model/owner.ts";
-import { count, shellWord } from "../../text.ts";
+import { kubectlCommand } from "../../printed-commands.ts";
+import { count } from "../../text.ts";
 
 function describeObstacle({ item, cause, own }: Obstacle): string {
   const name = describeItem(item);
@@ -36,7 +37,7 @@ export function describeDrain({ outcome, spared, backup }: Way): string[] {
   ];
 }
 
-export function refusalOf(way: Way): Failure {
+export function refusalOf(way: Way, dryRun: boolean | undefined): Failure {
   const { obstacles, outcome } = way;
   const changed = outcome?.deleted ? "the release was not upgraded" : "nothing was changed";
   if (outcome && ["stuck", "interrupted", "no-operator"].includes(outcome.status)) {
@@ -44,7 +45,12 @@ export function refusalOf(way: Way): Failure {
     const cause = { stuck: "the drain did not end in time", interrupted: "interrupted" }[outcome.status as string];
     return new Failure(
       `${cause ?? "no operator pod is ready to run the finalizers"}; ${changed}`,
-      asList([...remedies.map((remedy) => describeRemedy(remedy, "")), "then run the same command again"]),
+      asList([
+        ...remedies.map((remedy) =>
+          describeRemedy(remedy, { again: () => "", dryRun }, outcome.assessment.plan.policy),
+        ),
+        "then run the same command again",
+      ]),
       exitCodeOf[outcome.status],
     );
   }
@@ -53,7 +59,7 @@ export function refusalOf(way: Way): Failure {
       `refused: the upgrade would harm ${count(obstacles.length, "object")}; ${changed}`,
       ...firstLines(obstacles, describeObstacle),
     ].join("\n"),
-    asList(waysOn(way)),
+    asList(waysOn(way, dryRun)),
     exitCodes.refused,
   );
 }
@@ -62,7 +68,8 @@ function asList(lines: string[]): string {
   return lines.map((line) => `- ${line}`).join("\n");
 }
 
-function waysOn({ obstacles, outcome, spared }: Way): string[] {
+function waysOn({ obstacles, outcome, spared }: Way, dryRun: boolean | undefined): string[] {
+  const rehearsed = dryRun && "--dry-run=server";
   const crds = unique(obstacles.flatMap(({ cause }) => (cause.type === "crd-goes" ? cause.loss.crd.resource : [])));
   const reasons = spared.map(({ reason }) => reason.type);
   const wider = [
@@ -76,7 +83,7 @@ function waysOn({ obstacles, outcome, spared }: Way): string[] {
   return [
     ...(crds.length > 0
       ? [
-          `to keep them, keep their CRDs, and run this again: kubectl annotate crd ${crds.map(shellWord).join(" ")} ${resourcePolicy}=keep --overwrite`,
+          `to keep them, keep their CRDs, and run this again: ${kubectlCommand("annotate", "crd", ...crds, `${resourcePolicy}=keep`, "--overwrite", rehearsed)}`,
         ]
       : []),
     ...(obstacles.some(({ cause }) => cause.type === "unserved")
@@ -91,7 +98,9 @@ function waysOn({ obstacles, outcome, spared }: Way): string[] {
       ? ["these came during the drain: run the same command again"]
       : []),
     ...(byHand
-      ? [`or delete them yourself while the operator runs: ${kubectlOn("delete", byHand.item.resource, byHand.item)}`]
+      ? [
+          `or delete them yourself while the operator runs: ${kubectlOn("delete", byHand.item.resource, byHand.item, rehearsed)}`,
+        ]
       : []),
     `to go ahead anyway: ${outcome ? "replace --drain with" : "add"} --allow-harm`,
   ];

@@ -4,7 +4,6 @@ import { inSteps } from "../../drain/decide/schedule.ts";
 import { deletedWith } from "../../drain/decide/snapshot.ts";
 import type { Judgement } from "../../drain/decide/verdict.ts";
 import { drain, isFresh } from "../../drain/drain.ts";
-import type { RemovedEarlier } from "../../drain/observe/observer.ts";
 import type { Outcome } from "../../drain/outcome.ts";
 import { requireSameRevision, type StoredRelease } from "../../helm/releases.ts";
 import { lacking } from "../../kube/access.ts";
@@ -24,7 +23,8 @@ export interface ApplyOptions {
   namespace?: string;
   /** The record that the plan was made from. */
   stored?: StoredRelease;
-  removedEarlier?: RemovedEarlier;
+  /** The UIDs that an earlier question covered. */
+  asked?: ReadonlySet<string>;
 }
 
 // A question, a slow operator or the releases ahead of it can take longer than this.
@@ -33,8 +33,8 @@ const recordFreshMs = 5000;
 /** Drains. Each object is agreed to and saved before its delete, also one that appears after the plan was made. */
 export async function applyDrain(
   { client, signal }: Cluster,
-  { engine, preview, msLeft, objects }: DrainPlan,
-  { reporter, backup, namespace, stored, removedEarlier }: ApplyOptions,
+  { engine, preview, msLeft, objects, foresight }: DrainPlan,
+  { reporter, backup, namespace, stored, asked }: ApplyOptions,
 ): Promise<Outcome> {
   const agreed = new Set<string>();
   let first = true;
@@ -43,8 +43,9 @@ export async function applyDrain(
     const fresh = lost.filter(({ item }) => !agreed.has(item.uid));
     if (fresh.length > 0 || first) {
       if (assessment !== preview.assessment) requireRights(await lacking(client, rightsToDrain(assessment)));
-      const others = fresh.filter(({ own }) => !own).length;
-      const question = { type: "drain", others, first, namespace: first ? namespace : undefined } as const;
+      const others = fresh.filter(({ own, item }) => !own && !asked?.has(item.uid)).length;
+      const opening = first && !asked;
+      const question = { type: "drain", others, first: opening, namespace: opening ? namespace : undefined } as const;
       if (others > 0 || question.namespace) await reporter.confirm(question);
     }
     if (first && stored && Date.now() > stored.readAt + recordFreshMs) await requireSameRevision(stored);
@@ -65,7 +66,7 @@ export async function applyDrain(
       onEvent: (event) => reporter.progress(event),
       onObject: collecting(objects),
       beforeDeletes: approve,
-      removedEarlier,
+      ...foresight,
     });
 
   const { snapshot } = preview.assessment;
@@ -88,7 +89,7 @@ export async function applyDrain(
 }
 
 /** What the drain deletes, and what it leaves to go with its CRD or namespace; in the order of a restore. */
-function lostIn({ judgements, going, schedule, snapshot }: Assessment): Judgement[] {
+export function lostIn({ judgements, going, schedule, snapshot }: Assessment): Judgement[] {
   return [
     ...inSteps(going, schedule)
       .flat()

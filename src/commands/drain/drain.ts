@@ -3,6 +3,7 @@ import type { Outcome } from "../../drain/outcome.ts";
 import type { Backup } from "../../kube/backup.ts";
 import type { Cluster } from "../../kube/cluster.ts";
 import type { ReleaseName } from "../../model/plan.ts";
+import { type Advice, adviceFor } from "./advice.ts";
 import { applyDrain } from "./apply.ts";
 import { makeEnginePlan } from "./engine-plan.ts";
 import { requireRights } from "./permissions.ts";
@@ -17,6 +18,7 @@ export type DrainSource = ReleaseName | { manifest: string; namespace: string };
 export interface Drained {
   target: TargetName;
   outcome: Outcome;
+  advice: Advice[];
   backup?: Backup;
 }
 
@@ -32,15 +34,14 @@ export async function drainTarget(
   const engine = await makeEnginePlan(cluster.client, target, request.policy);
   const plan = await planDrain(cluster, engine, request, (event) => reporter.progress(event));
   reporter.planned(plan);
-  requireNoStoredDryRun(plan.engine.policy, request.policy);
+  requireNoStoredDryRun(plan.engine.policy, request.policy, request.again);
   requireRights(plan.missingRights);
-  if (request.policy.dryRun || !isClear(plan.preview)) return { target: target.name, outcome: plan.preview };
   const backup = backupFor(request, { name: target.release.name, namespace: source.namespace });
-  return {
-    target: target.name,
-    outcome: await applyDrain(cluster, plan, { reporter, backup, stored: target.stored }),
-    backup,
-  };
+  const outcome =
+    request.policy.dryRun || !isClear(plan.preview)
+      ? plan.preview
+      : await applyDrain(cluster, plan, { reporter, backup, stored: target.stored });
+  return { target: target.name, outcome, advice: await adviceFor(cluster.client, outcome, { target }), backup };
 }
 
 async function targetOf({ client, context }: Cluster, source: DrainSource): Promise<Target> {

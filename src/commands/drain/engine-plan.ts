@@ -121,7 +121,7 @@ function isIdle(resource: string, { kinds, manifests }: Inventory): boolean {
 }
 
 /** For kinds that a guard would leave to Helm, such as an application's ServiceMonitor. */
-function ownOnly(add: string[], live: Crd[], releaseNamespace: string): PlannedKind[] {
+export function ownOnly(add: string[], live: Crd[], releaseNamespace: string): PlannedKind[] {
   const ordered = takeInventory([], { releaseNamespace, choices: { kinds: { add }, hasOperator: true }, live });
   return plannedKinds(ordered)
     .filter(({ resource }) => add.includes(resource))

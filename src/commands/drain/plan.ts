@@ -1,5 +1,5 @@
 import { type DrainOptions, previewDrain } from "../../drain/drain.ts";
-import type { RemovedEarlier } from "../../drain/observe/observer.ts";
+import type { Foresight } from "../../drain/observe/observer.ts";
 import type { DrainEvent, Outcome } from "../../drain/outcome.ts";
 import { lacking, type Right } from "../../kube/access.ts";
 import { Backup, defaultBackupFile } from "../../kube/backup.ts";
@@ -15,8 +15,9 @@ export interface DrainRequest {
   policy: Partial<Policy>;
   /** A file, or false for none. Absent means a new file in this folder. */
   backup?: string | false;
-  /** For judging a release before those ahead of it are gone. */
-  removedEarlier?: RemovedEarlier;
+  foresight?: Foresight;
+  /** The user's command with these words added, for a failure that names the next one. */
+  again?: (...words: string[]) => string;
 }
 
 /** What a drain from the client would do now. Making it changes nothing. */
@@ -29,6 +30,8 @@ export interface DrainPlan {
   /** What could not be understood of the release's values. */
   faults: string[];
   missingRights: Right[];
+  /** That of the preview, which holds for the drain too. */
+  foresight?: Foresight;
   /** The objects in full, by UID, if there is to be a backup. */
   objects?: Map<string, KubeObject>;
 }
@@ -49,13 +52,13 @@ export async function planDrain(
     signal,
     onEvent,
     onObject: collecting(objects),
-    removedEarlier: request.removedEarlier,
+    ...request.foresight,
   });
   const msLeft = deadline - Date.now();
   const missingRights = isClear(preview)
     ? await lacking(client, [...rightsToDrain(preview.assessment), ...laterRights])
     : [];
-  return { engine, preview, msLeft, faults, missingRights, objects };
+  return { engine, preview, msLeft, faults, missingRights, objects, foresight: request.foresight };
 }
 
 /** Nothing is in the way. */

@@ -37,11 +37,15 @@ export function policyOf(
 }
 
 /** Whoever did not ask for a dry run must not take one for done. */
-export function requireNoStoredDryRun({ dryRun }: Policy, wishes: Partial<Policy>): void {
+export function requireNoStoredDryRun(
+  { dryRun }: Policy,
+  wishes: Partial<Policy>,
+  again?: (flag: string) => string,
+): void {
   if (dryRun && !wishes.dryRun)
     throw new Failure(
       "the release's values set finalizerGuard.dryRun, so nothing was deleted",
-      "To go ahead, run this again with --no-dry-run.",
+      again ? `To go ahead: ${again("--no-dry-run")}` : "To go ahead, run this again with --no-dry-run.",
       exitCodes.refused,
     );
 }

@@ -13,13 +13,15 @@ import { ownerOf, sameOwner, viaOf } from "../../model/owner.ts";
 import type { ReleaseName } from "../../model/plan.ts";
 import { type ReleaseRecord, recordKey } from "../../model/record.ts";
 import { readLoneSubscription } from "../../olm/lone-subscription.ts";
-import { shellWord } from "../../text.ts";
+import { pluginCommand } from "../../printed-commands.ts";
 
 /** What the user named. `namespace` is that of its objects which name none; `storedIn` that of a record which lies elsewhere. */
 export type TargetName =
   | { type: "release"; name: string; namespace: string; status: string; storedIn?: string }
   | { type: "subscription"; name: string; namespace: string }
-  | { type: "manifests"; input: string; namespace: string };
+  | { type: "manifests"; input: string; namespace: string }
+  /** What other operators finalize in a namespace that is to be deleted. */
+  | { type: "namespace"; namespace: string };
 
 /** What a plan is made from. No later step needs it. */
 export interface Target {
@@ -134,6 +136,6 @@ function labelledFor(release: ReleaseName, manifests: Manifest[]): ReleaseName |
 export function noSuchRelease({ name, namespace }: ReleaseName, context: string): Failure {
   return new Failure(
     `there is no release ${name} in namespace ${namespace} of context ${context}`,
-    `Check -n and --kube-context; under Flux, try the namespace of its HelmRelease. For what an earlier uninstall left stuck: helm finalizer-guard doctor -n ${shellWord(namespace)}`,
+    `Check -n and --kube-context; under Flux, try the namespace of its HelmRelease. For what an earlier uninstall left stuck: ${pluginCommand("doctor", "-n", namespace)}`,
   );
 }

@@ -1,13 +1,20 @@
+import type { Removed } from "../../diagnose/leftovers.ts";
 import { componentLabels, isGuardObject } from "../../guard/names.ts";
+import { recordResource } from "../../helm/records.ts";
 import { requireSameRevision, type StoredRelease, uninstallRelease } from "../../helm/releases.ts";
+import { HelmError } from "../../helm/run.ts";
 import { tolerate } from "../../kube/api-error.ts";
 import type { Client } from "../../kube/client.ts";
+import { type ClosedState, closedState } from "../../kube/namespace-state.ts";
 import { configMaps, pathOf } from "../../kube/paths.ts";
 import { remove } from "../../kube/removal.ts";
 import { withServedKinds } from "../../kube/served-kinds.ts";
 import { limits } from "../../limits.ts";
 import { hookEvents, type Manifest } from "../../model/manifest.ts";
-import { type ClosedState, closedState } from "./namespace.ts";
+import type { ReleaseRecord } from "../../model/record.ts";
+import { explained } from "./helm-obstacles/failure.ts";
+import { type WebhookFacts, withWebhooksOpen } from "./helm-obstacles/own-webhooks.ts";
+import { findUnserved, withBuildableRecord } from "./helm-obstacles/unserved-kinds.ts";
 
 export interface HelmFlags {
   hooks?: boolean;
@@ -25,6 +32,12 @@ export interface HelmUninstall {
   namespace: string;
   flags: HelmFlags;
   timeoutSeconds: number;
+  /** What Helm deletes. */
+  objects: Manifest[];
+  record: ReleaseRecord;
+  going: Removed;
+  /** The user's command with these words added. */
+  again: (...words: string[]) => string;
   /** The guard's and the chart's own. */
   deleteHooks: Manifest[];
   /** The ConfigMaps that make the guard's Jobs delete nothing. Each lies beside its Job. */
@@ -42,6 +55,9 @@ export interface HooksSkipped {
   state: ClosedState;
 }
 
+export type HelmEvent =
+  HooksSkipped | { type: "helm-log"; text: string } | { type: "webhook-opened"; configuration: string };
+
 export function isDeleteHook(manifest: Manifest): boolean {
   return hookEvents(manifest).some((event) => event.endsWith("-delete"));
 }
@@ -55,11 +71,8 @@ export function wantsHooks(flags: HelmFlags, deleteHooks: Manifest[]): boolean {
  * Runs `helm uninstall` without the guard's hook, whose work is done. The record is kept, so that a run which is killed
  * after this still finds what the release held.
  */
-export async function runHelm(
-  client: Client,
-  { stored, namespace, flags, timeoutSeconds, deleteHooks, standDowns }: HelmUninstall,
-  onEvent: (event: HooksSkipped | { type: "helm-log"; text: string }) => void,
-): Promise<void> {
+export async function runHelm(client: Client, step: HelmUninstall, onEvent: (event: HelmEvent) => void): Promise<void> {
+  const { stored, namespace, flags, timeoutSeconds, objects, deleteHooks, standDowns } = step;
   await requireSameRevision(stored);
   const othersRun = wantsHooks(flags, deleteHooks);
   const skipped = othersRun ? await closedToHooks(client, { namespace, standDowns }) : undefined;
@@ -82,18 +95,46 @@ export async function runHelm(
   ];
   // An earlier hook that failed may have left its Job, perhaps still running.
   await removeGuardObjects(client, deleteHooks.filter(isGuardObject), namespace);
-  try {
-    if (withHooks) for (const standDown of standDowns) await writeStandDown(client, standDown, expires);
-    await uninstallRelease(
+  const hooks = withHooks ? deleteHooks : [];
+  const [unserved, webhooks] = await Promise.all([
+    findUnserved(client, [...objects, ...hooks]),
+    webhookFactsOf(client, step, hooks),
+  ]);
+  const uninstall = (): Promise<void> =>
+    uninstallRelease(
       stored,
       passed.filter((flag) => typeof flag === "string"),
       { onLog: (text) => onEvent({ type: "helm-log", text }), timeoutSeconds: mostSeconds },
     );
+  try {
+    if (withHooks) for (const standDown of standDowns) await writeStandDown(client, standDown, expires);
+    await withWebhooksOpen(
+      client,
+      webhooks,
+      (configuration) => onEvent({ type: "webhook-opened", configuration }),
+      unserved.length > 0 ? () => withBuildableRecord(client, stored, uninstall) : uninstall,
+    );
+  } catch (error) {
+    throw error instanceof HelmError ? await explained(client, error, step, withHooks) : error;
   } finally {
     if (withHooks)
       for (const standDown of standDowns)
         await remove(client, pathOf(configMaps, standDown.namespace, standDown.name), undefined).catch(() => false);
   }
+}
+
+async function webhookFactsOf(
+  client: Client,
+  { objects, record, going }: HelmUninstall,
+  hooks: Manifest[],
+): Promise<WebhookFacts> {
+  const later = hooks.filter((hook) => hookEvents(hook).includes("post-delete"));
+  const resourcesOf = async (manifests: Manifest[]): Promise<string[]> =>
+    (await withServedKinds(client, manifests)).map(({ kind }) => kind.resource);
+  const [ofObjects, ofHooks] = await Promise.all([resourcesOf(objects), resourcesOf(later)]);
+  // The garbage collector is asked too, and a Job makes a pod.
+  const deleted = [...ofObjects, ...ofHooks, "pods", "replicasets.apps", recordResource() ?? []].flat();
+  return { record, going, deleted, created: ofHooks.length > 0 ? [...ofHooks, "pods"] : [] };
 }
 
 /** Helm gives up at the first hook that it cannot create, be it the chart's or the guard's. */

@@ -11,13 +11,15 @@ import { recordKey } from "../../model/record.ts";
 import { bundleOf } from "../../olm/leftovers.ts";
 import { isGone, noSuchSubscription } from "../../olm/lone-subscription.ts";
 import { rightsToUnsubscribe } from "../../olm/permissions.ts";
-import { shellWord } from "../../text.ts";
-import { makeEnginePlan } from "../drain/engine-plan.ts";
+import { pluginCommand } from "../../printed-commands.ts";
+import { type HookFault, storedHookFaults } from "../audit/hook-faults.ts";
+import { type EnginePlan, makeEnginePlan } from "../drain/engine-plan.ts";
 import { type DrainPlan, isClear, planDrain } from "../drain/plan.ts";
 import { goingObjects, type Target } from "../drain/target.ts";
+import { findUnserved, type Unserved } from "./helm-obstacles/unserved-kinds.ts";
 import { type HelmFlags, isDeleteHook, wantsHooks } from "./helm-uninstall.ts";
 import { findLeftovers } from "./leftover-search.ts";
-import { requireDisposable } from "./namespace.ts";
+import { requireDisposable } from "./namespace/disposable.ts";
 import { leftoverSearchOf, type Step, stepsAfterDrain, type UninstallOptions } from "./steps.ts";
 
 /** What an uninstall of one target would do now. Making it changes nothing. */
@@ -27,16 +29,22 @@ export interface UninstallPlan {
   steps: Step[];
   /** Its timeout holds for each step. */
   policy: Policy;
+  warnings: PlanWarning[];
 }
 
+/** What may trouble Helm's step. */
+export type PlanWarning = { type: "unserved"; objects: Unserved[] } | { type: "hook-faults"; faults: HookFault[] };
+
+/** `engine` is the target's, if that has just been made. */
 export async function planUninstall(
   cluster: Cluster,
   target: Target,
   options: UninstallOptions,
   onEvent: (event: DrainEvent) => void,
+  engine?: EnginePlan,
 ): Promise<UninstallPlan> {
   const { client } = cluster;
-  const { plan, installations, faults } = await makeEnginePlan(client, target, options.policy);
+  const { plan, installations, faults } = engine ?? (await makeEnginePlan(client, target, options.policy));
   const { policy } = plan;
   if (target.stored?.status === "uninstalled") {
     // An operator of that name may have been subscribed to since.
@@ -44,7 +52,7 @@ export async function planUninstall(
     const facts = { target, plan, installations: removed, bundle: [] };
     const { namespace } = options;
     if (namespace?.targets.length === 1) await requireDisposable(client, namespace, [leftoverSearchOf(facts)]);
-    return { steps: stepsAfterDrain(facts, options), policy };
+    return { steps: stepsAfterDrain(facts, options), policy, warnings: [] };
   }
   if (target.name.type === "subscription" && installations.every(isGone)) {
     // Only a killed run leaves what OLM made and nothing else.
@@ -54,6 +62,7 @@ export async function planUninstall(
   }
 
   await requireHelmFindsAll(client, target, options);
+  const warnings = await warningsOf(client, target, options);
   const namespaces = options.namespace ? [options.namespace.name] : [];
   const laterRights = [
     ...(await rightsOfHelm(client, target)),
@@ -63,28 +72,42 @@ export async function planUninstall(
   const deleted = [...plan.record.deleted, ...namespaces.map((name) => recordKey("", { kind: "Namespace", name }))];
   const drain = await planDrain(
     cluster,
-    { plan: { ...plan, record: { ...plan.record, deleted } }, faults },
+    { plan: { ...plan, emptied: options.emptied, record: { ...plan.record, deleted } }, faults },
     options,
     onEvent,
     laterRights,
   );
-  if (!isClear(drain.preview)) return { drain, steps: [], policy };
+  if (!isClear(drain.preview)) return { drain, steps: [], policy, warnings };
   const bundle = (await Promise.all(installations.map((installation) => bundleOf(client, installation)))).flat();
   const { snapshot: before, afterHelm } = drain.preview.assessment;
-  return { drain, steps: stepsAfterDrain({ target, plan, installations, bundle, before, afterHelm }, options), policy };
+  const steps = stepsAfterDrain({ target, plan, installations, bundle, before, afterHelm }, options);
+  return { drain, steps, policy, warnings };
+}
+
+async function warningsOf(client: Client, target: Target, flags: HelmFlags): Promise<PlanWarning[]> {
+  const hooks = target.manifests.filter(isDeleteHook);
+  const withHooks = target.stored !== undefined && wantsHooks(flags, hooks);
+  const objects = await findUnserved(client, [...goingObjects(target), ...(withHooks ? hooks : [])]);
+  const faults = withHooks ? storedHookFaults(target).filter(({ stops }) => stops) : [];
+  return [
+    ...(objects.length > 0 ? [{ type: "unserved", objects } as const] : []),
+    ...(faults.length > 0 ? [{ type: "hook-faults", faults } as const] : []),
+  ];
 }
 
 /** The Helm CLI takes the record's namespace for that of every object and hook that names none. */
-async function requireHelmFindsAll(client: Client, target: Target, flags: HelmFlags): Promise<void> {
+async function requireHelmFindsAll(client: Client, target: Target, flags: UninstallOptions): Promise<void> {
   const { stored, release, manifests } = target;
   if (!stored || stored.namespace === release.namespace) return;
   const hooks = manifests.filter(isDeleteHook);
   const touched = await withServedKinds(client, [...goingObjects(target), ...(wantsHooks(flags, hooks) ? hooks : [])]);
   const unplaced = touched.find(({ kind, manifest }) => kind.namespaced && !manifest.metadata.namespace)?.manifest;
+  const { dryRun, scope } = flags.policy;
+  const narrowing = [dryRun && "--dry-run", scope && `--scope=${scope}`];
   if (unplaced)
     throw new Failure(
       `release ${release.name} is installed in ${release.namespace}, and its record lies in ${stored.namespace}. Helm would look for ${displayName(nameOf(unplaced))} there`,
-      `Nothing was deleted. Drain it, and let its deployer remove it: helm finalizer-guard drain ${shellWord(release.name)} -n ${shellWord(stored.namespace)}`,
+      `Nothing was deleted. Drain it, and let its deployer remove it: ${pluginCommand("drain", release.name, "-n", stored.namespace, ...narrowing)}`,
       exitCodes.refused,
     );
 }

@@ -12,14 +12,20 @@ import type { DrainRequest } from "../drain/plan.ts";
 import { goingObjects, type Target } from "../drain/target.ts";
 import { type HelmFlags, type HelmUninstall, isDeleteHook } from "./helm-uninstall.ts";
 import type { LeftoverSearch } from "./leftover-search.ts";
-import type { NamespaceToDelete } from "./namespace.ts";
+import type { NamespaceToDelete } from "./namespace/disposable.ts";
 
 export interface UninstallOptions extends DrainRequest, HelmFlags {
   keepHistory?: boolean;
   ignoreNotFound?: boolean;
   prune?: boolean;
+  withDependents?: boolean;
+  /** Every release of a namespace is wanted. */
+  all?: boolean;
   /** The namespace to delete last. */
   namespace?: NamespaceToDelete;
+  /** As in `Plan`. */
+  emptied?: string;
+  again: (...words: string[]) => string;
 }
 
 /** What follows the drain. Each step holds all that it needs, and can be run again. */
@@ -46,12 +52,12 @@ export interface StepFacts {
 
 /** Helm's record goes last, so that a second run can take up at any step. */
 export function stepsAfterDrain(facts: StepFacts, options: UninstallOptions): Step[] {
-  const { target, plan, installations, before, afterHelm = [] } = facts;
+  const { target, installations, before, afterHelm = [] } = facts;
   const search = leftoverSearchOf(facts);
   const { release, stored } = target;
   const steps: Step[] = [];
   if (before && installations.length > 0) steps.push({ type: "remove-subscriptions", installations });
-  if (before && stored) steps.push(helmUninstallOf(target, stored, options, plan.policy.timeoutSeconds));
+  if (before && stored) steps.push(helmUninstallOf(target, stored, options, search));
   const operators = options.cascade === "orphan" ? [] : (before?.operators ?? []).filter(({ serves }) => !serves);
   steps.push(
     { type: "await-removal", release, objects: goingObjects(target), dependents: afterHelm, operators },
@@ -65,18 +71,22 @@ export function stepsAfterDrain(facts: StepFacts, options: UninstallOptions): St
 }
 
 function helmUninstallOf(
-  { release, manifests, guards }: Target,
+  target: Target,
   stored: StoredRelease,
-  flags: HelmFlags,
-  timeoutSeconds: number,
+  { hooks, cascade, wait, waitStrategy, description, again }: UninstallOptions,
+  { plan, going }: LeftoverSearch,
 ): HelmUninstall {
-  const { hooks, cascade, wait, waitStrategy, description } = flags;
+  const { release, manifests, guards } = target;
   return {
     type: "helm-uninstall",
     stored,
     namespace: release.namespace,
     flags: { hooks, cascade, wait, waitStrategy, description },
-    timeoutSeconds,
+    timeoutSeconds: plan.policy.timeoutSeconds,
+    objects: goingObjects(target),
+    record: plan.record,
+    going,
+    again,
     deleteHooks: manifests.filter(isDeleteHook),
     standDowns: guards.map(({ plan: { hook } }) => ({
       name: hook.standDown,

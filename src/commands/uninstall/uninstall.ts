@@ -1,109 +1,70 @@
-import { uniqueBy } from "../../collections.ts";
-import { goes } from "../../drain/decide/verdict.ts";
-import type { RemovedEarlier } from "../../drain/observe/observer.ts";
+import { mapParallel } from "../../collections.ts";
 import type { Cluster } from "../../kube/cluster.ts";
+import { closedState } from "../../kube/namespace-state.ts";
 import { namespaces, pathOf } from "../../kube/paths.ts";
-import { defaultTimeoutSeconds, type ReleaseName } from "../../model/plan.ts";
-import type { ReleaseRecord } from "../../model/record.ts";
-import { requireRights } from "../drain/permissions.ts";
-import { backupFor, isClear } from "../drain/plan.ts";
-import { requireNoStoredDryRun } from "../drain/policy.ts";
-import { noSuchRelease, readTarget, recordOf, subscriptionTarget, type Target } from "../drain/target.ts";
-import { applyUninstall } from "./apply.ts";
-import { deleteNamespace, isTerminating, type NamespaceToDelete, requireDisposable } from "./namespace.ts";
-import { planUninstall, type UninstallPlan } from "./plan.ts";
-import type { UninstallReporter, UninstallResult } from "./reporter.ts";
+import { defaultTimeoutSeconds } from "../../model/plan.ts";
+import { backupFor } from "../drain/plan.ts";
+import { findTargets, type Wanted } from "./find-targets.ts";
+import { deleteNamespace } from "./namespace/delete.ts";
+import { type NamespaceToDelete, requireDisposable } from "./namespace/disposable.ts";
+import { ownedReleases } from "./namespace/owned-releases.ts";
+import type { Ending, UninstallReporter } from "./reporter.ts";
+import { applyStack } from "./stack/apply.ts";
+import { notedDependents } from "./stack/dependents-note.ts";
+import { planStack } from "./stack/judge.ts";
+import { memberOf } from "./stack/member.ts";
+import { present } from "./stack/present.ts";
 import type { UninstallOptions } from "./steps.ts";
 
-export interface UninstallRequest extends Omit<UninstallOptions, "namespace"> {
-  releases: ReleaseName[];
-  /** In place of releases. */
-  subscription?: ReleaseName;
-  /** The namespace to delete last. */
-  deleteNamespace?: string;
+export interface UninstallRequest extends Wanted, Omit<UninstallOptions, "namespace" | "all" | "emptied"> {
+  /** The user's command without `--delete-namespace`. */
+  sparingNamespace: string;
 }
 
-type Ending = UninstallResult["status"];
-
-/** Judges all targets, and then plans and applies for each in turn, until one does not go. Returns how the last one ended. */
+/** Judges the whole, shows it, and applies it until something does not go. Returns how that ended. */
 export async function uninstall(
   cluster: Cluster,
   request: UninstallRequest,
   reporter: UninstallReporter,
 ): Promise<Ending> {
   const { client } = cluster;
-  const { subscription, deleteNamespace: name } = request;
+  const { deleteNamespace: name, allIn, policy } = request;
   const uid = name && (await client.find(pathOf(namespaces, undefined, name)))?.metadata.uid;
-  const targets = subscription
-    ? [await subscriptionTarget(client, subscription.name, subscription.namespace)]
-    : await findReleases(cluster, request, reporter);
-  const namespace: NamespaceToDelete | undefined = name ? { name, uid, targets, earlier: [] } : undefined;
-  if (targets.length === 0) return awaitEarlierDelete(cluster, namespace, request, reporter);
-  if (namespace) await requireDisposable(client, namespace);
-
-  const planFor = (target: Target, removedEarlier?: RemovedEarlier): Promise<UninstallPlan> => {
-    const options = { ...request, removedEarlier, namespace: target === targets.at(-1) ? namespace : undefined };
-    return planUninstall(cluster, target, options, (event) => reporter.progress(event));
-  };
-  /** Shows a plan. Returns the ending if it is not to be applied. */
-  const present = (target: Target, { drain, policy }: UninstallPlan): Ending | undefined => {
-    if (drain) reporter.planned(drain);
-    requireNoStoredDryRun(policy, request.policy);
-    requireRights(drain?.missingRights ?? []);
-    const outcome = drain?.preview;
-    if (!policy.dryRun && (!outcome || isClear(outcome))) return undefined;
-    const status = outcome?.status ?? "planned";
-    reporter.finished(target.name, { status, outcome, pruned: [] });
-    return status;
-  };
-
-  if (targets.length > 1) {
-    const removed = { uids: new Set<string>(), records: [] as ReleaseRecord[] };
-    for (const target of targets) {
-      const plan = await planFor(target, removed);
-      const { drain, policy } = plan;
-      if (policy.dryRun || (drain && (!isClear(drain.preview) || drain.missingRights.length > 0))) {
-        reporter.started(target.name);
-        const ending = present(target, plan);
-        if (ending && ending !== "planned") return ending;
+  const named = await findTargets(cluster, request, reporter);
+  const noted = request.withDependents ? await notedDependents(client, named) : [];
+  const namespace: NamespaceToDelete | undefined = name
+    ? {
+        name,
+        uid,
+        targets: [...noted, ...named],
+        owned: [],
+        earlier: [],
+        mayStrand: policy.onStrand === "warn",
+        commands: { with: request.again, sparingIt: request.sparingNamespace },
       }
-      for (const judgement of drain?.preview.assessment.judgements ?? [])
-        if (goes(judgement) || judgement.doomed) removed.uids.add(judgement.item.uid);
-      if (drain) removed.records.push(recordOf(target));
-    }
-    if (request.policy.dryRun) return "planned";
+    : undefined;
+  // Only `--all` asks for a namespace that holds no release.
+  if (named.length === 0 && !(allIn && name && !(await closedState(client, name)))) {
+    if (allIn) reporter.progress({ type: "no-releases", namespace: allIn });
+    return awaitEarlierDelete(cluster, namespace, request, reporter);
   }
+  // Dependents are found by judging, and may have objects in the namespace. A release that has an owner is none.
+  if (namespace && request.withDependents) namespace.owned = [...(await ownedReleases(client, namespace.name)).keys()];
+  else if (namespace) await requireDisposable(client, namespace);
 
-  for (const target of targets) {
-    reporter.started(target.name);
-    const plan = await planFor(target);
-    const ending = present(target, plan);
-    if (ending) return ending;
-    const { via } = recordOf(target);
-    if (via) reporter.progress({ type: "flux-reinstalls", helmRelease: via });
-    const result = await applyUninstall(cluster, plan, reporter, backupFor(request, subscription ?? target.release));
-    reporter.finished(target.name, result);
-    if (result.status !== "uninstalled") return result.status;
-    for (const step of plan.steps) if (step.type === "clear-leftovers") namespace?.earlier.push(step.search);
+  const options: UninstallOptions = { ...request, namespace, all: allIn !== undefined };
+  const members = await mapParallel([...noted, ...named], 4, (target) =>
+    memberOf(client, target, policy, noted.includes(target)),
+  );
+  const stack = await planStack(cluster, members, options, (event) => reporter.progress(event));
+  if (namespace && request.withDependents) {
+    Object.assign(namespace, { targets: stack.members.map(({ target }) => target), owned: [] });
+    await requireDisposable(client, namespace);
   }
-  return "uninstalled";
-}
-
-/** All are read first, so that a misspelt name stops the run before anything is deleted. */
-async function findReleases(
-  { client, context }: Cluster,
-  { releases, ignoreNotFound, deleteNamespace }: UninstallRequest,
-  reporter: UninstallReporter,
-): Promise<Target[]> {
-  const targets: Target[] = [];
-  for (const release of uniqueBy(releases, ({ name, namespace }) => `${namespace}/${name}`)) {
-    const target = await readTarget(client, release);
-    if (target) targets.push(target);
-    else if (ignoreNotFound || (deleteNamespace && (await isTerminating(client, release.namespace))))
-      reporter.progress({ type: "release-absent", release });
-    else throw noSuchRelease(release, context);
-  }
-  return targets;
+  const ending = await present(client, stack, options, reporter);
+  if (ending) return ending;
+  const subject = allIn ? { name: "", namespace: allIn } : (request.subscription ?? named[0]?.release);
+  return applyStack(cluster, stack, options, reporter, subject && backupFor(request, subject));
 }
 
 /** The records may have gone with the namespace of a killed run. Then only the wait is left. */
@@ -114,7 +75,7 @@ async function awaitEarlierDelete(
   reporter: UninstallReporter,
 ): Promise<Ending> {
   if (policy.dryRun) return "planned";
-  if (!doomed || !(await isTerminating(cluster.client, doomed.name))) return "uninstalled";
+  if (!doomed || (await closedState(cluster.client, doomed.name)) !== "terminating") return "uninstalled";
   const namespace = await deleteNamespace(cluster, doomed, policy.timeoutSeconds ?? defaultTimeoutSeconds);
   if (namespace) reporter.progress({ type: "namespace-remains", namespace });
   return namespace ? "stuck" : "uninstalled";

@@ -55,8 +55,8 @@ export async function clearWay(cluster: Cluster, request: UpgradeRequest, report
 
   reporter.started(target.name);
   const engine = { ...look.engine, plan: drainPlanOf(look) };
-  const removedEarlier = look.ownWorkloads;
-  const plan = await planDrain(cluster, engine, { ...drain, removedEarlier }, (event) => reporter.progress(event));
+  const foresight = { removedEarlier: look.ownWorkloads };
+  const plan = await planDrain(cluster, engine, { ...drain, foresight }, (event) => reporter.progress(event));
   reporter.planned(plan);
   requireNoStoredDryRun(plan.engine.policy, drain.policy);
   const inTheWay = new Set(way.obstacles.map(({ item }) => item.uid));
@@ -68,7 +68,7 @@ export async function clearWay(cluster: Cluster, request: UpgradeRequest, report
   if (drain.policy.dryRun) return { ...way, obstacles: [], outcome: plan.preview };
 
   const backup = backupFor(drain, base);
-  const outcome = await applyDrain(cluster, plan, { reporter, backup, stored: last, removedEarlier });
+  const outcome = await applyDrain(cluster, plan, { reporter, backup, stored: last });
   if (outcome.status !== "drained") return { ...way, outcome, backup };
   // Something may have come meanwhile, and the upgrade cannot be undone either.
   const obstacles = (await lookNow())?.obstacles ?? [];

@@ -17,6 +17,7 @@ import { groupOf, type Manifest } from "../../model/manifest.ts";
 import type { Plan, Policy } from "../../model/plan.ts";
 import { namespacesIn, type ReleaseRecord, recordKey } from "../../model/record.ts";
 import { type EnginePlan, makeEnginePlan } from "../drain/engine-plan.ts";
+import { recordedIn } from "../drain/removed-earlier.ts";
 import type { Target } from "../drain/target.ts";
 import { confineToVisible } from "../drain/visible-namespaces.ts";
 import { type Obstacle, obstaclesIn, type Records } from "./obstacles.ts";
@@ -60,7 +61,7 @@ export async function lookAtUpgrade(
   if (!plan) return undefined;
 
   const record = recordOf(removed.filter((manifest) => !possible.objects.includes(manifest)));
-  const ownWorkloads = { uids: new Set<string>(), records: [recordOf(before.manifests.filter(isWorkload))] };
+  const ownWorkloads = recordedIn([recordOf(before.manifests.filter(isWorkload))]);
   const losses =
     possible.service.length === 0
       ? possible

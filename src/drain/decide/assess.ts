@@ -9,6 +9,7 @@ import { kindOf, type Snapshot } from "./snapshot.ts";
 import { goes, type Judgement } from "./verdict.ts";
 
 export interface Assessment {
+  plan: Plan;
   snapshot: Snapshot;
   judgements: Judgement[];
   /** What is deleted or awaited. */
@@ -32,5 +33,9 @@ export function assess(plan: Plan, snapshot: Snapshot, judged = judge(plan, snap
   const edges = [...plannedEdges(plan), ...liveEdges(plan, going, links)];
   const schedule = scheduleOf(edges, new Set(going.map(({ goesWith }) => goesWith)));
   const afterHelm = judged.filter(({ doomed, item }) => doomed && isHeld(item)).map(({ item }) => item);
-  return { snapshot, judgements, going, afterHelm, harms, edges, schedule };
+  return { plan, snapshot, judgements, going, afterHelm, harms, edges, schedule };
+}
+
+export function blockersOf({ harms }: Assessment): Harm[] {
+  return harms.filter(({ blocks }) => blocks);
 }

@@ -4,7 +4,7 @@ import { isSomeoneElse, type Owner, sameOwner } from "../../model/owner.ts";
 import type { Plan } from "../../model/plan.ts";
 import { isHelms, isOtherRelease, type RecordedAs } from "../../model/record.ts";
 import { type ObjectFacts, type OwnerFacts, ownersAll } from "./object-facts.ts";
-import { deletedWith, isReleased, kindOf, recordOfItem, type Snapshot, serving } from "./snapshot.ts";
+import { deletedWith, isEmptied, isReleased, kindOf, recordOfItem, type Snapshot, serving } from "./snapshot.ts";
 import { goes, type Judgement } from "./verdict.ts";
 import { verdictRules } from "./verdict-rules.ts";
 import { withhold } from "./withheld.ts";
@@ -61,7 +61,7 @@ export function judge(plan: Plan, snapshot: Snapshot, memory?: Partial<Memory>):
       hangs: hanging.has(item),
       ownsHeld: holding.has(item),
       operators,
-      older: Number.isFinite(since) && item.created < since,
+      older: Number.isFinite(since) && item.created < since && !isEmptied(plan, item),
       nearby: [plan.release, ...operators].some(({ namespace }) => namespace === item.namespace),
       owners: item.ownerReferences
         .toSorted((one, other) => Number(!!other.controller) - Number(!!one.controller))

@@ -50,6 +50,11 @@ export function deletedWith(snapshot: Snapshot, item: Item, ...fates: Fate[]): H
   return fates.includes(snapshot.namespaces.get(item.namespace ?? "") ?? "stays") ? "namespace" : undefined;
 }
 
+/** It lies in a namespace that the user wants deleted with all in it. */
+export function isEmptied({ emptied }: Plan, { namespace }: Item): boolean {
+  return !!namespace && namespace === emptied;
+}
+
 export function recordOfItem({ record }: Plan, item: Item): RecordedAs | undefined {
   return recordedAs(record, splitResource(item.resource).group, item);
 }

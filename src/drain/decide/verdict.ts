@@ -13,7 +13,7 @@ export type Reason =
   | { type: "follows-owner"; owner: ObjectName }
   | { type: "owner-deleted" | "goes-with-release" | "goes-with-owners" | "already-terminating" | "owned-by-stranger" }
   | { type: "foreign-kind" | "own" | "own-unwatched" | "unsure-kind" | "unwatched" | "older" | "no-finalizer" }
-  | { type: "others-hook" | "older-dependent" | "may-not-delete" | "not-shown-own" }
+  | { type: "namespace-deleted" | "others-hook" | "older-dependent" | "may-not-delete" | "not-shown-own" }
   | { type: "other-deployer" | "taken-over" | "claimed-dependent"; owner: Owner }
   | { type: "second-install" | "operator-taken-over"; operator: ObjectName }
   | { type: "in-scope" | "outside-scope"; scope: Scope }

@@ -7,6 +7,7 @@ import { crdExists, Discovery, type ServedKind } from "../../kube/discovery.ts";
 import { pathOf } from "../../kube/paths.ts";
 import type { KubeObject } from "../../model/kube-object.ts";
 import type { Plan } from "../../model/plan.ts";
+import { kubectlCommand } from "../../printed-commands.ts";
 import { listIfAllowed } from "./optional-list.ts";
 
 /** Lists a plan's kinds. One whose CRD is absent has no objects; a list that fails is an error, never an empty list. */
@@ -47,7 +48,7 @@ export class Lister {
     }
     throw new Failure(
       `${resource} exists, but no version of it can be listed`,
-      `Look at: kubectl get crd ${resource} -o yaml`,
+      `Look at: ${kubectlCommand("get", "crd", resource, "-o", "yaml")}`,
     );
   }
 

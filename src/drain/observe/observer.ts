@@ -2,9 +2,10 @@ import { groupBy, mapParallel, unique } from "../../collections.ts";
 import type { Client } from "../../kube/client.ts";
 import type { ServedKind } from "../../kube/discovery.ts";
 import { type Item, toItem } from "../../model/item.ts";
-import { type KubeObject, type ObjectName, splitResource } from "../../model/kube-object.ts";
+import { type KubeObject, splitResource } from "../../model/kube-object.ts";
+import type { Peer } from "../../model/operator.ts";
 import type { Plan } from "../../model/plan.ts";
-import { deletedCrds, deployerOf, type ReleaseRecord, recordedAs } from "../../model/record.ts";
+import { deletedCrds, deployerOf } from "../../model/record.ts";
 import { type Assessment, assess } from "../decide/assess.ts";
 import { judge, type Memory } from "../decide/judge.ts";
 import { kindOf, recordOfItem, type Snapshot, serving } from "../decide/snapshot.ts";
@@ -23,16 +24,19 @@ import { findPeers } from "./peers.ts";
 // Each list under way holds a page in memory.
 const width = 3;
 
-/** What the uninstalls that come before this one will have removed. */
-export interface RemovedEarlier {
-  uids: ReadonlySet<string>;
-  records: ReleaseRecord[];
+/** Whether the uninstalls that come before this one will have removed an object of that API group. */
+export type RemovedEarlier = (group: string, object: Item | Peer) => boolean;
+
+/** How a drain that is one step of a larger run sees the objects of the other steps. */
+export interface Foresight {
+  removedEarlier?: RemovedEarlier;
+  /** Takes the mark of another release off an object that this drain sees to. */
+  adopt?: (item: Item) => Item;
 }
 
-export interface ObserverOptions {
+export interface ObserverOptions extends Foresight {
   /** Sees every object of the plan's kinds in full, at every look. */
   onObject?: (item: Item, object: KubeObject) => void;
-  removedEarlier?: RemovedEarlier;
 }
 
 /** Reads from the cluster all that a drain's decisions are made from. */
@@ -135,7 +139,7 @@ export class Observer {
       const found = await findPeers(client, plan, operators, ours);
       snapshot.operators = [...operators, ...found.operators];
       const peers = [...found.peers, ...(await findTwins(client, plan, operators, ours))];
-      snapshot.peers = peers.filter((peer) => !this.isRemoved("apps", peer));
+      snapshot.peers = peers.filter((peer) => !this.options.removedEarlier?.("apps", peer));
       snapshot.externalOperators = await findExternalOperators(client, plan, snapshot);
     }
     await addFates(client, plan, snapshot, others);
@@ -147,13 +151,7 @@ export class Observer {
   }
 
   private staying(items: Item[]): Item[] {
-    return this.options.removedEarlier
-      ? items.filter((item) => !this.isRemoved(splitResource(item.resource).group, item))
-      : items;
-  }
-
-  private isRemoved(group: string, object: ObjectName & { uid: string }): boolean {
-    const { uids, records = [] } = this.options.removedEarlier ?? {};
-    return uids?.has(object.uid) || records.some((record) => recordedAs(record, group, object) === "deleted");
+    const { removedEarlier, adopt = (item) => item } = this.options;
+    return items.filter((item) => !removedEarlier?.(splitResource(item.resource).group, item)).map(adopt);
   }
 }

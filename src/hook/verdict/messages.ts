@@ -1,10 +1,8 @@
-import { groupBy } from "../../collections.ts";
 import { kubectlOn } from "../../diagnose/kubectl.ts";
 import { describeItem, firstLines } from "../../diagnose/messages.ts";
 import { inSteps } from "../../drain/decide/schedule.ts";
 import { describeRemedy, describeTrouble, describeVerdict, describeWarnings } from "../../drain/messages.ts";
 import { Failure, messageOf } from "../../failure.ts";
-import type { Item } from "../../model/item.ts";
 import { type HookPlan, hookNamespace } from "../../model/plan.ts";
 import { printable, shellWord } from "../../text.ts";
 import type { Situation } from "../situation.ts";
@@ -114,32 +112,17 @@ function describeWay(way: Way, plan: HookPlan, driver: Driver): string {
       return `keep the release: ${rollBack}`;
     case "restore-operator":
       return `bring the operator back: ${rollBack}`;
-    case "start-operator":
-      return `start the operator: ${kubectlOn("scale --replicas=1", way.operator.kind.toLowerCase(), way.operator)}`;
     case "end-dry-run":
       return "to go ahead, deploy it with finalizerGuard.dryRun=false, and uninstall again";
     case "remove-stand-down":
       return `let the guard drain: ${removeStandDown(plan)}`;
     case "weigh-object":
       return `see whether it is still needed: ${kubectlOn("describe", way.item.resource, way.item)}`;
-    case "delete-in-order":
-      return `delete them while the operator runs: ${deleteCommands(way.items)}`;
     case "wait-longer":
       return `wait longer: ${client} --timeout 30m (the hook waits finalizerGuard.timeoutSeconds=${policy.timeoutSeconds}; raise Helm's --timeout with it)`;
     case "use-plugin":
       return `drain from your machine: ${client} --scope ${policy.scope}`;
     default:
-      return describeRemedy(way, client);
+      return describeRemedy(way, { again: (...flags) => [client, ...flags].join(" ") }, policy);
   }
-}
-
-/** kubectl waits for the finalizers of each kind, so the order holds. */
-function deleteCommands(items: Item[]): string {
-  return [...groupBy(items, ({ resource, namespace }) => `${resource} ${namespace}`).values()]
-    .map((group) => {
-      const [{ resource, namespace }] = group as [Item];
-      const words = [resource, ...group.map(({ name }) => name), ...(namespace ? ["-n", namespace] : [])];
-      return `kubectl delete ${words.map(shellWord).join(" ")}`;
-    })
-    .join(" && ");
 }

@@ -1,9 +1,7 @@
-import { assess } from "../../drain/decide/assess.ts";
-import { inSteps } from "../../drain/decide/schedule.ts";
+import { assess, blockersOf } from "../../drain/decide/assess.ts";
 import type { Outcome } from "../../drain/outcome.ts";
-import { needsPlugin, type Remedy, remediesFor } from "../../drain/remedies.ts";
+import { deletingByHand, needsPlugin, type Remedy, remediesFor } from "../../drain/remedies.ts";
 import type { Item } from "../../model/item.ts";
-import type { ObjectName } from "../../model/kube-object.ts";
 import { ownerOf, viaOf } from "../../model/owner.ts";
 import type { HookPlan, Plan, ReleaseName } from "../../model/plan.ts";
 import type { Situation } from "../situation.ts";
@@ -12,16 +10,9 @@ import type { Ending } from "./ending.ts";
 /** Who has to try again. Flux counts only if it keeps Helm's record in another namespace than the release's objects. */
 export type Driver = { type: "helm" | "argocd" } | ({ type: "flux" } & ReleaseName);
 
-type Plain = "again" | "roll-back" | "restore-operator" | "end-dry-run" | "remove-stand-down" | "skip-guard";
+type Plain = "again" | "roll-back" | "end-dry-run" | "remove-stand-down" | "skip-guard";
 
-export type Way =
-  | Remedy
-  | { type: Plain | "wait-longer" | "use-plugin" }
-  | { type: "start-operator"; operator: ObjectName }
-  | { type: "weigh-object"; item: Item }
-  | { type: "delete-in-order"; items: Item[] };
-
-const mostNamed = 20;
+export type Way = Remedy | { type: Plain | "wait-longer" | "use-plugin" } | { type: "weigh-object"; item: Item };
 
 export function driverOf({ hook, release }: HookPlan, { job, marker, operators, witnesses }: Situation): Driver {
   const owners = [marker ?? [], job ?? [], operators, witnesses]
@@ -68,7 +59,7 @@ function firstWays(ending: Ending): Way[] {
     case "operator-lost":
       return [
         { type: "weigh-object", item: ending.item },
-        { type: "delete-object", item: ending.item },
+        { type: "delete-objects", items: [ending.item] },
       ];
     case "kind-lacking":
       return [{ type: "roll-back" }];
@@ -88,22 +79,13 @@ function waysFrom(outcome: Outcome, plan: Plan): Way[] {
     (remedy) => !(plan.rights?.only && needsPlugin(remedy)),
   );
   const [first] = remedies;
-  if (first?.type === "repair-operator") {
-    const { operator } = first;
-    if (report?.operators.some((one) => one.operator === operator && one.state === "gone"))
-      return [{ type: "restore-operator" }];
-    const stopped = assessment.snapshot.operators.some(({ name, stopped }) => stopped && name === operator.name);
-    return stopped ? [{ type: "start-operator", operator }] : remedies;
-  }
   // No upgrade works before a rollback.
   if (first?.type === "deploy-keep") return [{ type: "roll-back" }, ...remedies];
   if (status !== "blocked" || first?.type === "disown") return remedies;
-  const blocker = assessment.harms.find(({ blocks }) => blocks);
+  const [blocker] = blockersOf(assessment);
   if (blocker) return [{ type: "weigh-object", item: blocker.item }, ...remedies];
   if (plan.policy.dryRun) return [];
   // Only the account's rights are in the way, so the user is given the drain's own deletes.
-  const due = inSteps(assessment.going, assessment.schedule)
-    .flat()
-    .filter(({ verdict, hangs }) => verdict === "delete" && hangs);
-  return [{ type: "delete-in-order", items: due.slice(0, mostNamed).map(({ item }) => item) }];
+  const due = assessment.going.flatMap(({ verdict, hangs, item }) => (verdict === "delete" && hangs ? item : []));
+  return [deletingByHand(assessment, due)];
 }

@@ -56,6 +56,7 @@ const cases = {
   "own-unwatched": [{ own: true, operators: [] }, "leave"],
   own: [{ own: true }, "delete"],
   "outside-selector": [{ plan: withPolicy({ selector: { matchLabels: { a: "b" } } }) }, "keep"],
+  "namespace-deleted": [{ plan: { ...plain.plan, emptied: "ns" }, older: true }, "delete"],
   "other-deployer": [{ item: topic(ofRelease("other")) }, "not-ours", { owner: { deployer: "helm", name: "other" } }],
   "external-kind": [{ kind: { ...kind, role: "own", external: true } }, "not-ours"],
   "unsure-kind": [{ kind: { ...kind, role: "own" } }, "not-ours"],

@@ -2,7 +2,7 @@ import { isSomeoneElse } from "../../../model/owner.ts";
 import { isOtherRelease } from "../../../model/record.ts";
 import { selects } from "../../../model/selector.ts";
 import { ownersAll } from "../object-facts.ts";
-import { deletedWith, serving } from "../snapshot.ts";
+import { deletedWith, isEmptied, serving } from "../snapshot.ts";
 import { nameAlone, notOurs, type VerdictRule } from "./ruling.ts";
 
 /** The rest: whether the scope adds an object to what Helm deletes. */
@@ -29,6 +29,13 @@ export const scopeRules: VerdictRule[] = [
       const owner = facts.item.deployedBy;
       return isSomeoneElse(owner, facts.snapshot.ours) ? notOurs(facts, { type: "other-deployer", owner }) : undefined;
     },
+  },
+  {
+    id: "namespace-deleted",
+    rule: ({ plan, item, hangs, ownsHeld }) =>
+      isEmptied(plan, item)
+        ? { verdict: hangs || ownsHeld ? "delete" : "leave", reason: { type: "namespace-deleted" } }
+        : undefined,
   },
   {
     id: "others-hook",
