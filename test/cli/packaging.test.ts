@@ -46,6 +46,9 @@ test.for([
   const chart = example("kiali-like");
   await ok(plugin(["inject", chart], { major, env }));
   await ok(plugin(["lint", "--strict", chart], { major, env }));
+  const standIn = '"$("$HELM_BIN" env HELM_PLUGINS)"/*/bin/finalizer-guard-helm delete --help';
+  const { stdout } = await ok(run("sh", ["-c", standIn], { env: { ...env, HELM_BIN: helmBinary(major) } }));
+  expect(stdout).toContain("helm finalizer-guard uninstall");
 });
 
 test("a build in another folder gives the same library", async () => {
