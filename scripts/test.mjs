@@ -3,6 +3,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { inLab, succeeds, whyNoLab } from "./cluster.mjs";
+import { installDeployers } from "./deployer-tools.mjs";
 import { root } from "./packages.mjs";
 import { prepareRun } from "./prepare-run.mjs";
 
@@ -40,15 +41,26 @@ async function testsOnOlderKubernetes() {
   await phase("Tests on Kubernetes 1.30", "cluster", (vitest) => inLab([...vitest, "namespace-guard"], env, "1.30.3"));
 }
 
-async function clusterTests() {
-  const obstacle = !givenCluster && whyNoLab();
-  if (!obstacle) return phase("Cluster tests", "cluster", (vitest) => (givenCluster ? succeeds : inLab)(vitest, env));
+/**
+ * @param {string} tests
+ * @param {string} obstacle
+ * @param {string} remedy
+ */
+function didNotRun(tests, obstacle, remedy) {
   const bar = "!".repeat(100);
-  const remedy = "Set FINALIZER_GUARD_TEST_KUBECONFIG to the kubeconfig of a throwaway cluster, such as kind's.";
-  outcomes.push({
-    passed: env.CI !== "true",
-    text: `${bar}\nTHE CLUSTER TESTS DID NOT RUN: ${obstacle}.\n${remedy}\n${bar}\n`,
-  });
+  outcomes.push({ passed: env.CI !== "true", text: `${bar}\n${tests} DID NOT RUN: ${obstacle}.\n${remedy}\n${bar}\n` });
+}
+
+async function clusterTests() {
+  const noCluster = !givenCluster && whyNoLab();
+  if (noCluster) {
+    const remedy = "Set FINALIZER_GUARD_TEST_KUBECONFIG to the kubeconfig of a throwaway cluster, such as kind's.";
+    return didNotRun("THE CLUSTER TESTS", noCluster, remedy);
+  }
+  const noDeployers = installDeployers();
+  await phase("Cluster tests", "cluster", (vitest) => (givenCluster ? succeeds : inLab)(vitest, env));
+  if (noDeployers)
+    didNotRun("THE TESTS OF THE RECIPES", noDeployers, "Put micromamba on PATH, and let it reach conda-forge.");
 }
 
 if (only !== "cluster") await phase("Unit tests", "unit", (vitest) => succeeds(vitest, env));

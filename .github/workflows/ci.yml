@@ -24,6 +24,10 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: ${{ matrix.node }}
+      # The tests install helmfile and OpenTofu with it.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - uses: helm/kind-action@v1
         with:
           node_image: kindest/node:${{ matrix.kubernetes }}
