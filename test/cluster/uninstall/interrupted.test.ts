@@ -1,12 +1,14 @@
-import { join } from "node:path";
 import { describe, test } from "vitest";
 import { mapParallel } from "../../../src/collections.ts";
-import { get, kubeconfig, list, patch, remove, until } from "../../support/cluster.ts";
+import { get, list, patch, remove, until } from "../../support/cluster.ts";
 import { faultyProxy } from "../../support/faulty-proxy.ts";
+import { inTurn } from "../../support/helms-in-turn.ts";
+import { killedAtHelm, onTerminal } from "../../support/interrupt.ts";
 import { scenario } from "../../support/scenario.ts";
-import { helmBinary, helms, ok, read, root, run, scratch, write } from "../../support/tools.ts";
+import { helmBinary, helms, ok, read, write } from "../../support/tools.ts";
 
 describe.concurrent.each(helms)("Helm %i", (major) => {
+  const test = inTurn(major);
   test("a stuck finalizer ends at --timeout with exit 3, the cause, and the operator still running", async (t) => {
     const s = await scenario(t, "grafana-like", { major, guard: false });
     await s.install();
@@ -40,21 +42,8 @@ describe.concurrent.each(helms)("Helm %i", (major) => {
       const running = s.direct(args, { env: { ...proxy.env, HELM_BIN: helmBinary(major) } });
       t.expect((await running).signal).toBe("SIGKILL");
     }
-    // A Helm that kills the plugin just before and just after it uninstalls.
-    for (const script of [
-      'case "$1" in uninstall) kill -9 $PPID; exit;; esac; "$REAL" "$@"',
-      '"$REAL" "$@"; case "$1" in uninstall) kill -9 $PPID;; esac',
-    ]) {
-      const folder = write(scratch(), { helm: `#!/bin/sh\n${script}\n` });
-      await ok(run("chmod", ["+x", join(folder, "helm")]));
-      t.expect(
-        (
-          await s.direct(args, {
-            env: { KUBECONFIG: kubeconfig, HELM_BIN: join(folder, "helm"), REAL: helmBinary(major) },
-          })
-        ).signal,
-      ).toBe("SIGKILL");
-    }
+    for (const moment of ["before", "after"])
+      t.expect((await s.direct(args, { env: await killedAtHelm(major, moment) })).signal).toBe("SIGKILL");
     t.expect(await s.status()).toBe("uninstalled");
     await ok(s.plugin(args));
     t.expect([await s.objects(), await s.outside(), await s.status()]).toEqual([[], [], undefined]);
@@ -106,22 +95,7 @@ describe.concurrent("at a terminal", () => {
     await s.install();
     await s.addFinalized("by-hand");
     await s.finalizersOn(2);
-    const answering = async (answer) => {
-      const env = {
-        KUBECONFIG: kubeconfig,
-        HELM_BIN: helmBinary(4),
-        NO_COLOR: "1",
-        TERM: "xterm",
-        PLUGIN: join(root, "bin/finalizer-guard.cjs"),
-      };
-      const running = run("script", ["-qec", `node "$PLUGIN" uninstall rel -n ${s.ns}`, "/dev/null"], {
-        env,
-        cwd: s.folder,
-        stdin: "pipe",
-      });
-      running.stdout.on("data", (chunk) => String(chunk).includes("[y/N]") && running.stdin.write(`${answer}\n`));
-      return running;
-    };
+    const answering = (answer) => onTerminal(s, ["uninstall", "rel"], answer);
     t.expect(await answering("")).toMatchObject({
       exitCode: 2,
       stdout: t.expect.stringContaining("Delete 1 object that the release does not own? [y/N]"),
