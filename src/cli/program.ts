@@ -1,5 +1,6 @@
 import { Command } from "@commander-js/extra-typings";
 import { version } from "../../package.json";
+import { auditCommand } from "./audit/command.ts";
 import { doctorCommand } from "./doctor/command.ts";
 import { drainCommand } from "./drain/command.ts";
 import { ejectCommand } from "./eject/command.ts";
@@ -22,6 +23,7 @@ const commands = [
   lintCommand,
   installCommand,
   upgradeCommand,
+  auditCommand,
   uninstallCommand,
   drainCommand,
   protectCommand,
