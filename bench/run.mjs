@@ -1,4 +1,4 @@
-// Usage: npm run bench [-- charts [CHART...] | install [CHART...] | drain [1000] [2000] [kubectl] [10000] [memory] [idle]]
+// Usage: npm run bench [-- charts [CHART...] | install [CHART...] | drain [1000] [2000] [kubectl] [10000] [memory] [idle] | audit]
 import { join } from "node:path";
 import { inLab, succeeds, whyNoLab } from "../scripts/cluster.mjs";
 import { root } from "../scripts/packages.mjs";
@@ -11,8 +11,8 @@ const command = (name) => [process.execPath, join(root, "bench", `${name}.mjs`),
 const isWanted = (name) => only === undefined || only === name;
 for (const name of ["charts", "install"].filter(isWanted))
   if (!(await succeeds(command(name), env))) process.exitCode = 1;
-if (isWanted("drain")) {
+for (const name of ["drain", "audit"].filter(isWanted)) {
   const obstacle = whyNoLab();
-  if (obstacle) console.error(`The drain cannot be measured here: ${obstacle}.`);
-  if (obstacle || !(await inLab(command("drain"), env))) process.exitCode = 1;
+  if (obstacle) console.error(`The ${name} cannot be measured here: ${obstacle}.`);
+  if (obstacle || !(await inLab(command(name), env))) process.exitCode = 1;
 }
