@@ -45,7 +45,11 @@ export function intercepts({ rules = [] }: Webhook, resource: string, operations
 }
 
 /** Webhooks that refuse requests when they cannot be reached, and whose Service has no ready pod. */
-export async function findDeadWebhooks(client: Client, matters: (webhook: Webhook) => boolean): Promise<DeadWebhook[]> {
+export async function findDeadWebhooks(
+  client: Client,
+  matters: (webhook: Webhook) => boolean,
+  serves = isServing,
+): Promise<DeadWebhook[]> {
   const dead: DeadWebhook[] = [];
   for (const kind of webhookKinds) {
     for (const { metadata, webhooks = [] } of await client.list(
@@ -55,7 +59,7 @@ export async function findDeadWebhooks(client: Client, matters: (webhook: Webhoo
     )) {
       for (const webhook of webhooks) {
         const service = webhook.clientConfig?.service;
-        if (service && webhook.failurePolicy !== "Ignore" && matters(webhook) && !(await isServing(client, service))) {
+        if (service && webhook.failurePolicy !== "Ignore" && matters(webhook) && !(await serves(client, service))) {
           dead.push({ configuration: `${kind.plural}/${metadata.name}`, webhook, service });
         }
       }
