@@ -5,6 +5,7 @@ import { events, jobs, pathOf, pods } from "../kube/paths.ts";
 import { type Condition, displayName, type KubeObject, type ObjectName } from "../model/kube-object.ts";
 import { containersOf, hookWeight, isKind, type Manifest } from "../model/manifest.ts";
 import type { ReleaseName } from "../model/plan.ts";
+import { helmCommand, kubectlCommand } from "../printed-commands.ts";
 import { indent, oneLine } from "../text.ts";
 import { type Evidence, essenceOf, failingConditions, type Unreadable } from "./evidence.ts";
 import { describeEvidence } from "./messages.ts";
@@ -63,8 +64,19 @@ export function describeStuckHook(hook: StuckHook): string[] {
   const image = images.length > 0 ? ` (image ${oneLine(images.join(", "))})` : "";
   return [
     `${ofGuard ? "the guard's" : "the chart's"} hook ${displayName(hook)}${image} ${states[state]}`,
-    ...[...evidence.map(describeEvidence), ...(verdict?.trim().split("\n") ?? [])].map(indent),
+    ...[...evidence.map(describeEvidence), ...(verdict ? verdictLines(verdict) : [])].map(indent),
   ];
+}
+
+/** The hook does not know how this run reaches the cluster, so the commands in its ways on get those flags here. */
+export function verdictLines(verdict: string, withWaysOn = true): string[] {
+  const command = /(?<=: | && )(helm|kubectl) .*?(?= && | \(|$)/g;
+  const complete = (typed: string, program: string): string =>
+    typed + (program === "helm" ? helmCommand() : kubectlCommand()).slice(program.length);
+  return verdict
+    .trim()
+    .split("\n")
+    .flatMap((line) => (!line.startsWith("- ") ? line : withWaysOn ? line.replace(command, complete) : []));
 }
 
 async function lookAt(client: Client, hook: Required<ObjectName>, ofGuard: boolean): Promise<Finding | undefined> {

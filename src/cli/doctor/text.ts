@@ -1,16 +1,9 @@
-import type { Cause, Diagnosis, Repair } from "../../commands/doctor/diagnosis.ts";
-import { kubectlOn } from "../../diagnose/kubectl.ts";
-import {
-  describeDeadWebhook,
-  describeEvidence,
-  describeItem,
-  describeOperatorRepair,
-  firstLines,
-} from "../../diagnose/messages.ts";
-import { instanceLabel } from "../../guard/names.ts";
-import { liftCommand } from "../../guard/namespace-guard/policy-parts.ts";
+import type { Cause, Diagnosis } from "../../commands/doctor/diagnosis.ts";
+import { describeDeadWebhook, describeEvidence, describeItem, firstLines } from "../../diagnose/messages.ts";
+import { describeStuckHook } from "../../diagnose/stored-hooks.ts";
 import { displayName } from "../../model/kube-object.ts";
-import { indent, shellWord } from "../../text.ts";
+import { indent } from "../../text.ts";
+import { describeRepair } from "./repairs.ts";
 
 /** A diagnosis in words, with the keys of doctor's JSON. */
 export interface WordedDiagnosis extends Pick<Diagnosis, "level" | "objects"> {
@@ -20,13 +13,13 @@ export interface WordedDiagnosis extends Pick<Diagnosis, "level" | "objects"> {
   repair: string[];
 }
 
-export function toWords({ cause, level, objects, evidence, repair }: Diagnosis): WordedDiagnosis {
+export function toWords({ cause, level, objects, evidence, hooks = [], repair }: Diagnosis): WordedDiagnosis {
   return {
     cause: cause.type,
     level,
     summary: describeCause(cause),
     objects,
-    evidence: evidence.map(describeEvidence),
+    evidence: [...hooks.flatMap(describeStuckHook), ...evidence.map(describeEvidence)],
     repair: repair.map(describeRepair),
   };
 }
@@ -45,6 +38,8 @@ function describeCause(cause: Cause): string {
   switch (cause.type) {
     case "operator-gone":
       return `No workload is left that could run the finalizer ${cause.finalizer}`;
+    case "namespace-finalizer":
+      return `The Namespace itself has the finalizer ${cause.finalizer}, and no workload in the cluster is known to run it`;
     case "unserved-finalizer":
       return `No running operator serves the finalizer ${cause.finalizer}, so deleting these would hang`;
     case "operator-not-ready":
@@ -77,49 +72,5 @@ function describeCause(cause: Cause): string {
       return "These policies of a namespace guard have outlived their operator";
     case "leftover-rescue":
       return "A rescue is under way, or was killed and left its operator running";
-  }
-}
-
-function describeRepair(repair: Repair): string {
-  const where = (namespace?: string): string => (namespace ? `-n ${shellWord(namespace)}` : "-A");
-  const revive = "bring its pods back, or if it is gone for good:";
-  switch (repair.type) {
-    case "describe":
-    case "delete":
-      return kubectlOn(repair.type, repair.resource, repair);
-    case "logs":
-      return `kubectl logs ${shellWord(`${repair.operator.kind.toLowerCase()}/${repair.operator.name}`)} ${where(repair.operator.namespace)}`;
-    case "clear-condition":
-      return `clear what the condition names; for more: ${describeRepair(repair.examination)}`;
-    case "repair-operator":
-      return describeOperatorRepair(repair.operator);
-    case "reinstall-first":
-      return "install the operator again before deleting them";
-    case "reinstall-to-convert":
-      return "install the operator again, which is the only way to convert correctly";
-    case "rescue-crd":
-      return "let the finalizers of its objects run: helm finalizer-guard rescue --chart CHART -A";
-    case "rescue-chart":
-      return `run the operator again for a moment: helm finalizer-guard rescue --chart CHART ${where(repair.namespace)}`;
-    case "remove-finalizer":
-      return `last resort, which leaks what it cleans up: helm finalizer-guard rescue --remove-finalizer ${shellWord(repair.finalizer)} ${where(repair.namespace)}`;
-    case "revive-api-service":
-      return `${revive} ${kubectlOn("delete", "apiservice", repair)}`;
-    case "revive-webhook":
-      return `${revive} kubectl delete ${shellWord(repair.name)}`;
-    case "stop-converting":
-      return `if its objects are to go anyway: ${kubectlOn("patch", "crd", repair)} --type merge -p '{"spec":{"conversion":{"strategy":"None","webhook":null}}}'`;
-    case "list-objects":
-      return `see which are left: kubectl get ${shellWord(repair.name)} -A`;
-    case "finish-uninstall":
-      return `finish it: helm finalizer-guard uninstall ${shellWord(repair.release.name)} ${where(repair.release.namespace)}`;
-    case "drain-for-deployer":
-      return `drain it, and let its deployer remove it: helm finalizer-guard drain ${shellWord(repair.release.name)} ${where(repair.release.namespace)}`;
-    case "roll-back":
-      return `or keep it: helm rollback ${shellWord(repair.release.name)} ${repair.revision} ${where(repair.release.namespace)}`;
-    case "lift-guard":
-      return `lift the guard: ${liftCommand}${repair.guard}`;
-    case "delete-policies":
-      return `kubectl delete validatingadmissionpolicies,validatingadmissionpolicybindings -l ${shellWord(`${instanceLabel}=${repair.guard}`)}`;
   }
 }

@@ -1,3 +1,4 @@
+import { lastResorts } from "../../commands/rescue/next-commands.ts";
 import type { RescueWarning } from "../../commands/rescue/rbac.ts";
 import { applyRescue, planRescue } from "../../commands/rescue/run-operator.ts";
 import { describeItem, describeReport, describeTerminating, firstLines } from "../../diagnose/messages.ts";
@@ -12,7 +13,7 @@ import type { RescueFlags } from "./command.ts";
 import { confirm, type RescueResult, type Say } from "./prompt.ts";
 
 const warnings: Record<RescueWarning["type"], string> = {
-  "meets-living-objects": "watches the whole cluster, and will also reconcile objects that are not being deleted",
+  "meets-living-objects": "watches the whole cluster, and will also reconcile objects that are not listed above",
   "rules-widened": "gets its Role's rules in the whole cluster, because no Role can be made in a terminating namespace",
 };
 
@@ -22,7 +23,7 @@ export async function runOperator(
   flags: RescueFlags,
   say: Say,
 ): Promise<RescueResult> {
-  const plan = await planRescue(cluster.client, flags.chart ?? "", chartOptionsOf(flags), namespace);
+  const plan = await planRescue(cluster.client, flags.chart ?? "", chartOptionsOf(flags), namespace, flags);
   const objects = plan.stuck.map(itemAsJson);
   if (objects.length === 0) say("No object of this chart's kinds is stuck.");
   else {
@@ -40,13 +41,18 @@ export async function runOperator(
   if (objects.length > 0) await confirm("Run the operator, and let these finalizers run?", flags, cluster);
 
   const status = new StatusLine();
-  const { report, remains } = await applyRescue(cluster, plan, flags.timeout ?? defaultTimeoutSeconds, (left) =>
-    status.show(`waiting for ${count(left, "object")}`),
+  const {
+    report,
+    left = [],
+    remains,
+  } = await applyRescue(cluster, plan, flags.timeout ?? defaultTimeoutSeconds, (amount) =>
+    status.show(`waiting for ${count(amount, "object")}`),
   ).finally(() => status.clear());
   say(...(report ? describeReport(report) : []), ...(remains ? describeTerminating(remains) : []));
   if (report)
     say(
       `stuck: the operator did not finalize ${count(report.total, "object")}. Its finalizers may need what went with the namespace, or other values`,
+      ...lastResorts(left, namespace, flags),
     );
   else if (objects.length > 0) say(`rescued: the finalizers of ${count(objects.length, "object")} have run`);
   return { status: report || remains ? "stuck" : "rescued", objects };

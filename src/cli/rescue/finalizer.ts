@@ -5,6 +5,7 @@ import type { Cluster } from "../../kube/cluster.ts";
 import { displayName, nameOf } from "../../model/kube-object.ts";
 import { count } from "../../text.ts";
 import { warnOfBackupPlace } from "../output/backup-warning.ts";
+import { note } from "../output/print.ts";
 import type { RescueFlags } from "./command.ts";
 import { confirm, type RescueResult, type Say } from "./prompt.ts";
 
@@ -14,8 +15,8 @@ export async function takeFinalizerOff(
   flags: RescueFlags,
   say: Say,
 ): Promise<RescueResult> {
-  const removal = await planRemoval(cluster.client, flags.removeFinalizer ?? "", namespace);
-  const { finalizer, living, readFailures } = removal;
+  const removal = await planRemoval(cluster.client, flags.removeFinalizer ?? "", namespace, flags);
+  const { finalizer, living, rivals, readFailures } = removal;
   const objects = removal.objects.map(({ kind, object }) => ({ resource: kind.resource, ...nameOf(object) }));
   say(
     ...describeReadFailures(readFailures),
@@ -32,13 +33,17 @@ export async function takeFinalizerOff(
   }
   say(`The finalizer ${finalizer} comes off:`, ...firstLines(objects, (object) => `  ${displayName(object)}`));
   say(
-    "Whatever it would have cleaned up will leak: cluster-wide objects, data, cloud resources. `rescue --chart` leaks nothing.",
+    ...rivals.map(({ operator }) => `${displayName(operator)} keeps running, and is taken not to know this finalizer.`),
+    "Whatever it would have cleaned up will leak: cluster-wide objects, data, cloud resources.",
   );
   if (flags.dryRun) return { status: "planned", objects };
   warnOfBackupPlace(flags);
   await confirm("Remove it?", flags, cluster);
   const backup = new Backup(flags.backup ?? defaultBackupFile(namespace ?? "", "rescue"));
-  const removed = await applyRemoval(cluster.client, removal, backup);
-  say(`removed it from ${count(removed, "object")}; they are saved with their status in ${backup.file}`);
-  return { status: "removed", objects, backup: backup.file };
+  const removed = await applyRemoval(cluster, removal, backup, (seconds) =>
+    note(`waiting ${seconds}s, in case the operator does run it`),
+  );
+  const saved = backup.saved > 0 ? backup.file : undefined;
+  say(`removed it from ${count(removed, "object")}${saved ? `; they are saved with their status in ${saved}` : ""}`);
+  return { status: "removed", objects, backup: saved };
 }

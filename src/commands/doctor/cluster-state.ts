@@ -1,14 +1,18 @@
 import { type Crd, crdsIn } from "../../detect/kinds/crds.ts";
-import { type DeadWebhook, findDeadWebhooks } from "../../diagnose/webhooks.ts";
+import { type DeadWebhook, findDeadWebhooks, isServing } from "../../diagnose/webhooks.ts";
 import { guardLabels, isGuardObject } from "../../guard/names.ts";
 import type { Client } from "../../kube/client.ts";
-import { crds, namespaces, pathOf } from "../../kube/paths.ts";
-import { type ReadFailure, readFailureOf, type Unread } from "../../kube/read-failure.ts";
+import type { ServedKind } from "../../kube/discovery.ts";
+import { crds, pathOf } from "../../kube/paths.ts";
+import { failureToList, type ReadFailure, readFailureOf, type Unread } from "../../kube/read-failure.ts";
 import { type ListedObject, scan } from "../../kube/scan.ts";
 import { allKinds } from "../../kube/served-kinds.ts";
-import type { KubeObject } from "../../model/kube-object.ts";
+import { toItem } from "../../model/item.ts";
+import type { KubeObject, ServiceName } from "../../model/kube-object.ts";
+import { annotatedRelease } from "../../model/owner.ts";
 import { labelQuery } from "../../model/selector.ts";
 import { OperatorSearch } from "./operator-search.ts";
+import { isCovered, type Namespace, scanCovered } from "./reach.ts";
 import { type LocatedRelease, locateReleases } from "./releases.ts";
 
 /** All that doctor reads of a cluster, or of one namespace. */
@@ -16,16 +20,32 @@ export interface ClusterState {
   /** Absent means the whole cluster. */
   namespace?: string;
   now: number;
+  kinds: ServedKind[];
   /** Every object that has a finalizer or is the guard's. */
   objects: ListedObject[];
-  namespaces: KubeObject[];
+  /** Those that were asked about. */
+  namespaces: Namespace[];
+  /** Those that exist and are not terminating. Absent if the cluster's could not be listed. */
+  open?: Set<string>;
   crds: Crd[];
   apiServices: KubeObject[];
   policies: KubeObject<{ paramKind?: { apiVersion?: string; kind?: string } }>[];
   deadWebhooks: DeadWebhook[];
+  /** Whether a Service has a ready pod. Each is asked about once. */
+  serves: (service: ServiceName) => Promise<boolean>;
   releases: LocatedRelease[];
   operators: OperatorSearch;
   readFailures: ReadFailure[];
+}
+
+/** Nothing can be created in it: it is terminating, or gone. */
+export function isClosed({ open, namespaces }: ClusterState, namespace: string): boolean {
+  if (open) return !open.has(namespace);
+  return namespaces.some(({ metadata }) => metadata.name === namespace && metadata.deletionTimestamp);
+}
+
+export function isTerminatingKind({ crds }: Pick<ClusterState, "crds">, resource: string): boolean {
+  return crds.some((crd) => crd.resource === resource && crd.manifest.metadata.deletionTimestamp);
 }
 
 /** Whatever cannot be read is noted, and the rest is still read. */
@@ -51,18 +71,22 @@ export async function readClusterState(client: Client, namespace: string | undef
       schema: undefined,
       manifest: { ...crd.manifest, spec: undefined },
     }));
-  const one = async (name: string): Promise<KubeObject[]> =>
-    [(await client.find(pathOf(namespaces, undefined, name), { once: true })) ?? []].flat();
+  const asked = new Map<string, Promise<boolean>>();
+  const serves = (service: ServiceName): Promise<boolean> => {
+    const key = `${service.namespace}/${service.name}`;
+    const answer = asked.get(key) ?? isServing(client, service);
+    asked.set(key, answer);
+    return answer;
+  };
 
-  const scanning = scan(
+  const scanning = scanCovered(
     client,
     kinds,
     namespace,
     ({ object }) => Boolean(object.metadata.finalizers?.length) || isGuardObject(object),
   );
-  const [scanned, spaces, definitions, apiServices, policies, deadWebhooks, releases, operators] = await Promise.all([
+  const [scanned, definitions, apiServices, policies, deadWebhooks, releases, operators] = await Promise.all([
     scanning,
-    namespace ? orNone({ type: "namespace" }, one(namespace)) : listOf("namespaces"),
     orNone({ type: "resource", resource: crds.plural }, client.list(pathOf(crds), withoutSchema, { once: true })),
     listOf("apiservices.apiregistration.k8s.io"),
     listOf<ClusterState["policies"][number]>("validatingadmissionpolicies.admissionregistration.k8s.io", {
@@ -70,7 +94,11 @@ export async function readClusterState(client: Client, namespace: string | undef
     }),
     orNone(
       { type: "webhooks" },
-      findDeadWebhooks(client, () => true),
+      findDeadWebhooks(
+        client,
+        () => true,
+        (_, service) => serves(service),
+      ),
     ),
     orNone(
       { type: "releases" },
@@ -82,17 +110,33 @@ export async function readClusterState(client: Client, namespace: string | undef
     ),
     OperatorSearch.read(client, namespace),
   ]);
+  const beyond = await holdingCrds(client, kinds, definitions.flat(), namespace);
+  const living = scanned.namespaces.flatMap(({ metadata }) => (metadata.deletionTimestamp ? [] : metadata.name));
   return {
     namespace,
+    kinds,
     now: Date.now() + client.clockOffsetMs,
-    objects: scanned.found,
-    namespaces: spaces,
+    objects: [...scanned.found, ...beyond.found],
+    namespaces: scanned.namespaces.filter(({ metadata }) => !namespace || metadata.name === namespace),
+    open: failureToList(scanned.readFailures, "namespaces") ? undefined : new Set(living),
+    serves,
     crds: definitions.flat(),
     apiServices,
     policies,
     deadWebhooks,
     releases,
     operators,
-    readFailures: [...readFailures, ...scanned.readFailures, ...operators.readFailures],
+    readFailures: [...readFailures, ...scanned.readFailures, ...beyond.readFailures, ...operators.readFailures],
   };
+}
+
+/** The objects elsewhere for which a terminating CRD of one of the namespace's releases is waiting. */
+function holdingCrds(client: Client, kinds: ServedKind[], crds: Crd[], namespace?: string): ReturnType<typeof scan> {
+  const ours = crds.filter(({ manifest }) => namespace && annotatedRelease(manifest.metadata)?.namespace === namespace);
+  return scan(
+    client,
+    kinds.filter(({ resource }) => isTerminatingKind({ crds: ours }, resource)),
+    undefined,
+    ({ kind, object }) => Boolean(object.metadata.finalizers?.length) && !isCovered(toItem(kind, object), namespace),
+  );
 }

@@ -1,17 +1,19 @@
 import { distinct, groupBy } from "../../collections.ts";
 import type { Evidence } from "../../diagnose/evidence.ts";
+import type { StuckHook } from "../../diagnose/stored-hooks.ts";
 import type { DeadWebhook } from "../../diagnose/webhooks.ts";
 import type { NameWithFinalizers, ObjectName, ServiceName } from "../../model/kube-object.ts";
 import type { ReleaseName } from "../../model/plan.ts";
 
 /** Each `type` is a `cause` of doctor's JSON. */
 export type Cause =
-  | { type: "operator-gone" | "unserved-finalizer"; finalizer: string }
+  | { type: "operator-gone" | "unserved-finalizer" | "namespace-finalizer"; finalizer: string }
   | { type: "operator-not-ready"; operator: ObjectName; namespaceTerminating: boolean }
   | { type: "finalizer-failing"; finalizers: string[] }
   | { type: "dead-webhook"; dead: DeadWebhook }
   | { type: "dead-conversion-webhook"; resource: string; service?: ServiceName }
-  | { type: "dead-api-service" | "crd-terminating" | "release-uninstalling" | "hook-failed"; name: string }
+  | { type: "dead-api-service" | "crd-terminating"; name: string }
+  | ({ type: "release-uninstalling" | "hook-failed" } & ReleaseName)
   | { type: "unknown"; of: "namespace" | "objects" }
   | { type: "leftover-stand-down"; ofRelease: boolean }
   | { type: "namespace-guard" | "leftover-policy" | "leftover-rescue" };
@@ -24,14 +26,17 @@ export type Examination =
 export type Repair =
   | Examination
   | { type: "clear-condition"; examination: Examination }
-  | { type: "repair-operator"; operator: ObjectName }
-  | { type: "reinstall-first" | "reinstall-to-convert" | "rescue-crd" }
-  | { type: "rescue-chart"; namespace?: string }
-  | { type: "remove-finalizer"; finalizer: string; namespace?: string }
-  | { type: "revive-api-service" | "revive-webhook" | "stop-converting" | "list-objects"; name: string }
-  | { type: "finish-uninstall" | "drain-for-deployer"; release: ReleaseName }
+  | { type: "repair-operator" | "start-operator"; operator: ObjectName }
+  | { type: "reinstall-first" | "reinstall-to-convert" }
+  | { type: "rescue-chart" | "rescue-once-deleted"; namespace?: string }
+  | { type: "remove-finalizer" | "remove-retired" | "remove-unclaimed"; finalizer: string; namespace?: string }
+  /** `revivable` says whether a pod could still start behind its Service. */
+  | { type: "delete-api-service" | "delete-webhook"; name: string; revivable: boolean }
+  | { type: "stop-converting" | "list-objects"; name: string }
+  /** For `disable-hooks` it is Flux's HelmRelease. */
+  | { type: "finish-uninstall" | "finish-without-hooks" | "drain-for-deployer" | "disable-hooks"; release: ReleaseName }
   | { type: "roll-back"; release: ReleaseName; revision: string }
-  | { type: "lift-guard" | "delete-policies"; guard?: string }
+  | { type: "lift-guard" | "delete-policies"; guard: string }
   | { type: "delete"; resource: string; name: string; namespace?: string };
 
 export interface Diagnosis {
@@ -40,6 +45,7 @@ export interface Diagnosis {
   level: "stuck" | "later" | "note";
   objects: NameWithFinalizers[];
   evidence: Evidence[];
+  hooks?: StuckHook[];
   /** The best first. */
   repair: Repair[];
 }

@@ -1,16 +1,18 @@
 import { mapParallel } from "../../collections.ts";
-import { evidenceOn } from "../../diagnose/evidence.ts";
-import { isServing } from "../../diagnose/webhooks.ts";
 import type { Client } from "../../kube/client.ts";
 import { failureToList, type ReadFailure, readFailureOf, type Unread } from "../../kube/read-failure.ts";
-import { toItem } from "../../model/item.ts";
-import * as causes from "./cluster-causes.ts";
+import { holderKindOf, type Item, toItem } from "../../model/item.ts";
+import { annotatedRelease } from "../../model/owner.ts";
+import * as causes from "./causes/cluster-causes.ts";
+import { guardLeftovers, leftoverPolicies } from "./causes/leftover-causes.ts";
+import { diagnoseObject } from "./causes/object-causes.ts";
+import { failedUninstalls } from "./causes/uninstall-causes.ts";
 import { type ClusterState, readClusterState } from "./cluster-state.ts";
 import { type Diagnosis, merged } from "./diagnosis.ts";
 import { findHookVerdicts } from "./hook-verdicts.ts";
-import { guardLeftovers, leftoverPolicies } from "./leftover-causes.ts";
-import { diagnoseObject } from "./object-causes.ts";
+import { evidenceOnAll } from "./object-evidence.ts";
 import type { OperatorStatus } from "./operator-search.ts";
+import { readUnfinished } from "./releases.ts";
 
 export interface DoctorReport {
   diagnoses: Diagnosis[];
@@ -19,28 +21,27 @@ export interface DoctorReport {
   absent: boolean;
 }
 
-/** Each takes two requests, and thousands of objects are stuck for one reason. */
-const mostExamined = 50;
-
 /** Says why things are stuck, and what will hang later. It only reads. */
 export async function examine(client: Client, namespace: string | undefined): Promise<DoctorReport> {
   const state = await readClusterState(client, namespace);
-  const deadConversions = await findDeadConversions(client, state);
+  const deadConversions = await findDeadConversions(state);
+  const unfinished = await readUnfinished(client, state.releases, state.readFailures);
   const found = [
     ...causes.deadApiServices(state),
     ...deadConversions.map((crd) => causes.deadConversion(crd, state)),
     ...causes.deadWebhooks(state),
     ...(await diagnoseObjects(client, state)),
     ...causes.terminatingCrds(state),
-    ...causes.failedUninstalls(state, await findHookVerdicts(client, state)),
+    ...failedUninstalls(state, unfinished, await findHookVerdicts(client, state)),
   ];
-  const explained = (name: string): boolean =>
-    found.some(
-      ({ level, cause, objects }) =>
-        level === "stuck" &&
-        (cause.type === "dead-conversion-webhook" ||
-          objects.some((object) => (object.kind === "Namespace" ? object.name : object.namespace) === name)),
-    );
+  const stuck = found.filter(({ level }) => level === "stuck");
+  const holdsAll = stuck.some(({ cause }) => cause.type === "dead-conversion-webhook");
+  const held = new Set(
+    stuck.flatMap(({ objects }) =>
+      objects.map(({ kind, name, namespace }) => (kind === "Namespace" ? name : namespace)),
+    ),
+  );
+  const explained = (name: string): boolean => holdsAll || held.has(name);
   const diagnoses = merged([
     ...found,
     ...causes.terminatingNamespaces(state, explained),
@@ -54,43 +55,57 @@ export async function examine(client: Client, namespace: string | undefined): Pr
       ? deadApis.includes(what.apiVersion.split("/").reverse().join("."))
       : what.type === "resource" && deadConversions.some(({ resource }) => resource === what.resource);
   const readFailures = state.readFailures.filter(({ what }) => !isDiagnosed(what));
-  const unread =
-    readFailures.some(({ what }) => what.type === "namespace") || failureToList(readFailures, "namespaces");
+  const unread = namespace ? readFailures.some(({ what }) => what.type === "namespace") : !state.open;
   return { diagnoses, readFailures, absent: state.namespaces.length === 0 && !unread };
 }
 
 async function diagnoseObjects(client: Client, state: ClusterState): Promise<Diagnosis[]> {
   const known = new Map<string, Promise<OperatorStatus[]>>();
-  const examined = new Map<string, number>();
-  const finalized = state.objects.filter(
-    ({ kind, object }) => object.metadata.finalizers && !["Namespace", "CustomResourceDefinition"].includes(kind.kind),
+  // A Namespace's and a CRD's own causes cover the finalizers of Kubernetes.
+  const finalized = state.objects
+    .map(({ kind, object }) => ({ item: toItem(kind, object), metadata: object.metadata }))
+    .filter(({ item, metadata }) => (holderKindOf(item) ? item.finalizers.length > 0 : metadata.finalizers));
+  const gathered = await evidenceOnAll(
+    client,
+    finalized.flatMap(({ item }) => (item.terminating && !holderKindOf(item) ? item : [])),
   );
-  const diagnoses = await mapParallel(finalized, 8, async ({ kind, object }) => {
-    const item = toItem(kind, object);
+  const diagnoses = await mapParallel(finalized, 8, async ({ item, metadata }) => {
     const { resource, namespace } = item;
-    const { deletionTimestamp: began, finalizers: allFinalizers } = object.metadata;
+    const { deletionTimestamp: began, finalizers: allFinalizers } = metadata;
     const served = item.finalizers.map(async (finalizer) => {
       const key = `${resource} ${namespace} ${finalizer}`;
       known.set(key, known.get(key) ?? state.operators.serving({ resource, namespace, finalizer }));
       return { finalizer, by: (await known.get(key)) ?? [] };
     });
-    if (began) examined.set(resource, (examined.get(resource) ?? 0) + 1);
-    const evidence = began && (examined.get(resource) ?? 0) <= mostExamined ? await evidenceOn(client, item) : [];
+    const evidence = gathered.get(item.uid) ?? [];
+    const emptying = isEmptying(item, allFinalizers, state);
     const terminatingMs = began ? state.now - Date.parse(began) : undefined;
     return (
-      diagnoseObject({ item, allFinalizers, terminatingMs, served: await Promise.all(served), evidence }, state) ?? []
+      diagnoseObject(
+        { item, allFinalizers, terminatingMs, emptying, served: await Promise.all(served), evidence },
+        state,
+      ) ?? []
     );
   });
   return diagnoses.flat();
 }
 
-async function findDeadConversions(client: Client, state: ClusterState): Promise<ClusterState["crds"]> {
+function isEmptying(item: Item, allFinalizers: string[] | undefined, { namespaces }: ClusterState): boolean {
+  const holder = holderKindOf(item);
+  if (holder !== "namespace") return holder === "crd" && item.finalizers.length !== allFinalizers?.length;
+  return namespaces.some(
+    ({ metadata, spec }) => metadata.name === item.name && spec?.finalizers?.includes("kubernetes"),
+  );
+}
+
+async function findDeadConversions(state: ClusterState): Promise<ClusterState["crds"]> {
   const dead = await mapParallel(state.crds, 8, async (crd) => {
     // For one namespace, only a kind that could not be listed there matters.
     const unlisted = failureToList(state.readFailures, crd.resource)?.forbidden === false;
-    if (!crd.conversionService || (state.namespace && !unlisted)) return [];
+    const concernsUs = crd.namespaced || annotatedRelease(crd.manifest.metadata)?.namespace === state.namespace;
+    if (!crd.conversionService || (state.namespace && !(unlisted && concernsUs))) return [];
     try {
-      return (await isServing(client, crd.conversionService)) ? [] : [crd];
+      return (await state.serves(crd.conversionService)) ? [] : [crd];
     } catch (error) {
       state.readFailures.push(readFailureOf({ type: "resource", resource: "endpointslices" }, error));
       return [];

@@ -1,8 +1,13 @@
+import { mapParallel } from "../../collections.ts";
+import { type StuckHook, stuckHooks } from "../../diagnose/stored-hooks.ts";
 import { guardPrefix, isComponent } from "../../guard/names.ts";
+import { parseManifests } from "../../helm/parse-manifests.ts";
 import { displacedRecords, type RecordLabels } from "../../helm/records.ts";
-import { type ListedRelease, listReleases } from "../../helm/releases.ts";
+import { type ListedRelease, listReleases, readRelease } from "../../helm/releases.ts";
 import type { Client } from "../../kube/client.ts";
+import { type ReadFailure, readFailureOf } from "../../kube/read-failure.ts";
 import type { ListedObject } from "../../kube/scan.ts";
+import { hookEvents, type Manifest } from "../../model/manifest.ts";
 
 /** `namespace` is where it is installed. */
 export interface LocatedRelease extends ListedRelease {
@@ -35,4 +40,33 @@ export async function locateReleases(
     .filter((one) => !displaced.some((other) => one.name === other.name && one.namespace === other.namespace))
     .map((release) => ({ ...release, storedIn: release.namespace === namespace ? undefined : namespace }));
   return [...displaced, ...rest];
+}
+
+/** A release that is left `uninstalling`, with what its record holds. */
+export interface UnfinishedUninstall {
+  release: LocatedRelease;
+  /** Without hooks. */
+  manifests: Manifest[];
+  deleteHooks: Manifest[];
+  stuckHooks: StuckHook[];
+}
+
+/** A record that cannot be read is noted in `readFailures`. */
+export function readUnfinished(
+  client: Client,
+  releases: LocatedRelease[],
+  readFailures: ReadFailure[],
+): Promise<UnfinishedUninstall[]> {
+  const uninstalling = releases.filter(({ status }) => status === "uninstalling");
+  return mapParallel(uninstalling, 4, async (release) => {
+    const stored = await readRelease({ name: release.name, namespace: release.storedIn ?? release.namespace })
+      .then((found) => parseManifests(found?.text ?? "", false))
+      .catch((error: unknown) => {
+        readFailures.push(readFailureOf({ type: "releases" }, error));
+        return [];
+      });
+    const manifests = stored.filter((manifest) => hookEvents(manifest).length === 0);
+    const deleteHooks = stored.filter((manifest) => hookEvents(manifest).some((event) => event.endsWith("-delete")));
+    return { release, manifests, deleteHooks, stuckHooks: await stuckHooks(client, release, deleteHooks) };
+  });
 }

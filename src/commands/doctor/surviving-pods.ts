@@ -3,6 +3,7 @@ import { namespaces, pathOf, pods } from "../../kube/paths.ts";
 import type { Condition, KubeObject, Workload } from "../../model/kube-object.ts";
 import type { Manifest } from "../../model/manifest.ts";
 import { selects } from "../../model/selector.ts";
+import { placesToList } from "./reach.ts";
 
 type Pod = KubeObject<object, { conditions?: Condition[] }>;
 
@@ -15,8 +16,10 @@ export async function survivingPods(client: Client, workloads: Manifest[], only?
   const spaces = await client
     .list(pathOf(namespaces), ({ metadata }: KubeObject) => (metadata.deletionTimestamp ? [metadata.name] : []), once)
     .catch(() => [only ? [only] : []]);
+  const terminating = new Set<string | undefined>(spaces.flat());
+  const pick = (pod: Pod): Pod[] => (terminating.has(pod.metadata.namespace) ? [pod] : []);
   const found = await Promise.all(
-    spaces.flat().map((name) => client.list(pathOf(pods, name), (pod: Pod) => pod, once).catch(() => [])),
+    placesToList([...terminating]).map((place) => client.list(pathOf(pods, place), pick, once).catch(() => [])),
   );
   const hasWorkload = ({ metadata }: Pod): boolean =>
     (workloads as Workload[]).some(
@@ -25,7 +28,7 @@ export async function survivingPods(client: Client, workloads: Manifest[], only?
         selects(workload.spec?.selector ?? {}, metadata.labels ?? {}),
     );
   return found
-    .flat()
+    .flat(2)
     .filter((pod) => !pod.metadata.deletionTimestamp && !hasWorkload(pod))
     .map(({ metadata, spec, status }) => ({
       apiVersion: "v1",

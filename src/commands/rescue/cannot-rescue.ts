@@ -1,8 +1,6 @@
 import { exitCodes, Failure } from "../../failure.ts";
 
-export function cannotRescue(
-  cause: string,
-  remedy = "Install the operator again in another namespace, or as a last resort use --remove-finalizer.",
-): Failure {
+/** Without a `remedy`, only the last resort is left. The plan adds that, since it knows the finalizers. */
+export function cannotRescue(cause: string, remedy = ""): Failure {
   return new Failure(`the rescue cannot work: ${cause}`, remedy, exitCodes.refused);
 }

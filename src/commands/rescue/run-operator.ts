@@ -1,34 +1,37 @@
 import { type ChartOptions, withChart } from "../../chart/locate.ts";
 import { renderOptions } from "../../chart/render.ts";
-import { mapParallel, unique, uniqueBy } from "../../collections.ts";
+import { unique, uniqueBy } from "../../collections.ts";
 import type { Inventory } from "../../detect/inventory.ts";
-import { kindsToDrain, plannedKinds } from "../../detect/planning.ts";
 import { describeDeadWebhook } from "../../diagnose/messages.ts";
 import type { TerminatingNamespace } from "../../diagnose/namespace-wait.ts";
 import { reportOn, type StuckReport } from "../../diagnose/stuck-report.ts";
 import { findDeadWebhooks, intercepts } from "../../diagnose/webhooks.ts";
-import { Lister } from "../../drain/observe/lister.ts";
 import { findOperators } from "../../drain/observe/operators.ts";
+import { Failure } from "../../failure.ts";
 import type { Client } from "../../kube/client.ts";
 import type { Cluster } from "../../kube/cluster.ts";
-import { namespaces, pathOf } from "../../kube/paths.ts";
 import { untilNone } from "../../kube/removal.ts";
-import { type Item, toItem } from "../../model/item.ts";
-import { displayName, type KubeObject } from "../../model/kube-object.ts";
+import type { Item } from "../../model/item.ts";
+import { displayName } from "../../model/kube-object.ts";
 import type { Manifest } from "../../model/manifest.ts";
 import { isSubscribed } from "../../olm/resources.ts";
-import { shellWord } from "../../text.ts";
+import { kubectlCommand } from "../../printed-commands.ts";
 import { OperatorSearch } from "../doctor/operator-search.ts";
+import { homeOf, isCovered } from "../doctor/reach.ts";
 import { inspectChart } from "../inspect/inspect-chart.ts";
 import { cannotRescue } from "./cannot-rescue.ts";
+import { clusterWideRescue, doctorCommand, lastResorts, type RescueChoices } from "./next-commands.ts";
 import { copyOfOperators, type OperatorCopy } from "./operator-copy.ts";
 import { scratchName, setUp, tearDown } from "./scratch-namespace.ts";
+import { type FinalizedKind, finalizedKinds, isStuck, readerOf, terminatingNamespaces } from "./stuck-objects.ts";
 
 export interface RescuePlan extends OperatorCopy {
   /** Rendered for the scratch namespace. */
   inventory: Inventory;
   /** Absent means the whole cluster. */
   namespace?: string;
+  /** Those to watch while the operator runs. */
+  kinds: FinalizedKind[];
   stuck: Item[];
 }
 
@@ -38,6 +41,7 @@ export async function planRescue(
   reference: string,
   { pull, render }: ChartOptions,
   namespace: string | undefined,
+  choices: RescueChoices = {},
 ): Promise<RescuePlan> {
   const { inventory } = await withChart(reference, pull, (chart) => {
     const releaseName = render.releaseName ?? "rescue";
@@ -52,9 +56,13 @@ export async function planRescue(
       "Pass the values that switch it on with -f or --set.",
     );
   const terminating = await terminatingNamespaces(client);
-  const everywhere = await readerOf(client, inventory, undefined)();
-  const stuck = everywhere.filter((item) => isStuck(item, terminating) && (!namespace || item.namespace === namespace));
-  if (stuck.length === 0) return { inventory, namespace, stuck, objects: [], warnings: [] };
+  const finalized = finalizedKinds(inventory);
+  const everywhere = await readerOf(client, inventory, finalized)();
+  const isMeant = (item: Item): boolean => isStuck(item, terminating) && isCovered(item, namespace);
+  const stuck = everywhere.filter(isMeant);
+  const holding = finalized.filter(({ resource }) => stuck.some((item) => item.resource === resource));
+  const kinds = finalized.filter((kind) => !kind.isTheirs || holding.includes(kind));
+  if (stuck.length === 0) return { inventory, namespace, kinds, stuck, objects: [], warnings: [] };
 
   const [dead] = await findDeadWebhooks(client, (webhook) =>
     stuck.some(({ resource }) => intercepts(webhook, resource)),
@@ -62,7 +70,7 @@ export async function planRescue(
   if (dead)
     throw cannotRescue(
       `the ${describeDeadWebhook(dead)}, and would refuse every update`,
-      `If it is gone for good, first run: kubectl delete ${shellWord(dead.configuration)}`,
+      `If it is gone for good, first run: ${kubectlCommand("delete", dead.configuration, choices.dryRun && "--dry-run=server")}`,
     );
   const search = await OperatorSearch.read(client, namespace);
   for (const item of uniqueBy(stuck, (one) => `${one.resource} ${one.namespace}`)) {
@@ -71,35 +79,44 @@ export async function planRescue(
     if (rival)
       throw cannotRescue(
         `${displayName(rival.operator)} is running and serves ${displayName(item)} already`,
-        "See why it does not finish: helm finalizer-guard doctor -A",
+        `See why it does not finish: ${doctorCommand(homeOf(item))}`,
       );
   }
-  const ids = inventory.kinds
-    .filter(({ resource }) => stuck.some((item) => item.resource === resource))
-    .flatMap(({ operators }) => operators);
-  const places = unique(stuck.flatMap((item) => item.namespace ?? []));
+  const ids = holding.flatMap(({ operators }) => operators);
+  const others = everywhere.filter((item) => !isMeant(item));
   const stuckIn = {
-    namespaces: places,
+    namespaces: unique(stuck.flatMap((item) => item.namespace ?? [])),
     terminating,
-    hasBystanders: everywhere.some(
-      (item) => !isStuck(item, terminating) && !terminating.includes(item.namespace ?? ""),
-    ),
+    hasBystanders: others.some((item) => item.finalizers.length > 0 || !terminating.includes(item.namespace ?? "")),
   };
-  return {
-    inventory,
-    namespace,
-    stuck,
-    ...copyOfOperators(
-      inventory,
-      inventory.operators.filter(({ id }) => ids.includes(id)),
-      stuckIn,
-    ),
-  };
+  try {
+    const served = finalized.filter((kind) => kind.operators.some((id) => ids.includes(id)));
+    requireNoStrangers(others, served, clusterWideRescue(reference, { pull, render }, choices));
+    const operators = inventory.operators.filter(({ id }) => ids.includes(id));
+    return { inventory, namespace, kinds, stuck, ...copyOfOperators(inventory, operators, stuckIn) };
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    const ways = [error.remedy, ...lastResorts(stuck, namespace, choices)];
+    throw new Failure(error.message, ways.filter(Boolean).join("\n"), error.exitCode);
+  }
+}
+
+/** No watch setting keeps an operator from a cluster-scoped object, and a finalizer that has run cannot be undone. */
+function requireNoStrangers(others: Item[], served: FinalizedKind[], command: string): void {
+  const stranger = others.find(
+    (item) => !item.namespace && isStuck(item, []) && served.some(({ resource }) => resource === item.resource),
+  );
+  if (stranger)
+    throw cannotRescue(
+      `the operator would also finalize ${displayName(stranger)}, which no release of this namespace is known to own`,
+      `If that may happen: ${command}`,
+    );
 }
 
 export interface Rescued {
   /** What is still stuck at the deadline. */
   report?: StuckReport;
+  left?: Item[];
   /** The scratch namespace, if it did not go. */
   remains?: TerminatingNamespace;
 }
@@ -111,22 +128,22 @@ export async function applyRescue(
   timeoutSeconds: number,
   onWait: (left: number) => void,
 ): Promise<Rescued> {
-  const { inventory, namespace, objects } = plan;
+  const { inventory, namespace, kinds, objects } = plan;
   const scratch = inventory.releaseNamespace;
   const earlier = await tearDown(client, scratch);
   if (earlier || plan.stuck.length === 0) return { remains: earlier };
   const result: Rescued = {};
   try {
     await setUp(client, scratch, objects);
-    const read = readerOf(client, inventory, namespace);
+    const read = readerOf(client, inventory, kinds);
     const look = async (): Promise<Item[]> => {
       const terminating = await terminatingNamespaces(client);
-      const left = (await read()).filter((item) => isStuck(item, terminating));
+      const left = (await read()).filter((item) => isStuck(item, terminating) && isCovered(item, namespace));
       if (left.length > 0) onWait(left.length);
       return left;
     };
     const left = await untilNone(look, Date.now() + timeoutSeconds * 1000, signal);
-    if (left.length > 0) result.report = await reportOnCopy(client, objects, scratch, left);
+    if (left.length > 0) Object.assign(result, { left, report: await reportOnCopy(client, objects, scratch, left) });
   } finally {
     // Also after Ctrl-C, so without its signal.
     result.remains = await tearDown(client.within({}), scratch);
@@ -146,26 +163,4 @@ async function reportOnCopy(client: Client, objects: Manifest[], scratch: string
     left.map((item) => ({ item, evidence: [] })),
     0,
   );
-}
-
-async function terminatingNamespaces(client: Client): Promise<string[]> {
-  return (
-    await client.list(
-      pathOf(namespaces),
-      ({ metadata }: KubeObject) => (metadata.deletionTimestamp ? [metadata.name] : []),
-      { metadataOnly: true },
-    )
-  ).flat();
-}
-
-/** In a terminating namespace the namespace guard may still hold an object back, whose turn comes later. */
-function isStuck({ finalizers, terminating, namespace = "" }: Item, terminatingNamespaces: string[]): boolean {
-  return finalizers.length > 0 && (terminating || terminatingNamespaces.includes(namespace));
-}
-
-function readerOf(client: Client, inventory: Inventory, namespace: string | undefined): () => Promise<Item[]> {
-  const lister = new Lister({ kinds: plannedKinds(inventory), visible: namespace ? [namespace] : undefined });
-  const managed = kindsToDrain(inventory).filter(({ role }) => role === "managed");
-  return async () =>
-    (await mapParallel(managed, 4, ({ resource }) => lister.list(client, resource, toItem, true))).flat();
 }

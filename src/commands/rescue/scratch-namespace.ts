@@ -9,6 +9,7 @@ import type { KubeObject, Labels } from "../../model/kube-object.ts";
 import { listOf, type Manifest } from "../../model/manifest.ts";
 import { rbacGroup } from "../../model/rbac.ts";
 import { labelQuery } from "../../model/selector.ts";
+import { kubectlCommand } from "../../printed-commands.ts";
 import { shortHash } from "../../short-hash.ts";
 
 const removalMs = 120_000;
@@ -38,7 +39,10 @@ export async function tearDown(client: Client, scratch: string): Promise<Termina
   const path = pathOf(namespaces, undefined, scratch);
   const namespace = await client.find(path);
   if (namespace && namespace.metadata.labels?.[instanceLabel] !== scratch) {
-    throw new Failure(`namespace ${scratch} exists, and no rescue made it`, "Remove it, and run this again.");
+    throw new Failure(
+      `namespace ${scratch} exists, and no rescue made it`,
+      `See whose it is, remove it, and run this again: ${kubectlCommand("describe", "namespace", scratch)}`,
+    );
   }
   if (namespace) await remove(client, path, namespace.metadata.uid);
   for (const plural of ["clusterrolebindings", "rolebindings", "clusterroles", "roles"]) {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { terminatingNamespaces } from "../../../src/commands/doctor/cluster-causes.ts";
+import { terminatingNamespaces } from "../../../src/commands/doctor/causes/cluster-causes.ts";
 import { merged } from "../../../src/commands/doctor/diagnosis.ts";
 import { guardName, policyName } from "../../../src/guard/names.ts";
 import { liftCommand } from "../../../src/guard/namespace-guard/policy-parts.ts";

@@ -1,21 +1,20 @@
-import type { Crd } from "../../detect/kinds/crds.ts";
-import { failingConditions } from "../../diagnose/evidence.ts";
-import { intercepts } from "../../diagnose/webhooks.ts";
-import { guardOfPolicy } from "../../guard/names.ts";
-import { failureToList } from "../../kube/read-failure.ts";
-import { type Condition, type KubeObject, nameOf, type ServiceName } from "../../model/kube-object.ts";
-import { annotatedRelease } from "../../model/owner.ts";
-import type { ReleaseName } from "../../model/plan.ts";
-import type { ClusterState } from "./cluster-state.ts";
-import type { Diagnosis } from "./diagnosis.ts";
-import { type HookVerdict, sameRelease } from "./hook-verdicts.ts";
+import type { Crd } from "../../../detect/kinds/crds.ts";
+import { failingConditions } from "../../../diagnose/evidence.ts";
+import { intercepts } from "../../../diagnose/webhooks.ts";
+import { guardOfPolicy } from "../../../guard/names.ts";
+import { failureToList } from "../../../kube/read-failure.ts";
+import { type Condition, type KubeObject, nameOf, type ServiceName } from "../../../model/kube-object.ts";
+import { annotatedRelease } from "../../../model/owner.ts";
+import { type ClusterState, isClosed, isTerminatingKind } from "../cluster-state.ts";
+import type { Diagnosis, Repair } from "../diagnosis.ts";
+import { type Namespace, withSpecFinalizers } from "../reach.ts";
 import { patienceMs, webhookDiagnosis } from "./object-causes.ts";
 
 function ageOf({ metadata }: KubeObject, now: number): number {
   return metadata.deletionTimestamp ? now - Date.parse(metadata.deletionTimestamp) : -1;
 }
 
-function terminating({ namespaces }: ClusterState): KubeObject[] {
+function terminating({ namespaces }: ClusterState): Namespace[] {
   return namespaces.filter(({ metadata }) => metadata.deletionTimestamp);
 }
 
@@ -26,13 +25,14 @@ export function isDeadApiService(apiService: KubeObject): boolean {
 export function deadApiServices(state: ClusterState): Diagnosis[] {
   return state.apiServices.filter(isDeadApiService).map((apiService): Diagnosis => {
     const { name } = apiService.metadata;
+    const { service } = apiService.spec as { service: ServiceName };
     const objects = terminating(state).map(nameOf);
     return {
       cause: { type: "dead-api-service", name },
       level: objects.length > 0 ? "stuck" : "later",
       objects,
       evidence: failingConditions(apiService),
-      repair: [{ type: "revive-api-service", name }],
+      repair: [{ type: "delete-api-service", name, revivable: !isClosed(state, service.namespace) }],
     };
   });
 }
@@ -43,24 +43,26 @@ export function deadWebhooks(state: ClusterState): Diagnosis[] {
     const blocked = terminating(state).filter((namespace) =>
       JSON.stringify(namespace.status).includes(dead.webhook.name),
     );
-    if (blocked.length > 0) return [webhookDiagnosis(dead, "stuck", blocked.map(nameOf))];
+    if (blocked.length > 0) return [webhookDiagnosis(state, dead, "stuck", blocked.map(nameOf))];
     const inTheWay = state.objects.filter(
       ({ kind, object }) => object.metadata.finalizers && intercepts(dead.webhook, kind.resource),
     );
     return inTheWay.length > 0 && inTheWay.every(({ object }) => !object.metadata.deletionTimestamp)
-      ? [webhookDiagnosis(dead, "later", [])]
+      ? [webhookDiagnosis(state, dead, "later", [])]
       : [];
   });
 }
 
 export function deadConversion({ resource, conversionService: service }: Crd, state: ClusterState): Diagnosis {
   const failed = failureToList(state.readFailures, resource);
+  const revivable = service && !isClosed(state, service.namespace) && !isTerminatingKind(state, resource);
+  const reinstall: Repair[] = revivable ? [{ type: "reinstall-to-convert" }] : [];
   return {
     cause: { type: "dead-conversion-webhook", resource, service },
     level: failed ? "stuck" : "later",
     objects: [{ kind: "CustomResourceDefinition", name: resource }],
     evidence: failed ? [{ type: "quoted", message: failed.message }] : [],
-    repair: [{ type: "reinstall-to-convert" }, { type: "stop-converting", name: resource }],
+    repair: [...reinstall, { type: "stop-converting", name: resource }],
   };
 }
 
@@ -75,46 +77,10 @@ export function terminatingCrds({ crds, objects, namespace }: ClusterState): Dia
         level: "stuck",
         objects: [{ ...nameOf(manifest), finalizers: manifest.metadata.finalizers }],
         evidence: failingConditions(manifest),
-        repair: [{ type: "rescue-crd" }, { type: "list-objects", name: resource }],
+        repair: [{ type: "list-objects", name: resource }],
       },
     ];
   });
-}
-
-/** Argo CD keeps no release, and Flux may keep it elsewhere. Then the hook's verdict is all that shows the failure. */
-export function failedUninstalls({ releases }: ClusterState, verdicts: HookVerdict[]): Diagnosis[] {
-  const uninstalling = releases.filter(({ status }) => status === "uninstalling");
-  const about = (type: "release-uninstalling" | "hook-failed", release: ReleaseName): Omit<Diagnosis, "repair"> => ({
-    cause: { type, name: release.name },
-    level: "stuck",
-    objects: [{ kind: "Release", name: release.name, namespace: release.namespace }],
-    evidence: verdicts
-      .filter((verdict) => sameRelease(verdict.release, release))
-      .flatMap(({ message }) => message.split("\n"))
-      .map((message) => ({ type: "quoted", message })),
-  });
-  return [
-    ...uninstalling.map(
-      ({ name, namespace, revision, storedIn }): Diagnosis => ({
-        ...about("release-uninstalling", { name, namespace }),
-        // Beside such a record Helm would delete or make the objects that name no namespace.
-        repair: storedIn
-          ? [{ type: "drain-for-deployer", release: { name, namespace: storedIn } }]
-          : [
-              { type: "finish-uninstall", release: { name, namespace } },
-              { type: "roll-back", release: { name, namespace }, revision },
-            ],
-      }),
-    ),
-    ...verdicts
-      .filter(({ release }) => !uninstalling.some((one) => sameRelease(one, release)))
-      .map(
-        ({ release, subject: { kind, name, namespace } }): Diagnosis => ({
-          ...about("hook-failed", release),
-          repair: [{ type: "describe", resource: kind.toLowerCase(), name, namespace }],
-        }),
-      ),
-  ];
 }
 
 /** `explained` says whether other diagnoses already account for a namespace. */
@@ -137,6 +103,7 @@ export function terminatingNamespaces(state: ClusterState, explained: (name: str
     return [
       {
         ...shared,
+        objects: [{ ...nameOf(namespace), finalizers: withSpecFinalizers(namespace).metadata.finalizers }],
         cause: { type: "unknown", of: "namespace" },
         evidence: failingConditions(namespace),
         repair: [{ type: "describe", resource: "namespace", name }],

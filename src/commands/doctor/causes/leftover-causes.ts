@@ -1,9 +1,9 @@
-import { mapParallel } from "../../collections.ts";
-import { guardPrefix, instanceLabel, isComponent } from "../../guard/names.ts";
-import { nameOf } from "../../model/kube-object.ts";
-import { annotatedRelease, isSomeoneElse, ownerOf } from "../../model/owner.ts";
-import type { ClusterState } from "./cluster-state.ts";
-import type { Diagnosis, Repair } from "./diagnosis.ts";
+import { mapParallel } from "../../../collections.ts";
+import { guardPrefix, instanceLabel, isComponent } from "../../../guard/names.ts";
+import { nameOf } from "../../../model/kube-object.ts";
+import { annotatedRelease, isSomeoneElse, ownerOf } from "../../../model/owner.ts";
+import type { ClusterState } from "../cluster-state.ts";
+import type { Diagnosis, Repair } from "../diagnosis.ts";
 
 export function guardLeftovers({ objects, releases }: ClusterState): Diagnosis[] {
   return objects
@@ -37,13 +37,16 @@ export async function leftoverPolicies(state: ClusterState): Promise<Diagnosis[]
   const leftovers = await mapParallel(relevant, 8, async (policy): Promise<Diagnosis[]> => {
     if (await isNeeded(policy, state)) return [];
     const { name, labels } = policy.metadata;
+    const guard = labels?.[instanceLabel];
     return [
       {
         cause: { type: "leftover-policy" },
         level: "later",
         objects: [{ kind: "ValidatingAdmissionPolicy", name }],
         evidence: [],
-        repair: [{ type: "delete-policies", guard: labels?.[instanceLabel] }],
+        repair: [
+          guard ? { type: "delete-policies", guard } : { type: "delete", resource: "validatingadmissionpolicy", name },
+        ],
       },
     ];
   });

@@ -1,0 +1,71 @@
+import type { Repair } from "../../commands/doctor/diagnosis.ts";
+import { removalCommand, scopeFlags } from "../../commands/rescue/next-commands.ts";
+import { kubectlOn } from "../../diagnose/kubectl.ts";
+import { instanceLabel } from "../../guard/names.ts";
+import type { ReleaseName } from "../../model/plan.ts";
+import { helmCommand, kubectlCommand, pluginCommand } from "../../printed-commands.ts";
+
+/** A command always comes last, so that the rest of the line can be pasted. */
+export function describeRepair(repair: Repair): string {
+  const onRelease = (verb: string, { name, namespace }: ReleaseName, ...flags: string[]): string =>
+    pluginCommand(verb, name, "-n", namespace, ...flags);
+  const rescue = (namespace?: string): string =>
+    `run the operator again for a moment, with its chart in the place of CHART: ${pluginCommand("rescue", "--chart", "CHART", ...scopeFlags(namespace))}`;
+  const unlessRevived = (revivable: boolean): string =>
+    revivable ? "bring its pods back, or if it is gone for good" : "no pod can start in its namespace, so delete it";
+  const patch = (body: object): string[] => ["--type", "merge", "-p", JSON.stringify(body)];
+  const ofGuard = (resources: string, guard: string): string =>
+    kubectlCommand("delete", resources, "-l", `${instanceLabel}=${guard}`);
+  const leaks = "which leaks what it cleans up";
+  switch (repair.type) {
+    case "describe":
+    case "delete":
+      return kubectlOn(repair.type, repair.resource, repair);
+    case "logs": {
+      const { kind, name, namespace } = repair.operator;
+      return kubectlCommand("logs", `${kind.toLowerCase()}/${name}`, ...scopeFlags(namespace));
+    }
+    case "clear-condition":
+      return `clear what the condition names; for more: ${describeRepair(repair.examination)}`;
+    case "repair-operator":
+      return `repair the operator: ${kubectlOn("describe", repair.operator.kind.toLowerCase(), repair.operator)}`;
+    case "start-operator":
+      return `start the operator: ${kubectlOn("scale --replicas=1", repair.operator.kind.toLowerCase(), repair.operator)}`;
+    case "reinstall-first":
+      return "install the operator again before deleting them";
+    case "reinstall-to-convert":
+      return "install the operator again, which is the only way to convert correctly";
+    case "rescue-chart":
+      return rescue(repair.namespace);
+    case "rescue-once-deleted":
+      return `once they are being deleted, ${rescue(repair.namespace)}`;
+    case "remove-finalizer":
+      return `last resort, ${leaks}: ${removalCommand(repair.finalizer, repair.namespace)}`;
+    case "remove-unclaimed":
+      return `last resort if nothing outside the cluster runs it, ${leaks}: ${removalCommand(repair.finalizer, repair.namespace)}`;
+    case "remove-retired":
+      return `last resort if the running operator no longer knows this finalizer, ${leaks}: ${removalCommand(repair.finalizer, repair.namespace, { retired: true })}`;
+    case "delete-api-service":
+      return `${unlessRevived(repair.revivable)}: ${kubectlOn("delete", "apiservice", repair)}`;
+    case "delete-webhook":
+      return `${unlessRevived(repair.revivable)}: ${kubectlCommand("delete", repair.name)}`;
+    case "stop-converting":
+      return `if its objects are to go anyway: ${kubectlOn("patch", "crd", repair, ...patch({ spec: { conversion: { strategy: "None", webhook: null } } }))}`;
+    case "list-objects":
+      return `it goes once its objects are freed; see which are left: ${kubectlCommand("get", repair.name, "-A")}`;
+    case "finish-uninstall":
+      return `finish it: ${onRelease("uninstall", repair.release)}`;
+    case "finish-without-hooks":
+      return `if that hook cannot succeed, finish it without the chart's hooks, whose work stays undone: ${onRelease("uninstall", repair.release, "--no-hooks")}`;
+    case "drain-for-deployer":
+      return `drain it, and let its deployer remove it: ${onRelease("drain", repair.release)}`;
+    case "disable-hooks":
+      return `then have Flux skip the hooks: ${kubectlOn("patch", "helmrelease", repair.release, ...patch({ spec: { uninstall: { disableHooks: true } } }))}`;
+    case "roll-back":
+      return `or keep it: ${helmCommand("rollback", repair.release.name, repair.revision, "-n", repair.release.namespace)}`;
+    case "lift-guard":
+      return `lift the guard: ${ofGuard("validatingadmissionpolicybindings", repair.guard)}`;
+    case "delete-policies":
+      return ofGuard("validatingadmissionpolicies,validatingadmissionpolicybindings", repair.guard);
+  }
+}
