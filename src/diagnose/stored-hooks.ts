@@ -105,7 +105,8 @@ async function lookAt(client: Client, hook: Required<ObjectName>, ofGuard: boole
     fieldSelector: `involvedObject.kind=${kind},involvedObject.name=${name}`,
   });
   const own = ofLastRun(recorded, live);
-  if (!live && own.some(({ reason }) => reason === "Completed")) return undefined;
+  // No Event tells how a Pod ended, so one that started may have succeeded.
+  if (!live && own.some(({ reason }) => reason === "Completed" || reason === "Started")) return undefined;
   const ofJob = async (): Promise<Pod[]> =>
     (await list<Pod>("pods", { labelSelector: `job-name=${name}` })).filter(({ metadata }) =>
       metadata.ownerReferences?.some(({ uid }) => uid === live?.metadata.uid),

@@ -1,8 +1,10 @@
+import { load } from "js-yaml";
 import { describe, test } from "vitest";
-import { create, kubectl, list, patch, remove, until } from "../support/cluster.ts";
+import { crds, create, get, kubectl, list, patch, remove, until } from "../support/cluster.ts";
+import { asYaml } from "../support/manifests.ts";
 import { scenario } from "../support/scenario.ts";
-import { deadWebhook, diagnosed, doctor, stuckNamespace } from "../support/stuck.ts";
-import { ok } from "../support/tools.ts";
+import { deadWebhook, diagnosed, doctor, follow, stuckNamespace } from "../support/stuck.ts";
+import { ok, read, scratch, write } from "../support/tools.ts";
 
 async function running(t, which, values = [], options = {}) {
   const s = await scenario(t, which, { guard: false, ...options });
@@ -10,6 +12,8 @@ async function running(t, which, values = [], options = {}) {
   await Promise.all([options.templated || s.finalizersOn(), s.operatorReady()]);
   return s;
 }
+
+const finalized = (s) => until("the finalizer has run", async () => (await s.objects()).length === 0);
 
 describe.concurrent("doctor", () => {
   test("exits 0 where all is well, changes nothing, and says what it may not see", async (t) => {
@@ -47,6 +51,8 @@ describe.concurrent("doctor", () => {
     t.expect((await doctor(s, "-A")).findings.find(({ summary }) => summary.includes(s.group)).cause).toBe(
       "operator-gone",
     );
+    await follow(s, repair, "--remove-finalizer", { yes: true });
+    t.expect(await s.objects()).toEqual([]);
   });
 
   test("operator crash-looping, which is a warning until something is deleted", async (t) => {
@@ -69,26 +75,33 @@ describe.concurrent("doctor", () => {
     await t.expect
       .poll(async () => (await diagnosed(s, "operator-not-ready")).evidence[0], { timeout: 120_000 })
       .toMatch(/CrashLoopBackOff|Error/);
+    const { repair } = await diagnosed(s, "operator-not-ready");
+    t.expect((await follow(s, repair, "describe")).stdout).toContain("broken=yes");
   });
 
-  test("a finalizer that fails with a status condition", async (t) => {
+  test("a finalizer that fails with a status condition, and an operator that is stopped", async (t) => {
     const s = await running(t, "kiali-like");
     await s.patch("consoles", "main", { spec: { protected: true } });
     await remove(s.resource(), s.ns, "main");
-    t.expect((await diagnosed(s, "finalizer-failing")).evidence).toEqual([
-      "condition Ready=False CleanupFailed: spec.protected is set",
-    ]);
+    const { evidence, repair } = await diagnosed(s, "finalizer-failing");
+    t.expect(evidence).toEqual(["condition Ready=False CleanupFailed: spec.protected is set"]);
+    t.expect((await follow(s, repair, "describe")).stdout).toContain("spec.protected is set");
+    await follow(s, repair, "logs");
+
+    await s.stopOperator();
+    await s.patch("consoles", "main", { spec: { protected: false } });
+    await follow(s, (await diagnosed(s, "operator-not-ready")).repair, "scale");
+    await finalized(s);
   });
 
   test("a dead validating webhook", async (t) => {
     const s = await running(t, "kiali-like");
     await deadWebhook(s, "consoles", "main");
     await remove(s.resource(), s.ns, "main");
-    t.expect(await diagnosed(s, "dead-webhook")).toMatchObject({
-      level: "stuck",
-      objects: [{ name: "main" }],
-      repair: [t.expect.stringContaining(`kubectl delete validatingwebhookconfigurations/${s.id}`)],
-    });
+    const finding = await diagnosed(s, "dead-webhook");
+    t.expect(finding).toMatchObject({ level: "stuck", objects: [{ name: "main" }] });
+    await follow(s, finding.repair, `kubectl delete validatingwebhookconfigurations/${s.id}`);
+    await finalized(s);
   });
 
   test("a terminating CRD", async (t) => {
@@ -97,6 +110,11 @@ describe.concurrent("doctor", () => {
     await s.finalizersOn();
     await ok(s.uninstall());
     await diagnosed(s, "operator-gone", "crd-terminating");
+    const advice = (await doctor(s)).findings.flatMap(({ repair }) => repair);
+    t.expect((await follow(s, advice, "kubectl get")).stdout).toContain("by-hand");
+    await follow(s, advice, "rescue --chart", { yes: true });
+    await until("the CRD is gone", async () => !(await get(crds, undefined, s.resource())));
+    t.expect(await s.outside()).toEqual([]);
   });
 
   test("a release left uninstalling, and a leftover stand-down", async (t) => {
@@ -106,8 +124,57 @@ describe.concurrent("doctor", () => {
     await create("configmaps", {
       metadata: { name: "rel-finalizer-guard-00000000-stand-down", namespace: s.ns, labels },
     });
-    t.expect((await diagnosed(s, "release-uninstalling", "leftover-stand-down")).repair[1]).toContain(
-      `helm rollback rel 1 -n ${s.ns}`,
-    );
+    const { evidence } = await diagnosed(s, "release-uninstalling", "leftover-stand-down");
+    t.expect(evidence.join("\n")).toMatch(/^the guard's hook Job .* has failed$[\s\S]*^finalizer-guard .*dry/m);
+    const advice = (await doctor(s)).findings.flatMap(({ repair }) => repair);
+    await Promise.all([follow(s, advice, `helm rollback rel 1 -n ${s.ns}`), follow(s, advice, "delete configmaps")]);
+    t.expect((await doctor(s)).findings).toEqual([]);
+
+    await s.uninstall();
+    await follow(s, (await diagnosed(s, "release-uninstalling")).repair, "finalizer-guard uninstall");
+    t.expect([await s.status(), await s.outside()]).toEqual([undefined, []]);
+  });
+
+  test("a chart's own hook that cannot run, or failed and was deleted", async (t) => {
+    const s = await scenario(t, "kiali-like", { guard: false, major: 3 });
+    const securityContext = {
+      ...{ runAsNonRoot: true, runAsUser: 1000, allowPrivilegeEscalation: false },
+      ...{ capabilities: { drop: ["ALL"] }, seccompProfile: { type: "RuntimeDefault" } },
+    };
+    const { image } = load(read(s.chart, "values.yaml"));
+    const hooks = {
+      withdrawn: [{ image: "lab.invalid/withdrawn:1", imagePullPolicy: "Never", securityContext }, "2s"],
+      denied: [{ image }, "2s"],
+      failed: [{ image, command: ["node", "-e", "process.exit(7)"], securityContext }, "2m"],
+    };
+    const leaveUninstalling = async ([name, [container, timeout]]) => {
+      const policy = name === "failed" ? "hook-failed" : "hook-succeeded";
+      const annotations = { "helm.sh/hook": "pre-delete", "helm.sh/hook-delete-policy": policy };
+      const template = { spec: { restartPolicy: "Never", containers: [{ name: "main", ...container }] } };
+      const job = {
+        apiVersion: "batch/v1",
+        kind: "Job",
+        metadata: { name, annotations },
+        spec: { backoffLimit: 0, template },
+      };
+      const chart = write(scratch(), {
+        "Chart.yaml": "{apiVersion: v2, name: hooked, version: 1.0.0}",
+        "templates/hook.yaml": asYaml(job),
+      });
+      await ok(s.helm(["install", name, chart]));
+      await s.uninstall(["--timeout", timeout], name);
+    };
+    await Promise.all(Object.entries(hooks).map(leaveUninstalling));
+
+    const evidence = async () =>
+      Object.fromEntries((await doctor(s)).findings.map((one) => [one.objects[0].name, one.evidence.join("\n")]));
+    await t.expect.poll(evidence, { timeout: 90_000 }).toEqual({
+      withdrawn: t.expect.stringMatching(/withdrawn \(image lab.invalid\/withdrawn:1\).*\n.*ErrImageNeverPull/),
+      denied: t.expect.stringMatching(/it has no pod\n.*FailedCreate.*PodSecurity/),
+      failed: t.expect.stringMatching(/has been deleted.*\n.*BackoffLimitExceeded/),
+    });
+    const { findings } = await doctor(s);
+    await Promise.all(findings.map(({ repair }) => follow(s, repair, "--no-hooks")));
+    t.expect((await doctor(s)).findings).toEqual([]);
   });
 });

@@ -1,6 +1,7 @@
 import { describe, test } from "vitest";
 import { stopCommand } from "../../src/diagnose/kubectl.ts";
 import {
+  client,
   clusterRoleBindings,
   clusterRoles,
   crds,
@@ -14,8 +15,9 @@ import {
   until,
 } from "../support/cluster.ts";
 import { faultyProxy } from "../support/faulty-proxy.ts";
+import { otherContext } from "../support/printed.ts";
 import { scenario } from "../support/scenario.ts";
-import { stuckNamespace } from "../support/stuck.ts";
+import { diagnosed, follow, stuckNamespace } from "../support/stuck.ts";
 import { edit, ok, read, run, write } from "../support/tools.ts";
 
 /** What exists of the rescue that a plan describes. */
@@ -87,6 +89,51 @@ describe.concurrent("rescue", () => {
     const { exitCode, stdout } = await s.plugin(["rescue", "--chart", s.chart, "--yes", "--timeout", "35s", ...values]);
     t.expect([exitCode, stdout]).toEqual([3, t.expect.stringContaining("no Server matches")]);
     t.expect(await traces(stdout)).toEqual([]);
+    await follow(s, stdout, "--remove-finalizer", { yes: true });
+    t.expect(await s.objects()).toEqual([]);
+  });
+
+  test("both rescues reach the Namespace itself and the release's cluster-scoped objects, and no others", async (t) => {
+    const s = await scenario(t, "kiali-like", { guard: false, major: 3 });
+    edit(s.chart, "crds/consoles.yaml", (text) => text.replace("scope: Namespaced", "scope: Cluster"));
+    edit(s.chart, "templates/rbac.yaml", (text) =>
+      text.replace("rules:\n", `rules:\n  - {apiGroups: [""], resources: [namespaces], verbs: [list, patch]}\n`),
+    );
+    const finalizer = `${s.group}/finalizer`;
+    const onNamespaces = { apiVersion: "v1", plural: "namespaces", finalizer, query: `?labelSelector=${s.id}` };
+    edit(s.chart, "files/controller.mjs", (text) =>
+      text.replace('["/apis",', '[apiVersion === "v1" ? "/api" : "/apis",'),
+    );
+    edit(s.chart, "files/operator.mjs", (text) =>
+      text.replace(
+        "await fin",
+        `finalizing({ ...${JSON.stringify(onNamespaces)}, setUp() {}, cleanUp() {} });\nawait fin`,
+      ),
+    );
+    await s.install(["--set", "replicas=0"]);
+    await patch(s.resource(), undefined, "main", { metadata: { finalizers: [finalizer] } });
+    await create(s.resource(), { metadata: { name: "by-hand", finalizers: [finalizer] } });
+    await patch("namespaces", undefined, s.ns, { metadata: { labels: { [s.id]: "yes" }, finalizers: [finalizer] } });
+    const live = await get("namespaces", undefined, s.ns);
+    const body = { ...live, spec: { finalizers: ["kubernetes", `${s.group}/in-spec`] } };
+    await client.request("PUT", `/api/v1/namespaces/${s.ns}/finalize`, { body });
+    await ok(s.uninstall());
+    await Promise.all([remove(s.resource(), undefined, "by-hand"), remove("namespaces", undefined, s.ns)]);
+
+    const { objects } = await diagnosed(s, "operator-gone");
+    t.expect(objects.map(({ name }) => name)).toEqual(["main", s.ns]);
+    await ok(s.plugin(["rescue", "--remove-finalizer", `${s.group}/in-spec`, "--yes"]));
+    const { stdout } = await ok(s.plugin(["rescue", "--remove-finalizer", finalizer, "--dry-run"]));
+    t.expect(stdout).toContain(`comes off:\n  Console main\n  Namespace ${s.ns}\nWhatever`);
+
+    const refusal = await s.plugin(["rescue", "--chart", s.chart, "--set", "replicas=0", "--yes", ...otherContext()]);
+    t.expect([refusal.exitCode, refusal.stderr]).toEqual([
+      2,
+      t.expect.stringContaining("also finalize Console by-hand"),
+    ]);
+    await follow(s, refusal.stderr, /--set replicas=0 -A/, { yes: true });
+    t.expect(await s.objects()).toEqual([]);
+    await s.namespaceGone();
   });
 
   test("a list that fails is no sign that nothing is stuck", async (t) => {
@@ -140,23 +187,33 @@ describe.concurrent("rescue", () => {
   test("--remove-finalizer refuses while the operator runs, saves first, and leaves all else alone", async (t) => {
     const s = await scenario(t, "kiali-like", { guard: false });
     const finalizer = `${s.group}/finalizer`;
+    const retired = `${s.group}/retired`;
     await s.install();
     await s.addFinalized("stuck", {
       spec: { protected: true },
-      finalizers: ["example.org/first", finalizer, "example.org/last"],
+      finalizers: ["example.org/first", finalizer, "example.org/last", retired],
     });
     await Promise.all([s.finalizersOn(2), s.operatorReady()]);
     await remove(s.resource(), s.ns, "stuck");
     const finalizers = async () => (await list(s.resource())).map(({ metadata }) => metadata.finalizers);
+    const { stderr } = await s.plugin(["rescue", "--remove-finalizer", retired, "--yes", ...otherContext()]);
+    await follow(s, stderr, "--retired");
     const before = await finalizers();
+    t.expect(before).toEqual([[finalizer], ["example.org/first", finalizer, "example.org/last"]]);
+
     const args = ["rescue", "--remove-finalizer", finalizer];
-    t.expect(await s.plugin([...args, "--yes"])).toMatchObject({
+    const refusal = await s.plugin([...args, "--yes", ...otherContext()]);
+    t.expect(refusal).toMatchObject({
       exitCode: 2,
       stderr: t.expect.stringContaining(`Deployment ${s.ns}/rel-operator is running`),
     });
     t.expect((await s.plugin(["rescue", "--chart", s.chart, "--yes"])).stderr).toContain("is running and serves");
 
-    await s.stopOperator();
+    await follow(s, refusal.stderr, "scale");
+    await until(
+      "it has stopped",
+      async () => !(await get("deployments.apps", s.ns, "rel-operator")).status.readyReplicas,
+    );
     t.expect(await s.plugin(args)).toMatchObject({ exitCode: 2, stdout: t.expect.stringContaining("will leak") });
     t.expect((await s.plugin([...args, "--yes", "--backup", "no/such/folder.yaml"])).stderr).toContain(
       "cannot write the backup",

@@ -1,5 +1,7 @@
 import { conditionsOf, create, remove, until } from "./cluster.ts";
+import { otherContext, printedCommand, runAsPrinted } from "./printed.ts";
 import { scenario } from "./scenario.ts";
+import { ok } from "./tools.ts";
 
 /** An example whose operator is gone with its namespace, and whose objects hang. Its outside system lives on. */
 export async function stuckNamespace(t, which, options = {}) {
@@ -14,10 +16,17 @@ export async function stuckNamespace(t, which, options = {}) {
   return { s, values };
 }
 
+/** With a current context that is the wrong one, so that a repair works only if it names the right one. */
 export const doctor = async (s, ...args) => {
-  const { stdout, exitCode } = await s.plugin(["doctor", "-o", "json", ...args]);
+  const { stdout, exitCode } = await s.plugin(["doctor", "-o", "json", ...otherContext(), ...args]);
   return { ...JSON.parse(stdout), exitCode };
 };
+
+/** Runs the command in `advice` that has this text. The chart is all that the plugin cannot know. */
+export function follow({ major, chart, folder }, advice, text, options) {
+  const command = printedCommand(advice, text).replace(" CHART ", ' "$CHART" ');
+  return ok(runAsPrinted(command, { major, cwd: folder, env: { CHART: chart }, ...options }));
+}
 
 /** Waits until doctor names exactly these causes, and returns its first finding. */
 export async function diagnosed(s, ...causes) {

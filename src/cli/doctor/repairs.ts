@@ -2,13 +2,16 @@ import type { Repair } from "../../commands/doctor/diagnosis.ts";
 import { removalCommand, scopeFlags } from "../../commands/rescue/next-commands.ts";
 import { kubectlOn } from "../../diagnose/kubectl.ts";
 import { instanceLabel } from "../../guard/names.ts";
-import type { ReleaseName } from "../../model/plan.ts";
 import { helmCommand, kubectlCommand, pluginCommand } from "../../printed-commands.ts";
+
+type Finish = Extract<Repair, { dryRun: boolean }>;
 
 /** A command always comes last, so that the rest of the line can be pasted. */
 export function describeRepair(repair: Repair): string {
-  const onRelease = (verb: string, { name, namespace }: ReleaseName, ...flags: string[]): string =>
-    pluginCommand(verb, name, "-n", namespace, ...flags);
+  const goAhead = (words: string, verb: string, { release, dryRun }: Finish, ...flags: string[]): string => {
+    const command = pluginCommand(verb, release.name, "-n", release.namespace, ...flags, dryRun && "--no-dry-run");
+    return `${words}${dryRun ? " (its values ask for a dry run, and this is none)" : ""}: ${command}`;
+  };
   const rescue = (namespace?: string): string =>
     `run the operator again for a moment, with its chart in the place of CHART: ${pluginCommand("rescue", "--chart", "CHART", ...scopeFlags(namespace))}`;
   const unlessRevived = (revivable: boolean): string =>
@@ -54,13 +57,18 @@ export function describeRepair(repair: Repair): string {
     case "list-objects":
       return `it goes once its objects are freed; see which are left: ${kubectlCommand("get", repair.name, "-A")}`;
     case "finish-uninstall":
-      return `finish it: ${onRelease("uninstall", repair.release)}`;
+      return goAhead("finish it", "uninstall", repair);
     case "finish-without-hooks":
-      return `if that hook cannot succeed, finish it without the chart's hooks, whose work stays undone: ${onRelease("uninstall", repair.release, "--no-hooks")}`;
+      return goAhead(
+        "if that hook cannot succeed, finish it without the chart's hooks, whose work stays undone",
+        "uninstall",
+        repair,
+        "--no-hooks",
+      );
     case "drain-for-deployer":
-      return `drain it, and let its deployer remove it: ${onRelease("drain", repair.release)}`;
+      return goAhead("drain it, and let its deployer remove it", "drain", repair);
     case "disable-hooks":
-      return `then have Flux skip the hooks: ${kubectlOn("patch", "helmrelease", repair.release, ...patch({ spec: { uninstall: { disableHooks: true } } }))}`;
+      return `then have Flux skip the hooks: ${kubectlOn("patch", "helmrelease", repair.helmRelease, ...patch({ spec: { uninstall: { disableHooks: true } } }))}`;
     case "roll-back":
       return `or keep it: ${helmCommand("rollback", repair.release.name, repair.revision, "-n", repair.release.namespace)}`;
     case "lift-guard":

@@ -33,8 +33,9 @@ export type Repair =
   /** `revivable` says whether a pod could still start behind its Service. */
   | { type: "delete-api-service" | "delete-webhook"; name: string; revivable: boolean }
   | { type: "stop-converting" | "list-objects"; name: string }
-  /** For `disable-hooks` it is Flux's HelmRelease. */
-  | { type: "finish-uninstall" | "finish-without-hooks" | "drain-for-deployer" | "disable-hooks"; release: ReleaseName }
+  /** `dryRun` is the release's own setting, which the command has to override. */
+  | { type: "finish-uninstall" | "finish-without-hooks" | "drain-for-deployer"; release: ReleaseName; dryRun: boolean }
+  | { type: "disable-hooks"; helmRelease: ReleaseName }
   | { type: "roll-back"; release: ReleaseName; revision: string }
   | { type: "lift-guard" | "delete-policies"; guard: string }
   | { type: "delete"; resource: string; name: string; namespace?: string };

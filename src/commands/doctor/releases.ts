@@ -1,6 +1,7 @@
 import { mapParallel } from "../../collections.ts";
 import { type StuckHook, stuckHooks } from "../../diagnose/stored-hooks.ts";
 import { guardPrefix, isComponent } from "../../guard/names.ts";
+import { guardsIn } from "../../guard/rendered-guard.ts";
 import { parseManifests } from "../../helm/parse-manifests.ts";
 import { displacedRecords, type RecordLabels } from "../../helm/records.ts";
 import { type ListedRelease, listReleases, readRelease } from "../../helm/releases.ts";
@@ -49,6 +50,8 @@ export interface UnfinishedUninstall {
   manifests: Manifest[];
   deleteHooks: Manifest[];
   stuckHooks: StuckHook[];
+  /** Its values set `finalizerGuard.dryRun`. */
+  dryRun: boolean;
 }
 
 /** A record that cannot be read is noted in `readFailures`. */
@@ -59,14 +62,18 @@ export function readUnfinished(
 ): Promise<UnfinishedUninstall[]> {
   const uninstalling = releases.filter(({ status }) => status === "uninstalling");
   return mapParallel(uninstalling, 4, async (release) => {
-    const stored = await readRelease({ name: release.name, namespace: release.storedIn ?? release.namespace })
+    const { stored, dryRun } = await readRelease({
+      name: release.name,
+      namespace: release.storedIn ?? release.namespace,
+    })
       .then((found) => parseManifests(found?.text ?? "", false))
+      .then((stored) => ({ stored, dryRun: guardsIn(stored).some(({ plan }) => plan.policy.dryRun) }))
       .catch((error: unknown) => {
         readFailures.push(readFailureOf({ type: "releases" }, error));
-        return [];
+        return { stored: [], dryRun: false };
       });
     const manifests = stored.filter((manifest) => hookEvents(manifest).length === 0);
     const deleteHooks = stored.filter((manifest) => hookEvents(manifest).some((event) => event.endsWith("-delete")));
-    return { release, manifests, deleteHooks, stuckHooks: await stuckHooks(client, release, deleteHooks) };
+    return { release, manifests, deleteHooks, dryRun, stuckHooks: await stuckHooks(client, release, deleteHooks) };
   });
 }

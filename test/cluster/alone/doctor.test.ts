@@ -1,19 +1,7 @@
 import { expect, test } from "vitest";
-import {
-  client,
-  conditionsOf,
-  crds,
-  create,
-  createCrd,
-  get,
-  kubectl,
-  patch,
-  remove,
-  until,
-} from "../../support/cluster.ts";
+import { client, conditionsOf, crds, create, createCrd, get, patch, remove, until } from "../../support/cluster.ts";
 import { scenario } from "../../support/scenario.ts";
-import { diagnosed } from "../../support/stuck.ts";
-import { ok, run } from "../../support/tools.ts";
+import { diagnosed, follow } from "../../support/stuck.ts";
 
 test("doctor names a dead APIService, and its command frees the namespace", async (t) => {
   const s = await scenario(t, "kiali-like", { guard: false });
@@ -33,7 +21,8 @@ test("doctor names a dead APIService, and its command frees the namespace", asyn
 
   const { level, repair } = await diagnosed(s, "dead-api-service");
   expect(level).toBe("stuck");
-  await ok(kubectl(repair[0].split("kubectl ")[1].split(" ")));
+  expect(repair[0]).not.toContain("bring its pods back");
+  await follow(s, repair, "delete apiservice");
   await s.namespaceGone();
 });
 
@@ -61,10 +50,6 @@ test("doctor names a dead conversion webhook, and its command makes the objects 
   await expect(client.find(`/apis/${s.group}/v2/namespaces/${s.ns}/things/old`, { once: true })).rejects.toMatchObject({
     refusedBy: "conversion-webhook",
   });
-  await ok(
-    run("sh", ["-c", repair[1].replace(/^.*?: /, "")], {
-      env: { KUBECONFIG: process.env.FINALIZER_GUARD_TEST_KUBECONFIG },
-    }),
-  );
+  await follow(s, repair, "patch crd");
   await until("doctor is content", async () => (await s.plugin(["doctor"])).exitCode === 0);
 });

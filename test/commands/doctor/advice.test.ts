@@ -20,12 +20,6 @@ async function clusterWith(t, state, scope = "Namespaced") {
   return api;
 }
 
-/** Stops the fake's controllers, so that a terminating namespace stays as it is. */
-const held = (t) => {
-  vi.useFakeTimers({ toFake: ["setImmediate"] });
-  t.onTestFinished(() => vi.useRealTimers());
-};
-
 describe("nothing is to be repaired or installed where nothing can be created", () => {
   test.for([
     ["open", {}, /^start the operator: kubectl scale --replicas=1 deployment op -n ns$/],
@@ -35,7 +29,6 @@ describe("nothing is to be repaired or installed where nothing can be created", 
   ])(
     "a stopped operator in another namespace that is %s, for an object with %o",
     async ([state, metadata, first], t) => {
-      held(t);
       const api = await clusterWith(t, state);
       api.addOperator("op", "demo.io", { replicas: 0 });
       api.addObject("demo.io", "Thing", { name: "a", namespace: "app", ...metadata });
@@ -46,7 +39,6 @@ describe("nothing is to be repaired or installed where nothing can be created", 
   );
 
   test.for(["open", "terminating", "gone"])("webhooks whose namespace is %s", async (state, t) => {
-    held(t);
     const api = await clusterWith(t, state);
     const clientConfig = { service: { namespace: "ns", name: "hooks" } };
     api.addCrd("olds.demo.io", "Old", { conversion: { strategy: "Webhook", webhook: { clientConfig } } });
@@ -98,7 +90,6 @@ test.for([
   ["metadata", { finalizers: ["other.org/hold"] }, []],
   ["spec", {}, ["other.org/hold"]],
 ])("a finalizer in a Namespace's %s is named, though no CRD leads to it", async ([, metadata, spec], t) => {
-  held(t);
   const api = await fakeCluster(t);
   api.addNamespace("ns", { ...deleted, ...metadata }, spec);
   for (const findings of [await api.findings("ns"), await api.findings()]) {
@@ -157,7 +148,6 @@ describe("a release that is left uninstalling", () => {
   test.for(["namespace is terminating", "CRD is terminating", "CRD is gone"])(
     "is not rolled back if its %s",
     async (fault, t) => {
-      held(t);
       const api = await clusterWith(t, fault.startsWith("namespace") ? "terminating" : "open");
       if (fault === "CRD is terminating") api.store.delete(api.store.all("CustomResourceDefinition")[0]);
       expect(await advised(api, [fault === "CRD is gone" ? { ...thing, kind: "Lost" } : thing])).toEqual([finish]);

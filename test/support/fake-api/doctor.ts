@@ -1,3 +1,4 @@
+import { vi } from "vitest";
 import { toWords } from "../../../src/cli/doctor/text.ts";
 import { examine } from "../../../src/commands/doctor/doctor.ts";
 import { identity, rule, workload } from "../manifests.ts";
@@ -8,7 +9,12 @@ export const longAgo = "2020-01-01T00:00:00Z";
 /** A fake API server for doctor and rescue, for one test. A test that calls `findings` mocks Helm. */
 export async function fakeCluster({ onTestFinished }, options) {
   const api = await fakeApi(options);
-  onTestFinished(() => api.close());
+  // This stops the fake's controllers, so that a terminating namespace stays as it is.
+  vi.useFakeTimers({ toFake: ["setImmediate"] });
+  onTestFinished(() => {
+    api.close();
+    vi.useRealTimers();
+  });
   const { store } = api;
   return {
     ...api,

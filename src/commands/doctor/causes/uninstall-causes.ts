@@ -55,6 +55,7 @@ export function failedUninstalls(
 
 function waysOut(state: ClusterState, uninstall: UnfinishedUninstall): Repair[] {
   const { name, namespace, revision, storedIn } = uninstall.release;
+  const { dryRun } = uninstall;
   const release = { name, namespace };
   const skipHooks = uninstall.stuckHooks.some((hook) => wouldStopAgain(hook, uninstall));
   // Beside such a record Helm would delete or make the objects that name no namespace.
@@ -63,12 +64,12 @@ function waysOut(state: ClusterState, uninstall: UnfinishedUninstall): Repair[] 
     const via = viaOf(release, owners);
     const cannotRun = skipHooks || uninstall.stuckHooks.some(cannotStart);
     return [
-      { type: "drain-for-deployer", release: { name, namespace: storedIn } },
-      ...(via && cannotRun ? [{ type: "disable-hooks", release: via } as const] : []),
+      { type: "drain-for-deployer", release: { name, namespace: storedIn }, dryRun },
+      ...(via && cannotRun ? [{ type: "disable-hooks", helmRelease: via } as const] : []),
     ];
   }
   return [
-    { type: skipHooks ? "finish-without-hooks" : "finish-uninstall", release },
+    { type: skipHooks ? "finish-without-hooks" : "finish-uninstall", release, dryRun },
     ...(canRollBack(state, uninstall) ? [{ type: "roll-back", release, revision } as const] : []),
   ];
 }
@@ -79,8 +80,10 @@ function wouldStopAgain(hook: StuckHook, { deleteHooks }: UnfinishedUninstall): 
   return cannotStart(hook) && !deleteHooks.every(isGuardObject);
 }
 
-function cannotStart({ verdict, evidence }: StuckHook): boolean {
-  return !verdict && evidence.some(({ type }) => type !== "quoted" && type !== "unreadable");
+/** A pod that runs well can have warnings too, so Events count only once nothing else is left. */
+function cannotStart({ state, verdict, evidence }: StuckHook): boolean {
+  const hindered = evidence.some(({ type }) => type === "no-pod" || type === "unscheduled" || type === "container");
+  return !verdict && (hindered || state === "deleted");
 }
 
 /** A rollback makes the release's objects, so it needs their namespace and their kinds to stay. */
