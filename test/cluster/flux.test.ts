@@ -22,7 +22,7 @@ describe.concurrent("a release as Flux leaves it", () => {
     await rewriteRecord(s.ns, records);
     const [ofTarget, ofRecord] = await Promise.all([s.plugin(["doctor"]), s.plugin(["doctor", "-n", records])]);
     for (const { stdout } of [ofTarget, ofRecord]) {
-      t.expect(commandIn(stdout)).toEqual(["drain", "rel", "-n", records]);
+      t.expect(commandIn(stdout).slice(0, 4)).toEqual(["drain", "rel", "-n", records]);
       t.expect(stdout).not.toContain("helm rollback");
     }
     await ok(s.plugin(/finalizer-guard (drain .* --scope cluster)/.exec(refusal)[1].split(" ")));

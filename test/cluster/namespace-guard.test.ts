@@ -2,6 +2,7 @@ import { describe, test } from "vitest";
 import { mapParallel } from "../../src/collections.ts";
 import { conditionsOf, create, get, kubectl, list, remove, until } from "../support/cluster.ts";
 import { scenario } from "../support/scenario.ts";
+import { diagnosed, doctor, follow } from "../support/stuck.ts";
 import { ok } from "../support/tools.ts";
 
 const guard = ["--namespace-guard"];
@@ -105,7 +106,8 @@ describe.concurrent("kubectl delete namespace", () => {
     await remove("namespaces", undefined, s.ns);
     await s.namespaceGone();
     t.expect([await s.outside(), await second.outside()]).toEqual([[], []]);
-    t.expect((await s.plugin(["doctor"])).stdout).toContain("[leftover-policy]");
+    await follow(s, (await diagnosed(s, "leftover-policy")).repair, "kubectl delete");
+    t.expect((await doctor(s)).findings).toEqual([]);
   });
 
   test("the guard denies no one else, and leaves a namespace without its objects alone", async (t) => {
@@ -140,7 +142,7 @@ describe.concurrent("kubectl delete namespace", () => {
     t.expect(stdout).toMatch(/\[namespace-guard\].*\n.*\n {2}Cache slow still has/);
     t.expect(stdout).toContain(`lift the guard: kubectl ${command}`);
 
-    await ok(kubectl(command.split(" ")));
+    await follow(s, stdout, "delete validatingadmissionpolicybindings");
     await until("the rest goes", async () => !(await get("deployments.apps", s.ns, "rel-operator")));
   });
 });
