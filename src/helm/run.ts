@@ -1,9 +1,13 @@
 import { execa } from "execa";
 import { Failure } from "../failure.ts";
 import { limits, tooLarge } from "../limits.ts";
+import type { lendLogin } from "./lend-login.ts";
 import { type Word, withPipes } from "./piped-input.ts";
 
 const longestTimerMs = 2 ** 31 - 1;
+
+/** These never ask a cluster, so they need no login. */
+const offline = ["template", "pull", "package", "dependency"];
 
 /** Helm ran and said no. */
 export class HelmError extends Failure {}
@@ -23,22 +27,34 @@ export function noHelm(): Failure {
   return new Failure(`cannot find ${helmBinary()}`, "Install Helm 3 or 4, or set HELM_BIN to its path.");
 }
 
+/** Lends Helm the login of this run. What that takes is loaded only for a call that asks a cluster. */
+export const withLogin: typeof lendLogin = async (...args) => (await import("./lend-login.ts")).lendLogin(...args);
+
 /** Runs Helm, and returns what it printed. */
 export async function helm(
   words: Word[],
   remedy: string,
   { onLog, timeoutSeconds = limits.helmSeconds }: RunOptions = {},
 ): Promise<string> {
-  // With --debug Helm mixes its log into the error that we pass on.
-  const result = await withPipes(words, (args, input) =>
-    execa(helmBinary(), args, {
-      reject: false,
-      ...(input ? { input } : { stdin: "ignore" }),
-      env: { HELM_DEBUG: "false" },
-      timeout: Math.min(timeoutSeconds * 1000, longestTimerMs),
-      maxBuffer: limits.renderedBytes,
-    }),
-  );
+  const start = (env?: Record<string, string>) =>
+    withPipes(words, (args, input) =>
+      execa(helmBinary(), args, {
+        reject: false,
+        ...(input ? { input } : { stdin: "ignore" }),
+        // With --debug Helm mixes its log into the error that we pass on.
+        env: { ...env, HELM_DEBUG: "false" },
+        timeout: Math.min(timeoutSeconds * 1000, longestTimerMs),
+        maxBuffer: limits.renderedBytes,
+      }),
+    );
+  const result =
+    offline.includes(String(words[0])) || words.includes("--help")
+      ? await start()
+      : await withLogin(async ({ env, renewed }) => {
+          const first = await start(env);
+          // After a 401 Helm gets new credentials, but does not ask again. At this error it has done nothing yet.
+          return renewed() && /^Error: .*cluster unreachable/im.test(first.stderr) ? start(env) : first;
+        });
   const log = result.stderr?.replace(/^Error: [\s\S]*/m, "").trim();
   if (log) onLog?.(log);
   if (!result.failed) return result.stdout;

@@ -1,9 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
-import { CORE_SCHEMA, load } from "js-yaml";
+import { CORE_SCHEMA, loadAll, Type } from "js-yaml";
 import { unique } from "../../collections.ts";
 import { Failure, messageOf } from "../../failure.ts";
+import { kubectlCommand } from "../../printed-commands.ts";
 import { podAccount, podServer } from "./pod-connection.ts";
 
 export interface ClusterEntry {
@@ -13,8 +14,21 @@ export interface ClusterEntry {
   "insecure-skip-tls-verify"?: boolean;
   "tls-server-name"?: string;
   "proxy-url"?: string;
+  "disable-compression"?: boolean;
   extensions?: { name: string; extension: unknown }[];
 }
+
+export interface ExecEntry {
+  apiVersion?: string;
+  command: string;
+  args?: string[] | null;
+  env?: { name: string; value: string }[] | null;
+  installHint?: string;
+  interactiveMode?: "Never" | "IfAvailable" | "Always";
+  provideClusterInfo?: boolean;
+}
+
+export type ProviderConfig = Record<string, string | undefined>;
 
 export interface UserEntry {
   token?: string;
@@ -25,13 +39,8 @@ export interface UserEntry {
   "client-certificate-data"?: string;
   "client-key"?: string;
   "client-key-data"?: string;
-  exec?: {
-    apiVersion?: string;
-    command: string;
-    env?: { name: string; value: string }[];
-    provideClusterInfo?: boolean;
-  };
-  "auth-provider"?: { name: string };
+  exec?: ExecEntry;
+  "auth-provider"?: { name: string; config?: ProviderConfig | null };
   as?: string;
   "as-uid"?: string;
   "as-groups"?: string[];
@@ -44,10 +53,18 @@ export interface ClusterSettings {
   namespace: string;
   cluster: ClusterEntry & { server: string };
   user: UserEntry;
+  /** Absent if no kubeconfig has the user. */
+  userSource?: UserSource;
+}
+
+/** The entry that a user comes from. */
+export interface UserSource {
+  path: string;
+  name: string;
 }
 
 interface KubeconfigFile {
-  folder: string;
+  path: string;
   "current-context"?: string;
   contexts?: { name: string; context?: { cluster?: string; user?: string; namespace?: string } }[];
   clusters?: { name: string; cluster?: ClusterEntry }[];
@@ -59,17 +76,16 @@ interface KubeconfigFile {
  * context wins. The Node client lets the last win, which can be another cluster than Helm's.
  */
 export function clusterSettings(env: NodeJS.ProcessEnv): ClusterSettings {
-  const paths = env.KUBECONFIG ? env.KUBECONFIG.split(delimiter) : [join(homedir(), ".kube", "config")];
-  const files = paths.filter((path) => path && existsSync(path)).map(readKubeconfig);
+  const files = kubeconfigPaths(env).filter(existsSync).map(readKubeconfig);
   const context = String(
     env.HELM_KUBECONTEXT || files.find((file) => file["current-context"])?.["current-context"] || "",
   );
   const first = <T extends { name: string }>(
     name: unknown,
     of: (file: KubeconfigFile) => T[] | undefined,
-  ): (T & { folder: string }) | undefined =>
+  ): (T & { path: string; folder: string }) | undefined =>
     files
-      .flatMap((file) => (of(file) ?? []).map((entry) => ({ ...entry, folder: file.folder })))
+      .flatMap((file) => (of(file) ?? []).map((entry) => ({ ...entry, path: file.path, folder: dirname(file.path) })))
       .find((entry) => String(entry.name) === String(name));
   const chosen = first(context, (file) => file.contexts);
   if (context && !chosen)
@@ -102,20 +118,50 @@ export function clusterSettings(env: NodeJS.ProcessEnv): ClusterSettings {
       server: cluster.server.includes("://") ? cluster.server : `${secure ? "https" : "http"}://${cluster.server}`,
     },
     user,
+    userSource: userEntry && { path: userEntry.path, name: String(userEntry.name) },
   };
 }
 
+export function kubeconfigPaths(env: NodeJS.ProcessEnv): string[] {
+  return env.KUBECONFIG ? env.KUBECONFIG.split(delimiter).filter(Boolean) : [join(homedir(), ".kube", "config")];
+}
+
+/** A user as the file has it now. Other programs write new tokens there. */
+export function readUser({ path, name }: UserSource): UserEntry | undefined {
+  return readKubeconfig(path).users?.find((entry) => String(entry.name) === name)?.user;
+}
+
+export function kubeconfigText(path: string): string {
+  const bytes = readFileSync(path);
+  // PowerShell's `>` writes UTF-16.
+  return bytes.toString(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf16le" : "utf8");
+}
+
+/** An entry gives a certificate or a key either in base64 or as a path. */
+export function pemOf(data?: string, path?: string): string | undefined {
+  return data ? Buffer.from(data, "base64").toString() : path ? readFileSync(path, "utf8") : undefined;
+}
+
+/** Go reads YAML 1.1, which has merge keys, and where `insecure-skip-tls-verify: no` is false. */
+const schema = CORE_SCHEMA.extend({
+  implicit: [
+    new Type("tag:yaml.org,2002:merge", { kind: "scalar", resolve: (text) => text === "<<" }),
+    new Type("tag:yaml.org,2002:bool", {
+      kind: "scalar",
+      resolve: (text) => /^(y|yes|on|true|n|no|off|false)$/i.test(text),
+      construct: (text) => /^(y|on|t)/i.test(text),
+    }),
+  ],
+});
+
 function readKubeconfig(path: string): KubeconfigFile {
   try {
-    return {
-      ...Object(load(readFileSync(path, "utf8"), { schema: CORE_SCHEMA, json: true })),
-      folder: dirname(resolve(path)),
-    };
+    return { ...Object(loadAll(kubeconfigText(path), null, { schema, json: true })[0]), path: resolve(path) };
   } catch (error) {
     // The rest of a parser's message quotes the file, credentials and all.
     throw new Failure(
       `cannot read the kubeconfig ${path}: ${messageOf(error).split("\n")[0]}`,
-      "Check it with: kubectl config view",
+      `Check it with: ${kubectlCommand("config", "view")}`,
     );
   }
 }

@@ -1,107 +1,77 @@
-import { readFileSync } from "node:fs";
-import http from "node:http";
-import https from "node:https";
-import { Failure, messageOf } from "../../failure.ts";
-import type { ClusterSettings, UserEntry } from "./kubeconfig.ts";
+import type http from "node:http";
+import { agentFor } from "./agent.ts";
+import { pemOf, type UserEntry } from "./kubeconfig.ts";
+import type { Credential } from "./login/credential.ts";
+import { type Login, loginFailure } from "./login/login.ts";
 import { proxyFor } from "./proxy.ts";
-import type { Connection } from "./transport.ts";
+import { type Connection, exchange } from "./transport.ts";
 
 type Authorization = Awaited<ReturnType<Connection["authorize"]>>;
 
-const leastRenewalMs = 1000;
+const probeMs = 15_000;
+/** When a new credential is refused too, another is not asked for so soon: each may cost a prompt. */
+const restMs = 10_000;
 
-/** The connection that Helm would make with these settings. */
-export function userConnection(settings: ClusterSettings, env: NodeJS.ProcessEnv): Connection {
-  let current: Promise<Authorization> | undefined;
-  let madeAt = 0;
+/** The connection that Helm would make with this login. */
+export function userConnection(login: Login, env: NodeJS.ProcessEnv): Connection {
+  const { server } = login.settings.cluster;
+  let made: { credential: Credential; authorization: Promise<Authorization> } | undefined;
+  let renewal: Promise<void> | undefined;
+  let restUntil = 0;
+
+  function authorizationOf(credential: Credential): Promise<Authorization> {
+    if (made?.credential !== credential) {
+      const authorization = authorize(login, credential, env).catch((error: unknown) => {
+        throw loginFailure(login.settings, error);
+      });
+      made = { credential, authorization };
+    }
+    return made.authorization;
+  }
+
+  async function isRefused(credential: Credential): Promise<boolean> {
+    const probe = { method: "GET", path: "/api", timeoutMs: probeMs, ...(await authorizationOf(credential)) };
+    return (await exchange(server, probe).catch(() => undefined))?.status === 401;
+  }
+
+  /** A 401 may have been for the credential before this one, or from an aggregated API that refuses everyone. */
+  async function renewIfRefused(): Promise<void> {
+    const credential = await login.credential();
+    if ((await isRefused(credential)) && (await isRefused(await login.replace(credential))))
+      restUntil = Date.now() + restMs;
+  }
+
   return {
-    server: settings.cluster.server,
-    authorize(renew) {
-      // Many requests meet an expired token at once, and one run of a credential plugin serves them all.
-      if (!current || (renew && Date.now() > madeAt + leastRenewalMs)) {
-        madeAt = Number.POSITIVE_INFINITY;
-        current = authorize(settings, env)
-          .catch((error: unknown) => {
-            throw new Failure(
-              `cannot get credentials for context ${settings.context}: ${messageOf(error).trim()}`,
-              "Check that `helm list` works, and log in if it does not.",
-            );
-          })
-          .finally(() => {
-            madeAt = Date.now();
-          });
-      }
-      return current;
+    server,
+    async authorize(renew) {
+      if (renew && Date.now() >= restUntil)
+        renewal ??= renewIfRefused().finally(() => {
+          renewal = undefined;
+        });
+      await renewal;
+      return authorizationOf(await login.credential());
     },
   };
 }
 
-async function authorize({ cluster, user: given }: ClusterSettings, env: NodeJS.ProcessEnv): Promise<Authorization> {
-  const secure = cluster.server.startsWith("https:");
-  // As in client-go, credentials never travel over plain HTTP.
-  const user = secure ? given : {};
-  const bytes = (data?: string, file?: string): Buffer | undefined =>
-    data ? Buffer.from(data, "base64") : file ? readFileSync(file) : undefined;
-  const tls = {
-    ca: bytes(cluster["certificate-authority-data"], cluster["certificate-authority"]),
-    cert: bytes(user["client-certificate-data"], user["client-certificate"]),
-    key: bytes(user["client-key-data"], user["client-key"]),
-    servername: cluster["tls-server-name"] || undefined,
-    rejectUnauthorized: !cluster["insecure-skip-tls-verify"],
-    keepAlive: true,
-  };
-  const token = user.tokenFile ? readFileSync(user.tokenFile, "utf8").trim() : user.token;
+async function authorize(
+  { settings, user }: Login,
+  { token, cert, key }: Credential,
+  env: NodeJS.ProcessEnv,
+): Promise<Authorization> {
+  const { cluster } = settings;
   const basic = user.username && `Basic ${Buffer.from(`${user.username}:${user.password ?? ""}`).toString("base64")}`;
   const authorization = token ? `Bearer ${token}` : basic;
-  const headers = { ...impersonation(given), ...(authorization && { authorization }) };
-  const proxyUrl = cluster["proxy-url"] || proxyFor(cluster.server, env);
-  const external = !authorization && (user["auth-provider"] || (user.exec && !tls.cert));
-  if (!proxyUrl && !external)
-    return { agent: secure ? new https.Agent(tls) : new http.Agent({ keepAlive: true }), headers };
-
-  const { KubeConfig } = await import("@kubernetes/client-node/dist/config.js");
-  const config = new KubeConfig();
-  const base64 = (value?: Buffer): string | undefined => value?.toString("base64");
-  config.loadFromClusterAndUser(
-    {
-      name: "cluster",
-      server: cluster.server,
-      caData: base64(tls.ca),
-      skipTLSVerify: !tls.rejectUnauthorized,
-      tlsServerName: tls.servername,
-      proxyUrl,
-    },
-    {
-      name: "user",
-      certData: base64(tls.cert),
-      keyData: base64(tls.key),
-      ...(external && { authProvider: user["auth-provider"], exec: execOf(user, cluster, base64(tls.ca)) }),
-    },
-  );
-  const options: https.RequestOptions = { headers: {} };
-  await config.applyToHTTPSOptions(options);
   return {
-    agent: Object.assign(options.agent as http.Agent, { keepAlive: true }),
-    headers: { ...(options.headers as http.OutgoingHttpHeaders), ...headers },
+    agent: await agentFor(cluster.server, cluster["proxy-url"] || proxyFor(cluster.server, env), {
+      ca: pemOf(cluster["certificate-authority-data"], cluster["certificate-authority"]),
+      cert,
+      key,
+      serverName: cluster["tls-server-name"],
+      insecure: cluster["insecure-skip-tls-verify"],
+    }),
+    headers: { ...impersonation(settings.user), ...(authorization && { authorization }) },
   };
-}
-
-/** Credential plugins read from this variable which version of the answer to give. The Node client does not set it. */
-function execOf({ exec }: UserEntry, cluster: ClusterSettings["cluster"], ca: string | undefined): UserEntry["exec"] {
-  if (!exec) return undefined;
-  const config = cluster.extensions?.find(({ name }) => name === "client.authentication.k8s.io/exec")?.extension;
-  const info = {
-    server: cluster.server,
-    "certificate-authority-data": ca,
-    "tls-server-name": cluster["tls-server-name"],
-    config,
-  };
-  const request = {
-    apiVersion: exec.apiVersion,
-    kind: "ExecCredential",
-    spec: { interactive: false, ...(exec.provideClusterInfo && { cluster: info }) },
-  };
-  return { ...exec, env: [...(exec.env ?? []), { name: "KUBERNETES_EXEC_INFO", value: JSON.stringify(request) }] };
 }
 
 function impersonation(user: UserEntry): http.OutgoingHttpHeaders {
