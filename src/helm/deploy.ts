@@ -1,8 +1,8 @@
 import { execa } from "execa";
 import { exitCodes } from "../failure.ts";
-import { type HelmArgument, without, wordsOf } from "./arguments.ts";
+import { type HelmArgument, isOn, without, wordsOf } from "./arguments.ts";
 import { withPipes } from "./piped-input.ts";
-import { helm, helmBinary, noHelm } from "./run.ts";
+import { helm, helmBinary, noHelm, withLogin } from "./run.ts";
 
 /** One call of `helm install` or `helm upgrade`. */
 export interface HelmCall {
@@ -22,18 +22,21 @@ function wordsFor({ command, release, chart, flags }: HelmCall): ReturnType<type
 
 /** Runs Helm on the user's terminal, and gives its exit code. When it is stopped, Helm gets the time to roll back. */
 export function deploy(call: HelmCall, signal: AbortSignal): Promise<number> {
-  return withPipes(wordsFor(call), async (args, input) => {
-    const { exitCode, code } = await execa(helmBinary(), args, {
-      reject: false,
-      ...(input ? { input } : { stdin: "inherit" }),
-      stdout: "inherit",
-      stderr: "inherit",
-      cancelSignal: signal,
-      forceKillAfterDelay: false,
+  const start = ({ env }: { env: Record<string, string> }): Promise<number> =>
+    withPipes(wordsFor(call), async (args, input) => {
+      const { exitCode, code } = await execa(helmBinary(), args, {
+        reject: false,
+        env,
+        ...(input ? { input } : { stdin: "inherit" }),
+        stdout: "inherit",
+        stderr: "inherit",
+        cancelSignal: signal,
+        forceKillAfterDelay: false,
+      });
+      if (code === "ENOENT") throw noHelm();
+      return exitCode ?? exitCodes.error;
     });
-    if (code === "ENOENT") throw noHelm();
-    return exitCode ?? exitCodes.error;
-  });
+  return withLogin(start, { mayStayOffline: isOn(call.flags, "dry-run"), signal });
 }
 
 /** The revision that an upgrade would store. */
