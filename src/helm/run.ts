@@ -47,14 +47,11 @@ export async function helm(
         maxBuffer: limits.renderedBytes,
       }),
     );
-  const result =
-    offline.includes(String(words[0])) || words.includes("--help")
-      ? await start()
-      : await withLogin(async ({ env, renewed }) => {
-          const first = await start(env);
-          // After a 401 Helm gets new credentials, but does not ask again. At this error it has done nothing yet.
-          return renewed() && /^Error: .*cluster unreachable/im.test(first.stderr) ? start(env) : first;
-        });
+  const loggedIn = () => withLogin(async ({ env, renewed }) => ({ ...(await start(env)), renewed: renewed() }));
+  const first = offline.includes(String(words[0])) || words.includes("--help") ? await start() : await loggedIn();
+  // After a 401 Helm gets new credentials, but does not ask again. At this error it has done nothing yet.
+  const turnedAway = "renewed" in first && first.renewed && /^Error: .*cluster unreachable/im.test(first.stderr);
+  const result = turnedAway ? await loggedIn() : first;
   const log = result.stderr?.replace(/^Error: [\s\S]*/m, "").trim();
   if (log) onLog?.(log);
   if (!result.failed) return result.stdout;

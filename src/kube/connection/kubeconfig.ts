@@ -89,7 +89,10 @@ export function clusterSettings(env: NodeJS.ProcessEnv): ClusterSettings {
       .find((entry) => String(entry.name) === String(name));
   const chosen = first(context, (file) => file.contexts);
   if (context && !chosen)
-    throw new Failure(`the kubeconfig has no context ${context}`, "List them with: kubectl config get-contexts");
+    throw new Failure(
+      `the kubeconfig has no context ${context}`,
+      `List them with: ${kubectlCommand("config", "get-contexts")}`,
+    );
   const clusterEntry = first(chosen?.context?.cluster, (file) => file.clusters);
   const userEntry = first(chosen?.context?.user, (file) => file.users);
   const inPod =

@@ -5,13 +5,18 @@ export function proxyFor(server: string, env: NodeJS.ProcessEnv): string | undef
   const url = new URL(server);
   const variable = (name: string): string => env[name] || env[name.toLowerCase()] || "";
   const proxy = variable(url.protocol === "https:" ? "HTTPS_PROXY" : "HTTP_PROXY");
-  const host = url.hostname.replace(/^\[|\]$/g, "");
+  const host = hostOf(url);
   const port = url.port || (url.protocol === "https:" ? "443" : "80");
   const exempt = ["localhost", "127.0.0.0/8", "::1", ...variable("NO_PROXY").toLowerCase().split(",")].some((entry) =>
     covers(entry.trim(), host, port),
   );
   if (!proxy || exempt) return undefined;
   return proxy.includes("://") ? proxy : `http://${proxy}`;
+}
+
+/** An IPv6 address loses its brackets. */
+export function hostOf(url: URL): string {
+  return url.hostname.replace(/^\[|\]$/g, "");
 }
 
 function covers(entry: string, host: string, port: string): boolean {

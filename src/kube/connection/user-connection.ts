@@ -1,8 +1,10 @@
 import type http from "node:http";
+import { Failure, messageOf } from "../../failure.ts";
+import { helmCommand } from "../../printed-commands.ts";
 import { agentFor } from "./agent.ts";
 import { pemOf, type UserEntry } from "./kubeconfig.ts";
 import type { Credential } from "./login/credential.ts";
-import { type Login, loginFailure } from "./login/login.ts";
+import type { Login } from "./login/login.ts";
 import { proxyFor } from "./proxy.ts";
 import { type Connection, exchange } from "./transport.ts";
 
@@ -22,7 +24,10 @@ export function userConnection(login: Login, env: NodeJS.ProcessEnv): Connection
   function authorizationOf(credential: Credential): Promise<Authorization> {
     if (made?.credential !== credential) {
       const authorization = authorize(login, credential, env).catch((error: unknown) => {
-        throw loginFailure(login.settings, error);
+        throw new Failure(
+          `cannot connect with context ${login.settings.context}: ${messageOf(error)}`,
+          error instanceof Failure ? error.remedy : `Correct the kubeconfig, until this works: ${helmCommand("list")}`,
+        );
       });
       made = { credential, authorization };
     }

@@ -68,16 +68,12 @@ export class Login {
     } catch (error) {
       if (signal.aborted)
         throw new Failure("interrupted", "Run the same command again to finish.", exitCodes.interrupted);
-      throw loginFailure(this.settings, error);
+      throw new Failure(
+        `cannot get credentials for context ${this.settings.context}: ${messageOf(error).trim()}`,
+        error instanceof Failure ? error.remedy : `Log in again, until this works: ${helmCommand("list")}`,
+      );
     }
   }
-}
-
-export function loginFailure({ context }: ClusterSettings, error: unknown): Failure {
-  return new Failure(
-    `cannot get credentials for context ${context}: ${messageOf(error).trim()}`,
-    error instanceof Failure ? error.remedy : `Log in again, until this works: ${helmCommand("list")}`,
-  );
 }
 
 /** client-go asks neither if the entry has a token or a password, and no plugin if it has a certificate. */

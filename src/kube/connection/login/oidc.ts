@@ -1,4 +1,6 @@
 import { accessSync, constants } from "node:fs";
+import { dirname } from "node:path";
+import { Failure } from "../../../failure.ts";
 import { type ProviderConfig, readUser, type UserSource } from "../kubeconfig.ts";
 import type { Credential } from "./credential.ts";
 import { withLockFile } from "./lock-file.ts";
@@ -22,8 +24,7 @@ export async function oidcCredential(source: UserSource, stale?: Credential): Pr
   if (stored) return stored;
   if (!read()["refresh-token"]) throw new Error(`user ${source.name} has no valid id-token, and no refresh-token`);
   const [{ refresh }, { saveTokens }] = await Promise.all([import("./oidc-refresh.ts"), import("./save-tokens.ts")]);
-  // No refresh token is spent whose successor could not be saved.
-  accessSync(source.path, constants.W_OK);
+  requireWritable(source.path);
   // Not client-go's own lock: a kubectl that met it would fail to save its tokens, and lose them.
   return withLockFile(`${source.path}.refresh.lock`, abandonedMs, async () => {
     const config = read();
@@ -38,6 +39,18 @@ export async function oidcCredential(source: UserSource, stale?: Credential): Pr
     // One that lives only seconds would otherwise be given up at once.
     return { token, expiresAt: Math.max(expiry - earlyMs, (Date.now() + expiry) / 2) };
   });
+}
+
+/** No refresh token is spent whose successor could not be saved. */
+function requireWritable(path: string): void {
+  try {
+    for (const place of [path, dirname(path)]) accessSync(place, constants.W_OK);
+  } catch {
+    throw new Failure(
+      `the id-token has to be refreshed, and the new tokens could not be saved in ${path}`,
+      "Make that file and its folder writable, as Helm needs too.",
+    );
+  }
 }
 
 /** 0 for what is no JWT with an expiry. */
