@@ -20,6 +20,7 @@ export interface Look {
   assessment: Assessment;
   endedAt: number;
   tookMs: number;
+  requests: number;
 }
 
 /** How a drain ended, with its last look. */

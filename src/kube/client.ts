@@ -37,8 +37,8 @@ export interface CallLimits {
 
 /** What the answers so far have shown of the server. */
 interface ServerState {
-  answered: boolean;
   clockOffsetMs: number;
+  requests: number;
   warmAt: number;
 }
 
@@ -64,8 +64,8 @@ export class Client {
     private readonly options: ClientOptions = {},
     private readonly limits: CallLimits = {},
     private readonly server: ServerState = {
-      answered: false,
       clockOffsetMs: 0,
+      requests: 0,
       warmAt: Date.now() + (options.warmUpMs ?? 0),
     },
   ) {}
@@ -73,6 +73,11 @@ export class Client {
   /** The server's clock minus ours, from its last answer. */
   get clockOffsetMs(): number {
     return this.server.clockOffsetMs;
+  }
+
+  /** How many requests have been answered, also for the clients that `within` gives. */
+  get requests(): number {
+    return this.server.requests;
   }
 
   /** For calls with these limits in place of any others. This client stays as it is, so callers can share it. */
@@ -153,7 +158,7 @@ export class Client {
     if (error.status === 401) return warming || attempt < 4;
     // An API server that has just restarted refuses everyone until it has loaded the roles.
     if (error.status === 403) return !this.options.forbiddenIsFinal && (warming || attempt < 4);
-    if (error.status === 0) return warming || this.server.answered || attempt < 2;
+    if (error.status === 0) return warming || this.requests > 0 || attempt < 2;
     return error.status >= 500;
   }
 
@@ -182,7 +187,7 @@ export class Client {
     }).catch((error: unknown) => {
       throw new ApiError(0, messageOf(error), label);
     });
-    this.server.answered = true;
+    this.server.requests++;
     this.server.clockOffsetMs = Date.parse(response.headers.date ?? "") - Date.now() || 0;
     const value = parseObject(response.text, this.options.parse);
     if (response.status >= 300) {
