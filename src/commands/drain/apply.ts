@@ -36,7 +36,8 @@ export async function applyDrain(
   { engine, preview, msLeft, objects, foresight }: DrainPlan,
   { reporter, backup, namespace, stored, asked }: ApplyOptions,
 ): Promise<Outcome> {
-  const agreed = new Set<string>();
+  /** The resource version that was last saved, by UID. */
+  const agreed = new Map<string, string | undefined>();
   let first = true;
   const approve = async (assessment: Assessment): Promise<void> => {
     const lost = lostIn(assessment);
@@ -50,12 +51,14 @@ export async function applyDrain(
     }
     if (first && stored && Date.now() > stored.readAt + recordFreshMs) await requireSameRevision(stored);
     // An object whose turn comes later may have changed since it was saved. A carrier was listed without its content.
-    const unsaved = lost.filter(({ item }) => !agreed.has(item.uid) || !item.terminating);
+    const unsaved = lost.filter(
+      ({ item }) => !agreed.has(item.uid) || (!item.terminating && agreed.get(item.uid) !== item.resourceVersion),
+    );
     const whole = async ({ item }: Judgement): Promise<KubeObject | undefined> =>
       objects?.get(item.uid) ?? (await client.find(pathOfItem(item)));
     if (backup) backup.add((await mapParallel(unsaved, 8, whole)).flatMap((object) => object ?? []));
     await noteOrphans(client, assessment, engine.policy.scope);
-    for (const { item } of fresh) agreed.add(item.uid);
+    for (const { item } of unsaved) agreed.set(item.uid, item.resourceVersion);
     first = false;
   };
   const run = (earlier: Outcome | undefined): Promise<Outcome> =>
