@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { mapParallel, unique } from "../../collections.ts";
 import { Lister } from "../../drain/observe/lister.ts";
-import { lacking } from "../../kube/access.ts";
+import { isAllowed } from "../../kube/access.ts";
 import type { Client } from "../../kube/client.ts";
 import { Discovery } from "../../kube/discovery.ts";
 import { type KubeObject, splitResource } from "../../model/kube-object.ts";
@@ -25,11 +25,8 @@ export async function readBorrowedRights(client: Client, plan: Plan, again = tru
     if (!kind) return;
     const places = kind.namespaced ? unique([...(visible ? [] : [""]), ...nearby]) : [""];
     for (const verb of ["list", "delete"] as const) {
-      const denied = await lacking(
-        client,
-        places.map((namespace) => ({ verb, resource, namespace })),
-      );
-      const allowed = places.filter((place) => !denied.some(({ namespace }) => namespace === place));
+      const answers = await mapParallel(places, 16, (namespace) => isAllowed(client, { verb, resource, namespace }));
+      const allowed = places.filter((_, index) => answers[index]);
       rights[verb][resource] = allowed.includes("") ? [""] : allowed;
     }
   });
