@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { groupBy, mapParallel } from "../collections.ts";
+import { groupBy } from "../collections.ts";
 import type { Evidence } from "../diagnose/evidence.ts";
 import { ApiError } from "../kube/api-error.ts";
 import type { Client } from "../kube/client.ts";
@@ -8,9 +8,10 @@ import type { Assessment } from "./decide/assess.ts";
 import { serversOf, unservedAmong } from "./decide/readiness.ts";
 import { dueOf } from "./decide/schedule.ts";
 import type { Judgement } from "./decide/verdict.ts";
-import { deleteJudged } from "./delete-judged.ts";
+import { deleteDue } from "./delete-due.ts";
 import { DeleteHistory } from "./history.ts";
-import { Observer, type ObserverOptions } from "./observe/observer.ts";
+import { LookBudget } from "./look-budget.ts";
+import { type Narrowing, Observer, type ObserverOptions } from "./observe/observer.ts";
 import type { DrainEvent, Look, Outcome, Status } from "./outcome.ts";
 import { reportLeft } from "./report-left.ts";
 
@@ -25,11 +26,12 @@ export interface DrainOptions extends ObserverOptions {
   beforeDeletes?: (assessment: Assessment) => Promise<void>;
 }
 
-const deleteWidth = 16;
 const stoppedWaitMs = 20_000;
 const stallMs = 4000;
 const reportMs = 8000;
 const freshMs = 2000;
+const fullLookEveryMs = 120_000;
+const mostKindsPolled = 3;
 
 /** Goes as far as a drain does before its first delete, and changes nothing. */
 export function previewDrain(client: Client, plan: Plan, options: DrainOptions): Promise<Outcome> {
@@ -52,6 +54,10 @@ class Drain {
   private deadline: number;
   private operatorDeadline?: number;
   private last?: Look;
+  private fullAt = 0;
+  private budget?: LookBudget;
+  /** How long the last step's objects were seen to stay. */
+  private lagMs = 0;
   private remaining: Judgement[] = [];
   private returning: Judgement[] = [];
 
@@ -82,29 +88,62 @@ class Drain {
   }
 
   private async rounds(): Promise<Status> {
-    for (let round = 0; ; round++) {
-      const status = await this.awaitWork();
-      if (status !== "planned") return status;
+    const before = this.client.requests;
+    let due: Judgement[] | undefined;
+    for (;;) {
+      const reads = this.client.requests - before - this.history.deleted.size;
+      if (!(due && this.budget?.isSpent(reads, this.remaining) && (await this.glance(due, this.budget)))) {
+        const status = await this.awaitWork();
+        if (status !== "planned") return status;
+      }
       const look = this.last as Look;
+      this.budget ??= new LookBudget(look);
       const asked = Date.now();
       await this.options.beforeDeletes?.(look.assessment);
       this.deadline += Date.now() - asked;
-      if (!isFresh(look)) continue;
-      const due = dueOf(this.remaining, look.assessment.schedule);
-      if (!(await this.deleteAll(due, round))) continue;
-      await this.waitFor(due, look.assessment, Math.max(stallMs, 5 * look.tookMs));
+      due = isFresh(look) ? dueOf(this.remaining, look.assessment.schedule) : undefined;
+      const client = this.clientUntil(this.deadline);
+      if (due && (await deleteDue(client, this.plan, due, this.history, this.deadline, this.options.onEvent)))
+        await this.waitFor(due, look, this.budget.large);
     }
+  }
+
+  /**
+   * Looks only around the step that was `done` and the next, and says whether that may go ahead. Anything unexpected
+   * is left to a full look, so this never ends a drain, and never adds an object to it.
+   */
+  private async glance(done: Judgement[], budget: LookBudget): Promise<boolean> {
+    let { assessment } = this.last as Look;
+    const known = new Set(assessment.going.map(({ item }) => item.uid));
+    const around = (): string[] => budget.kindsAround(dueOf(this.remaining, assessment.schedule), assessment);
+    while (Date.now() < Math.min(this.deadline, this.fullAt + fullLookEveryMs)) {
+      const kinds = [...around(), ...done.map(({ item }) => item.resource)];
+      assessment = await this.look({ kinds, earlier: assessment.snapshot });
+      const expected =
+        !this.endOf(assessment) &&
+        assessment.going.every(({ item }) => known.has(item.uid)) &&
+        unservedAmong(this.plan, assessment.snapshot, this.remaining).length === 0;
+      if (!expected) break;
+      if (around().every((kind) => kinds.includes(kind))) return true;
+    }
+    return false;
+  }
+
+  private endOf({ harms }: Assessment): Status | undefined {
+    if (harms.some(({ blocks }) => blocks)) return "blocked";
+    if (this.plan.policy.dryRun) return "planned";
+    if (this.returning.some(({ item, hangs }) => hangs || this.history.hungBefore(item))) return "stuck";
+    if (this.remaining.length === 0) return "drained";
+    return Date.now() >= this.deadline ? this.timedOut() : undefined;
   }
 
   /** Looks until the drain is over, or until there is something to delete and an operator to finalize it. */
   private async awaitWork(): Promise<Status> {
     for (;;) {
       const assessment = await this.look();
-      if (assessment.harms.some(({ blocks }) => blocks)) return "blocked";
-      if (this.plan.policy.dryRun) return "planned";
-      if (this.returning.some(({ item, hangs }) => hangs || this.history.hungBefore(item))) return "stuck";
-      if (this.remaining.length === 0) return "drained";
-      if (Date.now() >= this.deadline) return this.timedOut();
+      this.fullAt = Date.now();
+      const end = this.endOf(assessment);
+      if (end) return end;
       const unserved = unservedAmong(this.plan, assessment.snapshot, this.remaining);
       if (unserved.length === 0) return "planned";
 
@@ -128,75 +167,49 @@ class Drain {
     return onlyWaited ? "no-operator" : "stuck";
   }
 
-  private async look(): Promise<Assessment> {
-    const { history } = this;
+  private async look(narrow?: Narrowing): Promise<Assessment> {
     const { preview } = this.options;
-    this.last = !this.last && preview && isFresh(preview) ? preview : await this.lookAnew();
+    this.last = !this.last && preview && isFresh(preview) ? preview : await this.lookAnew(narrow);
     const { assessment } = this.last;
-    const going = groupBy(
-      assessment.going,
-      ({ item, verdict }) => verdict === "delete" && history.keepsReturning(item),
-    );
-    this.returning = going.get(true) ?? [];
-    const abandoned = new Set(this.returning.map(({ item }) => item.uid));
-    this.remaining = (going.get(false) ?? []).filter(({ item }) => !abandoned.has(item.controller ?? ""));
-    for (const { item, goesWith } of this.remaining) history.departed.set(item.uid, goesWith);
-    for (const { item, reason } of assessment.judgements)
-      if (reason.type === "orphaned") history.orphaned.add(item.uid);
+    [this.remaining, this.returning] = this.history.recordLook(assessment);
     return assessment;
   }
 
-  private async lookAnew(): Promise<Look> {
-    const started = Date.now();
-    const assessment = await this.observer.look(this.clientUntil(this.deadline), this.history, this.last !== undefined);
-    return { assessment, endedAt: Date.now(), tookMs: Date.now() - started };
-  }
-
-  /** False if an object has changed, so that it has to be judged anew. */
-  private async deleteAll(due: Judgement[], round: number): Promise<boolean> {
-    const { history } = this;
-    const todo = due.filter(({ item, verdict }) => verdict === "delete" && !item.terminating);
-    const fresh = todo.filter(({ item }) => !history.refusals.has(item.uid));
-    for (const [resource, { length }] of groupBy(fresh, ({ item }) => item.resource)) {
-      this.options.onEvent?.({ type: "deleting", resource, count: length });
-    }
+  private async lookAnew(narrow?: Narrowing): Promise<Look> {
     const client = this.clientUntil(this.deadline);
-    let unchanged = true;
-    await mapParallel(todo, deleteWidth, async (target) => {
-      if (Date.now() >= this.deadline) return;
-      try {
-        const result = await deleteJudged(client, target.item, this.plan.policy.orphan);
-        if (result === "deleted") history.recordDelete(target, round);
-        if (result === "changed") unchanged = false;
-      } catch (error) {
-        // A webhook may refuse only while something else exists, so the next round asks again.
-        if (!(error instanceof ApiError && error.refusedBy)) throw error;
-        history.refusals.set(target.item.uid, error.detail);
-      }
-    });
-    return unchanged;
+    const before = client.requests;
+    const started = Date.now();
+    const assessment = await this.observer.look(client, this.history, this.last !== undefined, narrow);
+    return { assessment, endedAt: Date.now(), tookMs: Date.now() - started, requests: client.requests - before };
   }
 
-  /** Returns when all that was due is gone, when another kind's turn has come, or after a stall. */
-  private async waitFor(due: Judgement[], { schedule }: Assessment, patienceMs: number): Promise<void> {
+  /** Returns when all that was due is gone, after a stall, or in a small drain when another kind's turn has come. */
+  private async waitFor(due: Judgement[], { assessment, tookMs }: Look, large: boolean): Promise<void> {
     const awaited = new Set(due);
+    const began = Date.now();
     let left = due;
+    let pauseMs = 25;
+    if (large) {
+      // An operator takes about as long for one step as for the last.
+      await this.pause(this.lagMs);
+      pauseMs += this.lagMs / 4;
+      this.lagMs /= 2;
+    }
     let progressAt = Date.now();
-    for (
-      let pauseMs = 25;
-      Date.now() < Math.min(this.deadline, progressAt + patienceMs);
-      pauseMs = Math.min(pauseMs * 1.5, 1000)
-    ) {
+    while (Date.now() < Math.min(this.deadline, progressAt + Math.max(stallMs, 5 * tookMs))) {
       const started = Date.now();
-      const present = await this.observer.present(
-        this.clientUntil(this.deadline),
-        left.map(({ item }) => item),
-      );
-      const before = left.length;
-      left = left.filter(({ item }) => present.has(item.uid));
-      this.remaining = this.remaining.filter((target) => !awaited.has(target) || present.has(target.item.uid));
-      if (left.length === 0 || dueOf(this.remaining, schedule).some((target) => !awaited.has(target))) return;
-      if (left.length < before) progressAt = Date.now();
+      const kinds = [...groupBy(left, ({ item }) => item.resource).values()];
+      const asked = (large ? kinds.slice(0, mostKindsPolled) : kinds).flat();
+      const items = asked.map(({ item }) => item);
+      const present = await this.observer.present(this.clientUntil(this.deadline), items);
+      const gone = new Set(asked.filter(({ item }) => !present.has(item.uid)));
+      left = left.filter((target) => !gone.has(target));
+      this.remaining = this.remaining.filter((target) => !gone.has(target));
+      if (left.length === 0) return;
+      if (!large && dueOf(this.remaining, assessment.schedule).some((target) => !awaited.has(target))) return;
+      if (gone.size > 0) progressAt = Date.now();
+      if (gone.size === asked.length) continue;
+      this.lagMs = Math.min(started - began, stallMs);
       const resources = [...groupBy(left, ({ item }) => item.resource)].map(([resource, { length }]) => ({
         resource,
         left: length,
@@ -204,6 +217,7 @@ class Drain {
       this.options.onEvent?.({ type: "waiting", resources, later: this.remaining.length - left.length });
       // Listing competes with the operator for the API server, so a slow list earns a longer pause.
       await this.pause(Math.max(pauseMs, Date.now() - started));
+      pauseMs = Math.min(pauseMs * 1.5, 1000);
     }
   }
 
@@ -213,9 +227,9 @@ class Drain {
 
   private async conclude(status: Status, failure?: Evidence): Promise<Outcome> {
     const { history, plan } = this;
-    const { assessment, endedAt, tookMs } = this.last as Look;
+    const { assessment, endedAt, tookMs, requests } = this.last as Look;
     const returning = this.returning.map(({ item }) => item);
-    const outcome = { status, assessment, endedAt, tookMs, deleted: history.deleted.size, returning };
+    const outcome = { status, assessment, endedAt, tookMs, requests, deleted: history.deleted.size, returning };
     if (status !== "stuck" && status !== "no-operator") return outcome;
     const due =
       status === "stuck"

@@ -1,5 +1,6 @@
 import type { Evidence } from "../diagnose/evidence.ts";
 import type { Item } from "../model/item.ts";
+import type { Assessment } from "./decide/assess.ts";
 import type { Memory } from "./decide/judge.ts";
 import type { Judgement } from "./decide/verdict.ts";
 
@@ -14,8 +15,20 @@ export class DeleteHistory implements Memory {
   /** What the API server said when it refused the last delete of a UID. */
   readonly refusals = new Map<string, string>();
   private readonly lives = new Map<string, { rounds: number; lastRound: number; hangs: boolean }>();
+  round = 0;
 
-  recordDelete({ item, hangs }: Judgement, round: number): void {
+  /** Returns what remains to go, and what is given up since it keeps returning. */
+  recordLook({ going, judgements }: Assessment): [remaining: Judgement[], returning: Judgement[]] {
+    const returning = going.filter(({ item, verdict }) => verdict === "delete" && this.keepsReturning(item));
+    const abandoned = new Set<string | undefined>(returning.map(({ item }) => item.uid));
+    const remaining = going.filter(({ item }) => !abandoned.has(item.uid) && !abandoned.has(item.controller));
+    for (const { item, goesWith } of remaining) this.departed.set(item.uid, goesWith);
+    for (const { item, reason } of judgements) if (reason.type === "orphaned") this.orphaned.add(item.uid);
+    return [remaining, returning];
+  }
+
+  recordDelete({ item, hangs }: Judgement): void {
+    const { round } = this;
     this.deleted.add(item.uid);
     this.refusals.delete(item.uid);
     const before = this.lives.get(identity(item));

@@ -39,6 +39,12 @@ export interface ObserverOptions extends Foresight {
   onObject?: (item: Item, object: KubeObject) => void;
 }
 
+/** A look that lists only these kinds, and takes the other kinds and the second installs from an earlier look. */
+export interface Narrowing {
+  kinds: string[];
+  earlier: Snapshot;
+}
+
 /** Reads from the cluster all that a drain's decisions are made from. */
 export class Observer {
   private readonly lister: Lister;
@@ -57,17 +63,17 @@ export class Observer {
   }
 
   /** `again` says that this run has looked before. */
-  async look(client: Client, memory: Memory, again: boolean): Promise<Assessment> {
+  async look(client: Client, memory: Memory, again: boolean, narrow?: Narrowing): Promise<Assessment> {
     const { plan, search } = this;
     if (!again) for (const resource of await checkOwnKinds(client, plan)) search.unseen.add(resource);
-    const snapshot = await this.operatorsObjects(client);
+    const snapshot = await this.operatorsObjects(client, narrow);
     let judged = judge(plan, snapshot, memory);
     search.follow(judged);
-    // Every kind is listed before each step that cannot be undone: a round of deletes, and the end of the drain.
+    // A full look lists every kind before each step that cannot be undone: a round of deletes, and the end of the drain.
     const going = judged.filter(goes);
     const thorough =
       going.length === 0 || going.some(({ verdict, item }) => verdict === "delete" && !item.terminating) || !again;
-    const bystanders = this.staying(await search.find(client, snapshot, memory.departed, thorough));
+    const bystanders = this.staying(await search.find(client, snapshot, memory.departed, thorough && !narrow));
     if (bystanders.length > 0) {
       snapshot.items.push(...bystanders);
       await addFates(client, plan, snapshot, bystanders);
@@ -96,8 +102,10 @@ export class Observer {
   }
 
   /** The operators, the objects of their kinds, and the carriers of their finalizers. */
-  private async operatorsObjects(client: Client): Promise<Snapshot> {
+  private async operatorsObjects(client: Client, narrow?: Narrowing): Promise<Snapshot> {
     const { plan, lister } = this;
+    const earlier = narrow?.earlier;
+    const isRead = ({ resource }: { resource: string }): boolean => narrow?.kinds.includes(resource) ?? true;
     const operators = await findOperators(client, plan);
     const ours = deployerOf(
       plan,
@@ -109,20 +117,25 @@ export class Observer {
       return item;
     };
     const ofKinds = (
-      await mapParallel(plan.kinds, width, ({ resource }) => lister.list(client, resource, read, false))
+      await mapParallel(plan.kinds.filter(isRead), width, ({ resource }) => lister.list(client, resource, read, false))
     ).flat();
     for (const item of ofKinds)
       if (kindOf(plan, item)?.role === "managed") for (const name of item.finalizers) this.operatorFinalizers.add(name);
-    const carried = await listCarried(client, plan, lister, operators, this.operatorFinalizers);
-    for (const resource of carried.unseen) this.search.unseen.add(resource);
-    const items = this.staying([...ofKinds, ...carried.items]);
+    // Whose a finalizer is shows only in all carriers together.
+    const carried = plan.carriers.some(isRead)
+      ? await listCarried(client, plan, lister, operators, this.operatorFinalizers)
+      : undefined;
+    for (const resource of carried?.unseen ?? []) this.search.unseen.add(resource);
+    const unread = earlier?.items.filter((item) => !item.bystander && !(kindOf(plan, item) ? isRead(item) : carried));
+    const items = [...this.staying([...ofKinds, ...(carried?.items ?? [])]), ...(unread ?? [])];
     const snapshot: Snapshot = {
       items,
       operators,
       ours,
       peers: [],
-      crds: new Map(),
-      namespaces: new Map(),
+      crds: new Map([...(earlier?.crds ?? [])].filter(([resource]) => !isRead({ resource }))),
+      // One that goes can widen the scope, so that is asked again.
+      namespaces: new Map([...(earlier?.namespaces ?? [])].filter(([, fate]) => fate !== "goes")),
       unseen: [],
       served: new Set(lister.served),
       operatorFinalizers: new Set(this.operatorFinalizers),
@@ -135,7 +148,11 @@ export class Observer {
         isClaimed(item, ours) ||
         item.ownerReferences.length > 0,
     );
-    if (others.length > 0 || (items.length > 0 && !operators.some(({ ready }) => ready))) {
+    if (earlier) {
+      snapshot.operators = [...operators, ...earlier.operators.filter(({ serves }) => serves)];
+      snapshot.peers = earlier.peers;
+      snapshot.externalOperators = earlier.externalOperators;
+    } else if (others.length > 0 || (items.length > 0 && !operators.some(({ ready }) => ready))) {
       const found = await findPeers(client, plan, operators, ours);
       snapshot.operators = [...operators, ...found.operators];
       const peers = [...found.peers, ...(await findTwins(client, plan, operators, ours))];
