@@ -33,7 +33,9 @@ const engine = await build({
   packages: "external",
   minify: true,
   // Tools that read by lines give up at 64 KB.
-  lineLimit: 1000,
+  lineLimit: 8000,
+  // A field without a value then costs no bytes.
+  tsconfigRaw: { compilerOptions: { useDefineForClassFields: false } },
 });
 
 const dist = join(root, "dist");
