@@ -14,7 +14,7 @@ export class DeleteHistory implements Memory {
   readonly deleted = new Set<string>();
   /** What the API server said when it refused the last delete of a UID. */
   readonly refusals = new Map<string, string>();
-  private readonly lives = new Map<string, { rounds: number; lastRound: number; hangs: boolean }>();
+  readonly #lives = new Map<string, { rounds: number; lastRound: number; hangs: boolean }>();
   round = 0;
 
   /** Returns what remains to go, and what is given up since it keeps returning. */
@@ -31,15 +31,15 @@ export class DeleteHistory implements Memory {
     const { round } = this;
     this.deleted.add(item.uid);
     this.refusals.delete(item.uid);
-    const before = this.lives.get(identity(item));
+    const before = this.#lives.get(identity(item));
     const rounds = (before?.rounds ?? 0) + (before?.lastRound === round ? 0 : 1);
-    this.lives.set(identity(item), { rounds, lastRound: round, hangs: hangs || before?.hangs === true });
+    this.#lives.set(identity(item), { rounds, lastRound: round, hangs: hangs || before?.hangs === true });
   }
 
   /** Something creates it again as often as it is deleted. */
   keepsReturning(item: Item): boolean {
     return (
-      !item.terminating && !this.deleted.has(item.uid) && (this.lives.get(identity(item))?.rounds ?? 0) >= mostLives
+      !item.terminating && !this.deleted.has(item.uid) && (this.#lives.get(identity(item))?.rounds ?? 0) >= mostLives
     );
   }
 
@@ -52,7 +52,7 @@ export class DeleteHistory implements Memory {
 
   /** A new copy gets its finalizer a moment after it is created, so its earlier lives count. */
   hungBefore(item: Item): boolean {
-    return this.lives.get(identity(item))?.hangs === true;
+    return this.#lives.get(identity(item))?.hangs === true;
   }
 }
 

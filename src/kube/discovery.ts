@@ -16,7 +16,7 @@ export interface ResourceList {
 
 /** Finds kinds one group at a time, so that a dead APIService elsewhere does no harm. */
 export class Discovery {
-  private readonly documents = new Map<string, Promise<unknown>>();
+  readonly #documents = new Map<string, Promise<unknown>>();
 
   /** Asking for the stored version, if it is served, keeps a conversion webhook out of the way. */
   async resolve(client: Client, resource: string, storedVersion?: string): Promise<ServedKind | undefined> {
@@ -24,7 +24,7 @@ export class Discovery {
     const versions = await this.versions(client, group);
     for (const version of storedVersion && versions.includes(storedVersion) ? [storedVersion, ...versions] : versions) {
       const apiVersion = group ? `${group}/${version}` : version;
-      const list = await this.read<ResourceList>(
+      const list = await this.#read<ResourceList>(
         client,
         group ? `/apis/${encodeURIComponent(group)}/${version}` : "/api/v1",
       );
@@ -35,18 +35,18 @@ export class Discovery {
   }
 
   forget(): void {
-    this.documents.clear();
+    this.#documents.clear();
   }
 
   async versions(client: Client, group: string): Promise<string[]> {
     if (!group) return ["v1"];
-    const found = await this.read<{ versions?: { version: string }[] }>(client, `/apis/${encodeURIComponent(group)}`);
+    const found = await this.#read<{ versions?: { version: string }[] }>(client, `/apis/${encodeURIComponent(group)}`);
     return found?.versions?.map(({ version }) => version) ?? [];
   }
 
-  private read<T>(client: Client, path: string): Promise<T | undefined> {
-    const document = this.documents.get(path) ?? client.find<T>(path);
-    this.documents.set(path, document);
+  #read<T>(client: Client, path: string): Promise<T | undefined> {
+    const document = this.#documents.get(path) ?? client.find<T>(path);
+    this.#documents.set(path, document);
     return document as Promise<T | undefined>;
   }
 }

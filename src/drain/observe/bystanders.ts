@@ -20,39 +20,39 @@ const mostNamespaces = 4;
 /** Finds the objects of other kinds that an uninstall would take along: by an owner, a CRD, a namespace or Helm's record. */
 export class BystanderSearch {
   readonly unseen = new Set<string>();
-  private readonly discovery = new Discovery();
-  private kinds?: ServedKind[];
+  readonly #discovery = new Discovery();
+  #kinds?: ServedKind[];
   /** Nothing stands for the whole cluster. */
-  private readonly places = new Set<string | undefined>();
-  private readonly fruitful = new Set<string>();
+  readonly #places = new Set<string | undefined>();
+  readonly #fruitful = new Set<string>();
 
   constructor(
     private readonly plan: Plan,
     earlier?: Snapshot,
   ) {
-    for (const { namespace } of [plan.release, ...plan.operators]) this.places.add(namespace);
-    for (const name of [...namespacesIn(plan.record), ...deletedNamespaces(plan.record)]) this.places.add(name);
+    for (const { namespace } of [plan.release, ...plan.operators]) this.#places.add(namespace);
+    for (const name of [...namespacesIn(plan.record), ...deletedNamespaces(plan.record)]) this.#places.add(name);
     for (const what of earlier?.unseen ?? []) this.unseen.add(what);
   }
 
   /** Notes where these objects' dependents can lie, and which other kinds there are among them. */
   follow(judgements: Judgement[]): void {
     for (const { item, verdict } of judgements) {
-      if (!kindOf(this.plan, item)) this.fruitful.add(item.resource);
+      if (!kindOf(this.plan, item)) this.#fruitful.add(item.resource);
       if (verdict === "keep" || verdict === "not-ours") continue;
-      if (holderKindOf(item) === "namespace") this.places.add(item.name);
-      else if (item.namespace || !item.bystander) this.places.add(item.namespace);
+      if (holderKindOf(item) === "namespace") this.#places.add(item.name);
+      else if (item.namespace || !item.bystander) this.#places.add(item.namespace);
     }
   }
 
   /** Unless `thorough`, only the kinds that held something before are listed. */
   async find(client: Client, snapshot: Snapshot, departed: Memory["departed"], thorough: boolean): Promise<Item[]> {
     const { plan } = this;
-    if (!thorough && this.fruitful.size === 0) return [];
-    this.kinds ??= await this.resolveKinds(client);
-    const kinds = this.kinds.filter(
+    if (!thorough && this.#fruitful.size === 0) return [];
+    this.#kinds ??= await this.#resolveKinds(client);
+    const kinds = this.#kinds.filter(
       ({ resource }) =>
-        (thorough || this.fruitful.has(resource)) && !plan.kinds.some((kind) => kind.resource === resource),
+        (thorough || this.#fruitful.has(resource)) && !plan.kinds.some((kind) => kind.resource === resource),
     );
     const known = new Set(snapshot.items.map(({ uid }) => uid));
     const listed = new Map<string, Item>();
@@ -63,36 +63,36 @@ export class BystanderSearch {
     const opened = new Set(plan.kinds.map(({ resource }) => resource));
     const contents: Item[] = [];
     for (;;) {
-      const fresh = [...this.places].filter((place) => !done.has(place) && !done.has(undefined));
+      const fresh = [...this.#places].filter((place) => !done.has(place) && !done.has(undefined));
       const first = done.size === 0;
       for (const place of fresh) done.add(place);
       const wanted = kinds.filter(({ namespaced }) => (namespaced ? fresh.length > 0 : first));
-      add((await mapParallel(wanted, 8, (kind) => this.list(client, kind, fresh, snapshot.ours))).flat());
+      add((await mapParallel(wanted, 8, (kind) => this.#list(client, kind, fresh, snapshot.ours))).flat());
 
       const found = takenAlong(plan, snapshot, [...listed.values()], departed, contents);
       const namesOf = (holder: Holder): string[] =>
         found.filter((item) => holderKindOf(item) === holder).map(({ name }) => name);
-      for (const name of namesOf("namespace")) this.places.add(name);
+      for (const name of namesOf("namespace")) this.#places.add(name);
       const closed = [...namesOf("crd"), ...deletedCrds(plan.record)].filter((resource) => !opened.has(resource));
       for (const resource of closed) {
         opened.add(resource);
-        const kind = await this.discovery.resolve(client, resource);
-        const objects = kind ? await this.list(client, kind, [undefined]) : [];
+        const kind = await this.#discovery.resolve(client, resource);
+        const objects = kind ? await this.#list(client, kind, [undefined]) : [];
         add(objects);
         contents.push(...objects.filter(({ uid }) => !known.has(uid)));
       }
-      if (closed.length === 0 && (done.has(undefined) || done.size === this.places.size)) return found;
+      if (closed.length === 0 && (done.has(undefined) || done.size === this.#places.size)) return found;
     }
   }
 
-  private async resolveKinds(client: Client): Promise<ServedKind[]> {
+  async #resolveKinds(client: Client): Promise<ServedKind[]> {
     const { related, unlisted = [] } = this.plan;
     for (const resource of unlisted) {
       const { group } = splitResource(resource);
-      if (group === "*" || (await this.discovery.versions(client, group)).length > 0) this.unseen.add(resource);
+      if (group === "*" || (await this.#discovery.versions(client, group)).length > 0) this.unseen.add(resource);
     }
     if (related)
-      return (await mapParallel(related, 8, (resource) => this.discovery.resolve(client, resource))).flatMap(
+      return (await mapParallel(related, 8, (resource) => this.#discovery.resolve(client, resource))).flatMap(
         (kind) => kind ?? [],
       );
     const { kinds, readFailures } = await allKinds(client);
@@ -101,12 +101,7 @@ export class BystanderSearch {
   }
 
   /** With `ours`, only what has an owner or a claim on it is kept, since a cluster has many objects. */
-  private async list(
-    client: Client,
-    kind: ServedKind,
-    namespaces: (string | undefined)[],
-    ours?: Owner,
-  ): Promise<Item[]> {
+  async #list(client: Client, kind: ServedKind, namespaces: (string | undefined)[], ours?: Owner): Promise<Item[]> {
     const { visible } = this.plan;
     const everywhere = !kind.namespaced || namespaces.includes(undefined);
     const read = (object: KubeObject): Item[] => {

@@ -12,7 +12,7 @@ import { listIfAllowed } from "./optional-list.ts";
 
 /** Lists a plan's kinds. One whose CRD is absent has no objects; a list that fails is an error, never an empty list. */
 export class Lister {
-  private readonly discovery = new Discovery();
+  readonly #discovery = new Discovery();
   /** The kinds that were served at some time. One that vanishes may only be late in discovery. */
   readonly served: Set<string>;
 
@@ -33,17 +33,17 @@ export class Lister {
     const { plan } = this;
     const planned = plan.kinds.find((kind) => kind.resource === resource);
     for (let attempt = 0; attempt < 6; attempt++) {
-      const kind = await this.discovery.resolve(client, resource, planned?.storedVersion);
+      const kind = await this.#discovery.resolve(client, resource, planned?.storedVersion);
       if (kind) {
         this.served.add(resource);
-        const listing = mapParallel(within ?? this.placesOf(kind), 1, (namespace) =>
+        const listing = mapParallel(within ?? this.#placesOf(kind), 1, (namespace) =>
           client.list(pathOf(kind, namespace), (object: KubeObject) => read(kind, object), { metadataOnly }),
         );
         // A 404 may only mean that this version is no longer served.
         const lists = await tolerate(listing, 404);
         if (lists) return lists.flat();
-      } else if (!planned || !(await this.mayExist(client, resource, attempt))) return [];
-      this.discovery.forget();
+      } else if (!planned || !(await this.#mayExist(client, resource, attempt))) return [];
+      this.#discovery.forget();
       await sleep(100 * 2 ** attempt);
     }
     throw new Failure(
@@ -58,9 +58,9 @@ export class Lister {
     resource: string,
     read: (kind: ServedKind, object: KubeObject) => R,
   ): Promise<R[] | undefined> {
-    const kind = await this.discovery.resolve(client, resource);
+    const kind = await this.#discovery.resolve(client, resource);
     if (!kind) return [];
-    const lists = await mapParallel(this.placesOf(kind), 1, (namespace) =>
+    const lists = await mapParallel(this.#placesOf(kind), 1, (namespace) =>
       listIfAllowed(client, pathOf(kind, namespace), (object: KubeObject) => read(kind, object), {
         metadataOnly: true,
       }),
@@ -68,12 +68,12 @@ export class Lister {
     return lists.includes(undefined) ? undefined : (lists as R[][]).flat();
   }
 
-  private placesOf({ namespaced, resource }: ServedKind): (string | undefined)[] {
+  #placesOf({ namespaced, resource }: ServedKind): (string | undefined)[] {
     const { visible, rights } = this.plan;
     return rights?.list[resource] ?? (visible ? (namespaced ? visible : []) : [undefined]);
   }
 
-  private async mayExist(client: Client, resource: string, attempt: number): Promise<boolean> {
+  async #mayExist(client: Client, resource: string, attempt: number): Promise<boolean> {
     const exists = crdExists(client, resource, this.plan.visible !== undefined);
     return (await tolerate(exists, 403)) ?? (this.served.has(resource) && attempt < 4);
   }
