@@ -14,7 +14,7 @@ export async function fakeRelease(options) {
     metadata: { name: "op", namespace: "ns", creationTimestamp: "2026-01-01", ...ofRelease() },
     status: { readyReplicas: 1 },
   });
-  api.finalize(finalizer);
+  api.finalize(finalizer, options?.eachMs);
   return {
     ...api,
     operator,

@@ -51,16 +51,21 @@ export async function fakeApi({ fault, may } = {}) {
     connection,
     client: new Client(connection),
     addCrd: (resource, kind, more) => store.add(crd(resource, kind, more)),
-    /** Plays an operator that takes a moment to finalize each object. */
-    finalize(finalizer) {
+    /** Plays an operator that takes a moment to finalize each object. With `eachMs` it does one after another. */
+    finalize(finalizer, eachMs = 0) {
+      let doneAt = 0;
       store.watchers.push((object) => {
         const { deletionTimestamp, finalizers } = object.metadata;
-        if (deletionTimestamp && finalizers?.includes(finalizer))
-          setTimeout(() => {
+        if (!deletionTimestamp || !finalizers?.includes(finalizer)) return;
+        doneAt = Math.max(doneAt, performance.now()) + eachMs;
+        setTimeout(
+          () => {
             const left = store.find(object)?.metadata.finalizers ?? [];
             if (left.includes(finalizer))
               store.amend(object, { finalizers: left.filter((name) => name !== finalizer) });
-          }, 1);
+          },
+          Math.max(1, doneAt - performance.now()),
+        );
       });
     },
     close: () => server.close().closeAllConnections(),
