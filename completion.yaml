@@ -87,6 +87,13 @@ commands:
       - "y"
       - "yes"
       - allow-harm
+  - name: audit
+    flags:
+      - A
+      - all-namespaces
+      - rehearse
+      - o
+      - output
   - name: uninstall
     flags:
       - dry-run
@@ -152,6 +159,7 @@ commands:
       - plain-http
       - chart
       - remove-finalizer
+      - retired
       - A
       - all-namespaces
       - dry-run

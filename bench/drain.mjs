@@ -3,16 +3,9 @@ import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:f
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { build } from "esbuild";
-import { parse } from "yaml";
 import { root } from "../scripts/packages.mjs";
+import { api, inParallel } from "./lab-api.mjs";
 import { inSeconds, medians, plugin, report, reportRatio, timed } from "./measure.mjs";
-
-process.env.KUBECONFIG = process.env.FINALIZER_GUARD_TEST_KUBECONFIG;
-const { clusters, users } = parse(readFileSync(process.env.KUBECONFIG, "utf8"));
-process.env.BENCH_SERVER = clusters[0].cluster.server;
-process.env.BENCH_CA = Buffer.from(clusters[0].cluster["certificate-authority-data"], "base64").toString();
-process.env.BENCH_TOKEN = users[0].user.token;
-const { api, inParallel } = await import("./pod/api.mjs");
 
 const cwd = mkdtempSync(join(tmpdir(), "fg-bench-"));
 process.on("exit", () => rmSync(cwd, { recursive: true }));

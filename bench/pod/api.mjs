@@ -11,10 +11,11 @@ const consoles = "/apis/kiali-like.example.com/v1/namespaces/bench/consoles";
 
 export const metadataOnly = (kind) => ({ accept: `application/json;as=${kind};g=meta.k8s.io;v=v1` });
 
+/** A path that does not start with `/apis` is one below the Consoles. */
 export function open(method, path, headers, body) {
   const options = { method, agent, headers: { authorization, "content-type": "application/json", ...headers } };
   return new Promise((resolve, reject) =>
-    request(server + consoles + path, options, resolve)
+    request(server + (path.startsWith("/apis") ? path : consoles + path), options, resolve)
       .on("error", reject)
       .end(body && JSON.stringify(body)),
   );

@@ -23,7 +23,8 @@ export interface Widening {
   includeOlder: boolean;
 }
 
-const mostNamed = 20;
+/** A command has to fit into a pod's termination message, beside others. */
+const mostCharacters = 1000;
 
 /** The ways on from a drain that did not end well, the best first. `goesWithDeployer` tells where removing that helps. */
 export function remediesFor(
@@ -85,8 +86,13 @@ export function deletingByHand({ plan, snapshot, judgements }: Assessment, wante
   const items = new Set(wanted);
   const as = (one: Judgement): Judgement => ({ ...one, verdict: items.has(one.item) ? "delete" : "keep" });
   const { going, schedule } = assess(plan, snapshot, judgements.map(as));
-  const inOrder = inSteps(going, schedule).flat();
-  return { type: "delete-objects", items: inOrder.slice(0, mostNamed).map(({ item }) => item) };
+  const inOrder = inSteps(going, schedule).flatMap((step) => step.map(({ item }) => item));
+  let room = mostCharacters;
+  const fits = ({ name, namespace = "" }: Item): boolean => {
+    room -= name.length + namespace.length;
+    return room >= 0;
+  };
+  return { type: "delete-objects", items: inOrder.filter(fits) };
 }
 
 /** Whether it takes the plugin's own command, which has flags that the hook lacks. */
