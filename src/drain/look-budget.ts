@@ -1,6 +1,6 @@
 import { unique } from "../collections.ts";
-import { stepsOf } from "../model/order/order.ts";
 import type { Assessment } from "./decide/assess.ts";
+import { inSteps } from "./decide/schedule.ts";
 import type { Judgement } from "./decide/verdict.ts";
 import type { Look } from "./outcome.ts";
 
@@ -28,7 +28,7 @@ export class LookBudget {
     this.#kinds = kindsOf(assessment.going);
     this.#reads = assessment.going.length - reservedLooks * requests;
     this.large = this.#kinds.length > mostKindsOfSmall;
-    this.#deep = this.large && stepsOf(this.#kinds, assessment.schedule.order).length > mostStepsOfShallow;
+    this.#deep = this.large && inSteps(assessment.going, assessment.schedule).length > mostStepsOfShallow;
   }
 
   /** Whether the next look has to be a narrow one, after `reads` requests that deleted nothing. */

@@ -1,5 +1,5 @@
 import { groupBy, unique } from "../../collections.ts";
-import { type Edge, type Order, orderOf, ranks, stepsOf } from "../../model/order/order.ts";
+import { type Edge, type Order, orderOf, ranks } from "../../model/order/order.ts";
 import type { Plan } from "../../model/plan.ts";
 import type { Link } from "./links.ts";
 import type { Judgement } from "./verdict.ts";
@@ -82,7 +82,8 @@ export function dueOf(remaining: Judgement[], schedule: Schedule): Judgement[] {
   const first = Math.min(...stages.keys());
   const early = stages.get(first) ?? [];
   if (first > 0) return early;
-  const [due = []] = stepsOf(unique(early.map(({ goesWith }) => goesWith)), schedule.order);
+  const kinds = unique(early.map(({ goesWith }) => goesWith));
+  const due = kinds.filter((kind) => !kinds.some((other) => schedule.order.get(kind)?.has(other)));
   return early.filter(({ goesWith }) => due.includes(goesWith));
 }
 
