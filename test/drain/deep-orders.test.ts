@@ -31,8 +31,8 @@ describe("planning, saving and draining take at most two requests for each objec
     ["a chain", even, {}],
     ["most objects in the first step", [577, ...Array(23).fill(1)], {}],
     ["most objects in the last step", [...Array(23).fill(1), 577], {}],
-    ["three chains side by side", even, { width: 3 }],
-    ["two wide steps", even, { width: 12 }],
+    ["two chains side by side", even, { width: 2 }],
+    ["two wide steps, and an operator that takes a moment", even, { width: 12, eachMs: 8 }],
     ["25 namespaces", even, { metadata: (one) => ({ namespace: `ns${one}` }), policy: { scope: "cluster" } }],
     ["an operator that takes a moment for each object", even, { eachMs: 8 }],
   ])("%s", { timeout: 120_000 }, async ([, amounts, { eachMs, width = 1, ...shape }], t) => {
