@@ -37,6 +37,7 @@ export async function uninstall(
         name,
         uid,
         targets: [...noted, ...named],
+        all: allIn !== undefined,
         owned: [],
         earlier: [],
         mayStrand: policy.onStrand === "warn",

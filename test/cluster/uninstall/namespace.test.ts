@@ -55,7 +55,7 @@ describe.concurrent.each(helms)("Helm %i", (major) => {
     edit(s.chart, "files/operator.mjs", (text) =>
       text.replace(
         "    await dashboards.remove(",
-        '    await api("GET", pathOf("v1", "secrets", { namespace: dashboard.metadata.namespace, name: "token" }));\n$&',
+        '    await api("GET", ["/api/v1/namespaces", dashboard.metadata.namespace, "secrets/token"].join("/"));\n$&',
       ),
     );
     await s.install(s.shape.bare);

@@ -70,12 +70,12 @@ describe.concurrent("each way on works as it is printed", () => {
     const record = "sh.helm.release.v1.rel.v2";
     await patch("secrets", s.ns, record, { metadata: { finalizers: ["example.org/hold"] } });
     t.onTestFinished(() => patch("secrets", s.ns, record, { metadata: { finalizers: null } }).catch(() => {}));
-    await s.add("consoles", "late", { finalizers: (await list(s.resource()))[0].metadata.finalizers });
+    await s.add("consoles", "main", { finalizers: (await list(s.resource()))[0].metadata.finalizers });
     await s.stopOperator();
     await remove("namespaces", undefined, s.ns);
     await until("the operator is gone", async () => !(await get("deployments.apps", s.ns, "rel-operator")));
     const closed = await refusal(t, s, [...brief, "--on-strand", "warn"]);
     t.expect(closed.stdout).not.toMatch(/repair|install the|rollback/);
-    t.expect((await runAsPrinted(closed.printed("doctor"))).stdout).toMatch(/late[\s\S]*rescue/);
+    t.expect((await runAsPrinted(closed.printed("doctor"))).stdout).toMatch(/main[\s\S]*rescue/);
   });
 });

@@ -28,7 +28,7 @@ function membersOf({ client }, names) {
     const stored = { name, namespace, targetNamespace: namespace, status: "deployed", firstDeployed: 0 };
     return releaseTarget({ ...stored, text: asYaml(...charts[name]), crds: "", files: [] });
   };
-  return Promise.all(names.map((name) => memberOf(client, target(name), {}, false)));
+  return Promise.all(names.map((name) => memberOf(client, target(name), { scope: "namespace", dryRun: true }, false)));
 }
 
 const namesOf = (members) => members.map(({ target }) => target.release.name);
@@ -52,8 +52,12 @@ async function planned(t, prepare) {
   const api = await fakeReleaseFor(t);
   api.add("Cluster", "main", { ...ofRelease("cluster"), finalizers: [] });
   prepare(api);
+  // An application's drain finds its operator by the rights.
+  const [[deployment], rbac] = [charts.rel, charts.rel[1].slice(1)];
+  api.operator.spec = deployment.spec;
+  for (const object of rbac) api.store.add(structuredClone(object));
   const members = await membersOf(api, ["crds", "rel", "cluster", "topics"]);
-  const plan = await planStack(api.cluster, members, { policy: { scope: "namespace" }, backup: false }, () => {});
+  const plan = await planStack(api.cluster, members, { policy: {}, backup: false }, () => {});
   expect(api.requests.filter(({ method, path }) => method !== "GET" && !path.endsWith("accessreviews"))).toEqual([]);
   const going = ({ preview }) => preview.assessment.going.map(({ item }) => item.name).sort();
   return {

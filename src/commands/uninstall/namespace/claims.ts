@@ -1,6 +1,7 @@
 import { kubectlOn } from "../../../diagnose/kubectl.ts";
 import { describeOwner } from "../../../diagnose/messages.ts";
 import { instanceLabel, isGuardObject } from "../../../guard/names.ts";
+import type { Client } from "../../../kube/client.ts";
 import type { ListedObject } from "../../../kube/scan.ts";
 import { nameOf, splitResource } from "../../../model/kube-object.ts";
 import {
@@ -16,6 +17,7 @@ import type { ReleaseName } from "../../../model/plan.ts";
 import { type ReleaseRecord, recordedAs } from "../../../model/record.ts";
 import { isSubscription } from "../../../olm/resources.ts";
 import { pluginCommand } from "../../../printed-commands.ts";
+import { readableTarget } from "../../drain/dependents.ts";
 import type { Target } from "../../drain/target.ts";
 
 /** Why an object may not go with the namespace. */
@@ -57,13 +59,14 @@ export function claimOn(
 }
 
 /** `again` gives the user's command with words added. */
-export function describeWayPast(
+export async function describeWayPast(
+  client: Client,
   { kind, object }: ListedObject,
   claim: Claim,
   again: (...words: string[]) => string,
-): string {
+): Promise<string> {
   const { name, namespace = "" } = object.metadata;
-  if (claim.type === "other-deployer" && claim.owner.deployer === "helm")
+  if (claim.type === "other-deployer" && claim.owner.deployer === "helm" && (await readableTarget(client, claim.owner)))
     return `if that release may go too: ${again(`${claim.owner.namespace}/${claim.owner.name}`)}`;
   if (claim.type === "other-operator")
     return `see what removing it takes: ${pluginCommand("uninstall", "--subscription", name, "-n", namespace, "--dry-run")}`;

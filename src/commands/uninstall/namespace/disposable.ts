@@ -14,7 +14,7 @@ import { type ReleaseRecord, recordedAs } from "../../../model/record.ts";
 import { recordOf, type Target } from "../../drain/target.ts";
 import { type LeftoverSearch, strandedBy } from "../leftover-search.ts";
 import { type Claim, claimOn, describeClaim, describeWayPast } from "./claims.ts";
-import { ownedReleases } from "./owned-releases.ts";
+import { ownedReleases, withoutRecord } from "./owned-releases.ts";
 import { strandedElsewhere } from "./unreleased-operators.ts";
 
 /** The namespace of `--delete-namespace`, as it was when the run began. */
@@ -23,7 +23,9 @@ export interface NamespaceToDelete {
   uid?: string;
   /** What the run removes, there or elsewhere. */
   targets: Target[];
-  /** The releases in it that go with their owners. Each look adds to them, since a record can go before its objects. */
+  /** Every release of it is wanted. */
+  all: boolean;
+  /** Its releases that need no uninstall: their record goes with an owner, or has gone. Each look adds to them. */
   owned: string[];
   /** Of the targets that are gone already. */
   earlier: LeftoverSearch[];
@@ -81,7 +83,8 @@ export async function requireDisposable(
   const staying = others.filter((name) => !owners?.get(name)?.every((owner) => goes(owner, kinds, records)));
   if (staying.length > 0)
     refuse(`it holds another release: ${staying.join(", ")}`, `if that may go too: ${commands.with(...staying)}`);
-  doomed.owned.push(...others);
+  const contents = await scan(client, kinds, namespace, () => true);
+  doomed.owned.push(...others, ...(doomed.all ? withoutRecord(namespace, contents.found) : []));
 
   // If it is being deleted already, there is only the wait left.
   const open = !itself.metadata.deletionTimestamp;
@@ -90,7 +93,6 @@ export async function requireDisposable(
   const claim = (listed: ListedObject): Claim | undefined =>
     claimOn(listed, targets, records, owned) ??
     (stranded.some((test) => test(listed)) ? { type: "would-hang" } : undefined);
-  const contents = await scan(client, kinds, namespace, () => true);
   const claimed = [
     ...contents.found,
     ...kinds.flatMap((kind) => (kind.resource === "namespaces" ? [{ kind, object: itself }] : [])),
@@ -102,7 +104,7 @@ export async function requireDisposable(
   if (first)
     refuse(
       firstLines(claimed, ({ object, claim }) => `${displayName(nameOf(object))} ${describeClaim(claim)}`).join("; "),
-      describeWayPast(first, first.claim, commands.with),
+      await describeWayPast(client, first, first.claim, commands.with),
     );
   requireAllSeen(doomed, [...readFailures, ...contents.readFailures], late);
 

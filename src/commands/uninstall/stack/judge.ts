@@ -49,7 +49,8 @@ export async function planStack(
     if (!refused?.target || (members.length === 1 && !options.withDependents)) return plan;
     const to = keyOf(refused.target.release);
     const known = learnt.length;
-    for (const { target } of await findDependents(cluster.client, refused.drain.preview.assessment)) {
+    const read = members.map(({ target }) => target);
+    for (const { target } of await findDependents(cluster.client, refused.drain.preview.assessment, read)) {
       const from = keyOf(target.release);
       const isMember = members.some((member) => keyOf(member.target.release) === from);
       if (learnt.some((edge) => edge.from === from && edge.to === to) || !(isMember || options.withDependents))
