@@ -1,14 +1,12 @@
-import { promisify } from "node:util";
-import { gunzip } from "node:zlib";
 import * as z from "zod";
 import { uniqueBy } from "../collections.ts";
 import { Failure } from "../failure.ts";
 import type { Client } from "../kube/client.ts";
 import { endpoint, pathOf } from "../kube/paths.ts";
-import { limits } from "../limits.ts";
 import type { KubeObject } from "../model/kube-object.ts";
 import type { ReleaseName } from "../model/plan.ts";
 import { helmCommand } from "../printed-commands.ts";
+import { type RecordHolder, releaseIn } from "./record-encoding.ts";
 import { recordResource } from "./records.ts";
 import { listReleases, readRelease, type StoredRelease } from "./releases.ts";
 
@@ -62,15 +60,16 @@ export async function readLastRecord(
   wanted: string[],
 ): Promise<StoredRelease | undefined> {
   if (!path) return readRelease({ name, namespace }, wanted);
-  const holder = await client.find<KubeObject & { data?: { release?: string } }>(path);
+  const holder = await client.find<RecordHolder>(path);
   if (!holder) return undefined;
-  const data = holder.data?.release ?? "";
-  const record = await decode(holder.kind === "Secret" ? textOf(data) : data).catch(() => {
-    throw new Failure(
-      `its record, ${holder.kind} ${namespace}/${holder.metadata.name}, is damaged or of an unknown format`,
-      `See what Helm makes of it: ${helmCommand("history", name, "-n", namespace)}`,
-    );
-  });
+  const record = await releaseIn(holder)
+    .then(recordSchema.parse)
+    .catch(() => {
+      throw new Failure(
+        `its record, ${holder.kind} ${namespace}/${holder.metadata.name}, is damaged or of an unknown format`,
+        `See what Helm makes of it: ${helmCommand("history", name, "-n", namespace)}`,
+      );
+    });
   const { info, chart } = record;
   const documents = (parts: [source: string, text: string][]): string =>
     parts.map(([source, text]) => `\n---\n# Source: ${source}\n${text}`).join("");
@@ -94,11 +93,6 @@ export async function readLastRecord(
 
 function textOf(base64: string | null | undefined): string {
   return Buffer.from(base64 ?? "", "base64").toString();
-}
-
-async function decode(base64: string): Promise<z.infer<typeof recordSchema>> {
-  const json = await promisify(gunzip)(Buffer.from(base64, "base64"), { maxOutputLength: limits.renderedBytes });
-  return recordSchema.parse(JSON.parse(json.toString()));
 }
 
 function isMap(value: unknown): value is Record<string, unknown> {

@@ -1,13 +1,10 @@
-import { gunzipSync, gzipSync } from "node:zlib";
 import type { Client } from "../kube/client.ts";
 import { endpoint, pathOf } from "../kube/paths.ts";
-import type { KubeObject } from "../model/kube-object.ts";
 import type { ReleaseName } from "../model/plan.ts";
+import { type RecordHolder, releaseIn, withRelease } from "./record-encoding.ts";
 import { recordResource } from "./records.ts";
 
 type Revision = ReleaseName & { revision: number };
-
-type Record = KubeObject & { data: { release: string } };
 
 /** The parts of a release that Helm builds objects from when it uninstalls. */
 export interface Manifests {
@@ -22,9 +19,13 @@ function pathTo({ name, namespace, revision }: Revision): string | undefined {
 }
 
 /** By an update, since Helm needs that right too. It fails if the record has changed meanwhile. */
-async function update(client: Client, revision: Revision, change: (record: Record) => Promise<Record>): Promise<void> {
+async function update(
+  client: Client,
+  revision: Revision,
+  change: (record: RecordHolder) => Promise<RecordHolder>,
+): Promise<void> {
   const path = pathTo(revision);
-  const record = path && (await client.find<Record>(path));
+  const record = path && (await client.find<RecordHolder>(path));
   if (record) await client.request("PUT", path, { body: await change(record) });
 }
 
@@ -44,17 +45,13 @@ export function annotateRecord(client: Client, revision: Revision, key: string, 
   }));
 }
 
-/** A release is JSON, gzipped and in base64. A Secret encodes that once more. */
 export function editManifests(
   client: Client,
   revision: Revision,
   edit: (stored: Manifests) => Promise<Manifests>,
 ): Promise<void> {
   return update(client, revision, async (record) => {
-    const outer = record.kind === "Secret" ? "base64" : "utf8";
-    const packed = Buffer.from(Buffer.from(record.data.release, outer).toString(), "base64");
-    const release: Manifests = JSON.parse(gunzipSync(packed).toString());
-    const edited = gzipSync(JSON.stringify({ ...release, ...(await edit(release)) }), { level: 9 });
-    return { ...record, data: { ...record.data, release: Buffer.from(edited.toString("base64")).toString(outer) } };
+    const release = (await releaseIn(record)) as Manifests;
+    return withRelease(record, { ...release, ...(await edit(release)) });
   });
 }

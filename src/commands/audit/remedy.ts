@@ -78,7 +78,7 @@ export async function narrowestRemoval(
 
 /** How a drain would end before its first delete. */
 function ending(status: Outcome["status"], assessment: Assessment, report?: Outcome["report"]): Outcome {
-  return { status, assessment, report, deleted: 0, returning: [], endedAt: Date.now(), tookMs: 0 };
+  return { status, assessment, report, deleted: 0, returning: [], endedAt: Date.now(), tookMs: 0, requests: 0 };
 }
 
 async function waysToOperator(client: Client, target: Target, assessment: Assessment): Promise<Advice[]> {
