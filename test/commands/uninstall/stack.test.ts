@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { applyDrain } from "../../../src/commands/drain/apply.ts";
 import { releaseTarget } from "../../../src/commands/drain/target.ts";
 import { planStack } from "../../../src/commands/uninstall/stack/judge.ts";
 import { memberOf } from "../../../src/commands/uninstall/stack/member.ts";
@@ -22,13 +23,15 @@ const charts = {
   second: [{ apiVersion: "v1", kind: "ConfigMap", metadata: { name: "second" } }],
 };
 
-function membersOf({ client }, names) {
+charts.whole = [...charts.rel, ...charts.crds, ...charts.cluster, ...charts.topics];
+
+function membersOf({ client }, names, dryRun = true) {
   const target = (name) => {
     const namespace = name === "home" ? "elsewhere" : "ns";
     const stored = { name, namespace, targetNamespace: namespace, status: "deployed", firstDeployed: 0 };
     return releaseTarget({ ...stored, text: asYaml(...charts[name]), crds: "", files: [] });
   };
-  return Promise.all(names.map((name) => memberOf(client, target(name), { scope: "namespace", dryRun: true }, false)));
+  return Promise.all(names.map((name) => memberOf(client, target(name), { scope: "namespace", dryRun }, false)));
 }
 
 const namesOf = (members) => members.map(({ target }) => target.release.name);
@@ -85,4 +88,16 @@ test("an operator drains for all at once if its own objects may need an applicat
 test("an object that only claims to be of a release in the stack is not taken with it", async (t) => {
   const { refused } = await planned(t, ({ add }) => add("Topic", "forged", ofRelease("topics")));
   expect(refused.drain.preview.assessment.harms).toMatchObject([{ item: { name: "forged" }, blocks: true }]);
+});
+
+test("the plan of one release, applied as it was judged, still sees its own objects and takes every step", async (t) => {
+  const api = await fakeReleaseFor(t);
+  Object.assign(api.operator.metadata, ofRelease("whole"));
+  api.add("Cluster", "main", ofRelease("whole"));
+  api.add("Topic", "orders", ofRelease("whole")).spec = usesMain;
+  const members = await membersOf(api, ["whole"], false);
+  const { releases } = await planStack(api.cluster, members, { policy: {}, backup: false }, () => {});
+  const reporter = { progress: () => {}, confirm: async () => {} };
+  const { status } = await applyDrain(api.cluster, releases[0].plan.drain, { reporter });
+  expect([status, api.deleted(), api.names()]).toEqual(["drained", ["orders", "main"], []]);
 });

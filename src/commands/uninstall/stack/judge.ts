@@ -72,7 +72,7 @@ async function judgeInOrder(
   const { drains, refused } = await judgeEarlyDrains(cluster, members, options, onEvent);
   const stack: StackPlan = { members, drains, releases: [], refused };
   if (refused) return stack;
-  const uids = new Set(drains.flatMap(({ plan }) => drainedBy(plan)));
+  const uids = drains.flatMap(({ plan }) => drainedBy(plan));
   for (const [turn, member] of members.entries()) {
     const removed = removalsOf(
       members.slice(0, turn).filter((earlier) => !isPastHelm(earlier)),
@@ -85,7 +85,7 @@ async function judgeInOrder(
       return { ...stack, refused: { name: member.target.name, target: member.target, drain } };
     stack.releases.push({ member, plan });
     for (const judgement of drain?.preview.assessment.judgements ?? [])
-      if (goes(judgement) || judgement.doomed) uids.add(judgement.item.uid);
+      if (goes(judgement) || judgement.doomed) uids.push(judgement.item.uid);
   }
   return stack;
 }
@@ -103,7 +103,12 @@ async function judgeEarlyDrains(
   const members = stack.filter((member) => !isPastHelm(member));
   const drains: StackPlan["drains"] = [];
   const judge = async (drain: EarlyDrain): Promise<StackPlan["drains"][number]> => {
-    const drained = removedBy(removalsOf([], new Set(drains.flatMap(({ plan }) => drainedBy(plan)))));
+    const drained = removedBy(
+      removalsOf(
+        [],
+        drains.flatMap(({ plan }) => drainedBy(plan)),
+      ),
+    );
     return { drain, plan: await planEarlyDrain(cluster, drain, options, onEvent, drained) };
   };
   const refusal = ({ drain: { name, target }, plan }: StackPlan["drains"][number]) => ({
@@ -111,7 +116,7 @@ async function judgeEarlyDrains(
     refused: { name, target, drain: plan },
   });
   const foreign =
-    options.namespace && (await foreignDrainsOf(cluster.client, options.namespace, members, options.policy));
+    options.namespace && (await foreignDrainsOf(cluster.client, options.namespace, stack, options.policy));
   if (foreign) {
     const first = await judge(foreign.first);
     // What blocks it now may go with an operator's drain.

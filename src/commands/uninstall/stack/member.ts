@@ -59,6 +59,11 @@ export function kindsServedBy({ engine: { plan } }: Member): string[] {
   );
 }
 
-export function removalsOf(members: Member[], uids: ReadonlySet<string> = new Set()): Removals {
-  return { uids, records: members.map(({ engine }) => engine.plan.record), releases: members.map(ownerFor) };
+/** The UIDs are copied: a plan that came to overlook its own objects would end its drain while they are still there. */
+export function removalsOf(members: Member[], uids: string[] = []): Removals {
+  return {
+    uids: new Set(uids),
+    records: members.map(({ engine }) => engine.plan.record),
+    releases: members.map(ownerFor),
+  };
 }
