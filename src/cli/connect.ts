@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { exitCodes, Failure } from "../failure.ts";
 import { ApiError } from "../kube/api-error.ts";
 import { Client } from "../kube/client.ts";
@@ -22,6 +23,8 @@ export async function withCluster<T>(use: (cluster: Cluster, namespace: string) 
   };
   process.once("SIGINT", interrupt).once("SIGTERM", interrupt);
   const { signal } = stop;
+  // Every request that waits for its retry listens.
+  setMaxListeners(0, signal);
   const onRetry = (error: Error): void => note(`retrying ${error.message}`);
   const connection = userConnection(login, process.env);
   const client = new Client(connection, { onRetry, parse: parseExactly }).within({ signal });

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { dirname, join } from "node:path";
 import { describeEvent } from "../drain/messages.ts";
 import type { DrainEvent } from "../drain/outcome.ts";
@@ -27,6 +28,8 @@ try {
   const [, script = "", jobName = "", flag] = process.argv;
   const plan = readPlan(join(dirname(script), "plan.json"));
   const stop = new AbortController();
+  // Every request that waits for its retry listens.
+  setMaxListeners(0, stop.signal);
   process.once("SIGTERM", () => stop.abort());
   const client = new Client(podConnection(), {
     // Argo CD creates hooks in any order, so the roles may arrive after the pod.

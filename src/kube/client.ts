@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../failure.ts";
 import type { KubeObject } from "../model/kube-object.ts";
 import { ApiError, hasStatus, tolerate } from "./api-error.ts";
-import { type Connection, exchange } from "./connection/transport.ts";
+import { type Connection, exchange, userAgent } from "./connection/transport.ts";
 
 export interface RequestOptions {
   body?: unknown;
@@ -180,7 +180,7 @@ export class Client {
       timeoutMs: Math.max(1000, Math.min(timeoutMs, deadline - Date.now())),
       headers: {
         ...headers,
-        "user-agent": "finalizer-guard",
+        "user-agent": userAgent,
         accept: options.accept ?? "application/json",
         "content-type": options.contentType ?? "application/json",
       },

@@ -1,6 +1,8 @@
 import http from "node:http";
 import https from "node:https";
 
+export const userAgent = "finalizer-guard";
+
 /** Where the API server is and who asks. */
 export interface Connection {
   server: string;

@@ -6,7 +6,7 @@ import { pemOf, type UserEntry } from "./kubeconfig.ts";
 import type { Credential } from "./login/credential.ts";
 import type { Login } from "./login/login.ts";
 import { proxyFor } from "./proxy.ts";
-import { type Connection, exchange } from "./transport.ts";
+import { type Connection, exchange, userAgent } from "./transport.ts";
 
 type Authorization = Awaited<ReturnType<Connection["authorize"]>>;
 
@@ -35,7 +35,14 @@ export function userConnection(login: Login, env: NodeJS.ProcessEnv): Connection
   }
 
   async function isRefused(credential: Credential): Promise<boolean> {
-    const probe = { method: "GET", path: "/api", timeoutMs: probeMs, ...(await authorizationOf(credential)) };
+    const { agent, headers } = await authorizationOf(credential);
+    const probe = {
+      method: "GET",
+      path: "/api",
+      timeoutMs: probeMs,
+      agent,
+      headers: { ...headers, "user-agent": userAgent },
+    };
     return (await exchange(server, probe).catch(() => undefined))?.status === 401;
   }
 
