@@ -1,5 +1,5 @@
 import { splitResource } from "../model/kube-object.ts";
-import { containersOf, hookEvents, isKind, listOf, type Manifest, podSpecOf } from "../model/manifest.ts";
+import { containersOf, hookEvents, listOf, type Manifest, podSpecOf, runsPod } from "../model/manifest.ts";
 import { allows, type Grant } from "../model/rbac.ts";
 import type { FoundKind, Inventory } from "./inventory.ts";
 import { grantsOf } from "./operators/rbac.ts";
@@ -26,11 +26,7 @@ export function deleteHooksIn(
 ): DeleteHook[] {
   const managed = all.filter(({ role }) => role === "managed");
   return manifests
-    .filter(
-      (manifest) =>
-        hookEvents(manifest).some((event) => events.includes(event)) &&
-        (isKind(manifest, "batch", "Job") || isKind(manifest, "", "Pod")),
-    )
+    .filter((manifest) => hookEvents(manifest).some((event) => events.includes(event)) && runsPod(manifest))
     .map((manifest) => {
       const scripts = mountedBy(manifest, manifests);
       const script = scriptOf(manifest, scripts);

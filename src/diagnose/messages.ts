@@ -2,6 +2,7 @@ import { unique } from "../collections.ts";
 import type { ReadFailure, Unread } from "../kube/read-failure.ts";
 import { type Condition, displayName, type NameWithFinalizers, type ObjectName } from "../model/kube-object.ts";
 import type { Owner } from "../model/owner.ts";
+import type { CommandWord } from "../printed-commands.ts";
 import { count, indent, oneLine } from "../text.ts";
 import type { Evidence } from "./evidence.ts";
 import { kubectlOn } from "./kubectl.ts";
@@ -94,6 +95,10 @@ export function describeReport({ objects, total, untouched, operators, webhooks 
 
 export function describeOperatorRepair(operator: ObjectName): string {
   return `repair the operator: ${kubectlOn("describe", operator.kind.toLowerCase(), operator)}`;
+}
+
+export function describeOperatorStart(operator: ObjectName, ...flags: CommandWord[]): string {
+  return `start the operator: ${kubectlOn("scale --replicas=1", operator.kind.toLowerCase(), operator, ...flags)}`;
 }
 
 export function describeTerminating({ name, conditions }: TerminatingNamespace): string[] {

@@ -3,7 +3,7 @@ import { messageOf } from "../failure.ts";
 import type { Client } from "../kube/client.ts";
 import { events, jobs, pathOf, pods } from "../kube/paths.ts";
 import { type Condition, displayName, type KubeObject, type ObjectName } from "../model/kube-object.ts";
-import { containersOf, hookWeight, isKind, type Manifest } from "../model/manifest.ts";
+import { containersOf, hookWeight, type Manifest, runsPod } from "../model/manifest.ts";
 import type { ReleaseName } from "../model/plan.ts";
 import { helmCommand, kubectlCommand } from "../printed-commands.ts";
 import { indent, oneLine } from "../text.ts";
@@ -40,7 +40,7 @@ const mostEvidence = 6;
 /** In the order in which Helm runs them. `release.namespace` is where it is installed. No failed read throws. */
 export async function stuckHooks(client: Client, release: ReleaseName, deleteHooks: Manifest[]): Promise<StuckHook[]> {
   const runnable = deleteHooks
-    .filter((hook) => hook.metadata.name && (isKind(hook, "batch", "Job") || isKind(hook, "", "Pod")))
+    .filter((hook) => hook.metadata.name && runsPod(hook))
     .sort((one, other) => hookWeight(one) - hookWeight(other));
   const found = await mapParallel(runnable, 4, async (hook): Promise<StuckHook[]> => {
     const { name, namespace, labels } = hook.metadata;

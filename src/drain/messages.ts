@@ -2,6 +2,7 @@ import { deleteCommands, kubectlOn } from "../diagnose/kubectl.ts";
 import {
   describeItem,
   describeOperatorRepair,
+  describeOperatorStart,
   describeOwner,
   describeReport,
   firstLines,
@@ -179,7 +180,7 @@ export function describeRemedy(remedy: Remedy, { again, dryRun }: RunAgain, poli
     case "repair-operator":
       return describeOperatorRepair(remedy.operator);
     case "start-operator":
-      return `start the operator: ${kubectlOn("scale --replicas=1", remedy.operator.kind.toLowerCase(), remedy.operator, rehearsed)}`;
+      return describeOperatorStart(remedy.operator, rehearsed);
     case "restore-operator":
       return `deploy ${displayName(remedy.operator)} again`;
     case "examine-object":

@@ -5,6 +5,7 @@ import type { Client } from "../kube/client.ts";
 import { endpoint, pathOf } from "../kube/paths.ts";
 import type { KubeObject } from "../model/kube-object.ts";
 import type { ReleaseName } from "../model/plan.ts";
+import { fullNameOf } from "../model/plan.ts";
 import { helmCommand } from "../printed-commands.ts";
 import { type RecordHolder, releaseIn } from "./record-encoding.ts";
 import { recordResource } from "./records.ts";
@@ -34,7 +35,7 @@ export async function listLastRecords(client: Client, namespace: string | undefi
     { metadataOnly: true, once: true, query: { labelSelector: "owner=helm" } },
   );
   const rising = all.flat().sort((one, other) => one.revision - other.revision);
-  return uniqueBy(rising, ({ name, namespace }) => `${namespace}/${name}`);
+  return uniqueBy(rising, fullNameOf);
 }
 
 const files = z.array(z.object({ name: z.string(), data: z.string().nullish() })).nullish();

@@ -4,6 +4,7 @@ import type { Client } from "../kube/client.ts";
 import { endpoint, pathOf } from "../kube/paths.ts";
 import type { KubeObject } from "../model/kube-object.ts";
 import type { ReleaseName } from "../model/plan.ts";
+import { fullNameOf } from "../model/plan.ts";
 import { type ReleaseState, readReleaseState } from "./releases.ts";
 
 /** The resource in which Helm keeps its records. Nothing if they lie outside the cluster. */
@@ -35,7 +36,7 @@ export async function displacedRecords(
   });
   const options = { metadataOnly: true, once: true, query: { labelSelector: "owner=helm" } };
   const records = (await tolerate(client.list(pathOf(endpoint("v1", resource)), read, options), 403)) ?? [];
-  const distinct = uniqueBy(records.filter(wanted), ({ name, namespace }) => `${namespace}/${name}`);
+  const distinct = uniqueBy(records.filter(wanted), fullNameOf);
   const found = await mapParallel(distinct, 4, async ({ name, namespace }) => {
     const state = await readReleaseState({ name, namespace });
     return state?.targetNamespace && state.targetNamespace !== namespace ? [{ name, namespace, ...state }] : [];

@@ -1,4 +1,5 @@
 import { mapParallel, unique } from "../collections.ts";
+import type { KubeObject } from "../model/kube-object.ts";
 import { groupOf, type Manifest } from "../model/manifest.ts";
 import type { Client } from "./client.ts";
 import { Discovery, type ResourceList, type ServedKind } from "./discovery.ts";
@@ -74,4 +75,13 @@ export async function withServedKinds(
       others.find((one) => one.kind === manifest.kind && groupsOf(manifest).includes(groupOf(one)));
     return kind ? [{ manifest, kind }] : [];
   });
+}
+
+/** Where Helm puts an object: in the namespace that it names, or else the release's. Nothing if it is cluster-scoped. */
+export function namespaceOf(kind: ServedKind, { metadata }: KubeObject, releaseNamespace: string): string | undefined {
+  return kind.namespaced ? (metadata.namespace ?? releaseNamespace) : undefined;
+}
+
+export function pathOfManifest(kind: ServedKind, manifest: KubeObject, releaseNamespace: string): string {
+  return pathOf(kind, namespaceOf(kind, manifest, releaseNamespace), manifest.metadata.name);
 }

@@ -26,6 +26,15 @@ export function hookEvents({ metadata }: KubeObject): string[] {
     : [];
 }
 
+export function isDeleteHook(manifest: KubeObject): boolean {
+  return hookEvents(manifest).some((event) => event.endsWith("-delete"));
+}
+
+/** The kinds of hook that Helm waits for. */
+export function runsPod(hook: KubeObject): boolean {
+  return isKind(hook, "batch", "Job") || isKind(hook, "", "Pod");
+}
+
 /** As in Helm, a weight that is no integer counts as 0. */
 export function hookWeight({ metadata }: KubeObject): number {
   const weight = String(metadata.annotations?.["helm.sh/hook-weight"]);

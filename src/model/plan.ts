@@ -15,6 +15,15 @@ export interface ReleaseName {
   namespace: string;
 }
 
+/** As the user types it, and unique in a cluster. */
+export function fullNameOf({ name, namespace }: ReleaseName): string {
+  return `${namespace}/${name}`;
+}
+
+export function sameRelease(one: ReleaseName, other: ReleaseName): boolean {
+  return one.name === other.name && one.namespace === other.namespace;
+}
+
 export interface Policy {
   scope: Scope;
   purge: boolean;

@@ -2,6 +2,7 @@ import type { Removal } from "../../commands/audit/remedy.ts";
 import type { Advice } from "../../commands/drain/advice.ts";
 import { kubectlOn } from "../../diagnose/kubectl.ts";
 import { displayName } from "../../model/kube-object.ts";
+import { fullNameOf } from "../../model/plan.ts";
 import { pluginCommand } from "../../printed-commands.ts";
 import { count, inWords } from "../../text.ts";
 import { describeAdvice } from "../drain/advice.ts";
@@ -34,7 +35,7 @@ export function describeFirstStep(step: Advice, removal: Removal): string {
 
 /** What the command does beyond the release, and what it leaves to do. */
 export function describeConsequences({ alsoDeletes, dependents, command, helmRelease }: Removal): string[] {
-  const releases = dependents.map(({ name, namespace }) => `${namespace}/${name}`);
+  const releases = dependents.map(fullNameOf);
   const objects = `${count(alsoDeletes.length, "object")} that the release does not hold`;
   return [
     ...(alsoDeletes.length > 0 ? [`that also deletes ${objects}: ${inWords(alsoDeletes.map(displayName))}`] : []),

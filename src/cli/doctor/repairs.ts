@@ -1,6 +1,7 @@
 import type { Repair } from "../../commands/doctor/diagnosis.ts";
 import { removalCommand, scopeFlags } from "../../commands/rescue/next-commands.ts";
 import { kubectlOn } from "../../diagnose/kubectl.ts";
+import { describeOperatorRepair, describeOperatorStart } from "../../diagnose/messages.ts";
 import { instanceLabel } from "../../guard/names.ts";
 import { helmCommand, kubectlCommand, pluginCommand } from "../../printed-commands.ts";
 
@@ -31,9 +32,9 @@ export function describeRepair(repair: Repair): string {
     case "clear-condition":
       return `clear what the condition names; for more: ${describeRepair(repair.examination)}`;
     case "repair-operator":
-      return `repair the operator: ${kubectlOn("describe", repair.operator.kind.toLowerCase(), repair.operator)}`;
+      return describeOperatorRepair(repair.operator);
     case "start-operator":
-      return `start the operator: ${kubectlOn("scale --replicas=1", repair.operator.kind.toLowerCase(), repair.operator)}`;
+      return describeOperatorStart(repair.operator);
     case "reinstall-first":
       return "install the operator again before deleting them";
     case "reinstall-to-convert":

@@ -3,6 +3,7 @@ import { deleteCommands } from "../../diagnose/kubectl.ts";
 import { describeBypass } from "../../diagnose/webhook-bypass.ts";
 import { describeRemedy, type RunAgain, wideningFlags } from "../../drain/messages.ts";
 import type { Policy } from "../../model/plan.ts";
+import { fullNameOf } from "../../model/plan.ts";
 import { helmCommand, pluginCommand } from "../../printed-commands.ts";
 import { inWords } from "../../text.ts";
 
@@ -11,7 +12,7 @@ export function describeAdvice(advice: Advice, run: RunAgain, policy: Policy): s
   const { again, dryRun } = run;
   switch (advice.type) {
     case "add-dependents": {
-      const names = inWords(advice.releases.map(({ name, namespace }) => `${namespace}/${name}`));
+      const names = inWords(advice.releases.map(fullNameOf));
       return `or remove ${names} in the same run: ${again("--with-dependents", ...wideningFlags(advice.widening, policy))}`;
     }
     case "roll-back": {

@@ -1,6 +1,7 @@
 import { uniqueBy } from "../../collections.ts";
 import { Failure } from "../../failure.ts";
 import type { ReleaseName } from "../../model/plan.ts";
+import { fullNameOf } from "../../model/plan.ts";
 
 /** Each word is `RELEASE`, in Helm's namespace, or `NAMESPACE/RELEASE`. Neither name can hold a slash. */
 export function parseReleaseNames(words: string[], helmNamespace: string): ReleaseName[] {
@@ -9,5 +10,5 @@ export function parseReleaseNames(words: string[], helmNamespace: string): Relea
     if (!name) throw new Failure(`"${word}" names no release`, "Write it as RELEASE or NAMESPACE/RELEASE.");
     return { name, namespace };
   });
-  return uniqueBy(releases, ({ name, namespace }) => `${namespace}/${name}`);
+  return uniqueBy(releases, fullNameOf);
 }

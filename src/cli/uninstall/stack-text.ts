@@ -1,9 +1,10 @@
 import type { TargetName } from "../../commands/drain/target.ts";
 import type { Outline, StackQuestion } from "../../commands/uninstall/reporter.ts";
+import { fullNameOf } from "../../model/plan.ts";
 import { count, indent } from "../../text.ts";
 
 function fullName(target: TargetName): string {
-  return "name" in target ? `${target.namespace}/${target.name}` : target.namespace;
+  return "name" in target ? fullNameOf(target) : target.namespace;
 }
 
 export function describeOutline(context: string, { drains, releases, namespace }: Outline): string[] {

@@ -5,6 +5,7 @@ import { isGuardObject } from "../../guard/names.ts";
 import { storedChoices } from "../../guard/stored-choices.ts";
 import { displayName } from "../../model/kube-object.ts";
 import type { Manifest } from "../../model/manifest.ts";
+import { runsPod } from "../../model/manifest.ts";
 import { planVersion } from "../../model/plan.ts";
 import { deletedNamespaces } from "../../model/record.ts";
 import { recordOf, type Target } from "../drain/target.ts";
@@ -18,7 +19,7 @@ import { hookLatestImage } from "../lint/rules/hooks/hook-latest-image.ts";
 import { hookMissingVerbs } from "../lint/rules/hooks/hook-missing-verbs.ts";
 import { hookWeights } from "../lint/rules/hooks/hook-weights.ts";
 import { hookWithdrawnImage } from "../lint/rules/hooks/hook-withdrawn-image.ts";
-import { faultOf, type HookFault, type HookFaultCause, isNamed, needsOf, runsPod } from "./hooks/hook-fault.ts";
+import { faultOf, type HookFault, type HookFaultCause, isNamed, needsOf } from "./hooks/hook-fault.ts";
 
 export type { HookFault } from "./hooks/hook-fault.ts";
 

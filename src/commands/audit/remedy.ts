@@ -1,7 +1,6 @@
 import { distinct } from "../../collections.ts";
 import { type Assessment, assess, blockersOf } from "../../drain/decide/assess.ts";
 import { unservedAmong } from "../../drain/decide/readiness.ts";
-import type { Outcome } from "../../drain/outcome.ts";
 import { narrowestWidening } from "../../drain/remedies.ts";
 import { reportLeft } from "../../drain/report-left.ts";
 import { isGuardObject } from "../../guard/names.ts";
@@ -52,7 +51,9 @@ export async function narrowestRemoval(
   const command = helmRelease || findings.some(({ type }) => type === "record-elsewhere") ? "drain" : "uninstall";
   const stack = command === "uninstall" ? [target.release] : undefined;
   const ways =
-    blockersOf(assessment).length > 0 ? await adviceFor(client, ending("blocked", assessment), { target, stack }) : [];
+    blockersOf(assessment).length > 0
+      ? await adviceFor(client, { status: "blocked", assessment }, { target, stack })
+      : [];
   const dependents = ways.flatMap((way) => (way.type === "add-dependents" ? way.releases : []));
   return {
     first: distinct([
@@ -76,17 +77,12 @@ export async function narrowestRemoval(
   };
 }
 
-/** How a drain would end before its first delete. */
-function ending(status: Outcome["status"], assessment: Assessment, report?: Outcome["report"]): Outcome {
-  return { status, assessment, report, deleted: 0, returning: [], endedAt: Date.now(), tookMs: 0, requests: 0 };
-}
-
 async function waysToOperator(client: Client, target: Target, assessment: Assessment): Promise<Advice[]> {
   const { plan, snapshot, going } = assessment;
   const left = unservedAmong(plan, snapshot, going).map(({ item }) => ({ item, evidence: [] }));
   if (left.length === 0) return [];
   const report = await reportLeft(client, plan, snapshot, left, 0);
-  return (await adviceFor(client, ending("no-operator", assessment, report), { target })).slice(0, 1);
+  return (await adviceFor(client, { status: "no-operator", assessment, report }, { target })).slice(0, 1);
 }
 
 function stepFor(finding: Finding, target: Target): Advice[] {

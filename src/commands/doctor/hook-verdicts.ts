@@ -7,6 +7,7 @@ import { events, pathOf, pods } from "../../kube/paths.ts";
 import { readFailureOf } from "../../kube/read-failure.ts";
 import type { KubeObject, ObjectName } from "../../model/kube-object.ts";
 import type { ReleaseName } from "../../model/plan.ts";
+import { sameRelease } from "../../model/plan.ts";
 import type { ClusterState } from "./cluster-state.ts";
 
 /** What the last run of a release's hook said, if that run failed. */
@@ -29,10 +30,6 @@ type Pod = KubeObject<
 >;
 
 type Seen = Pick<ClusterState, "namespace" | "releases" | "objects" | "readFailures">;
-
-export function sameRelease(one: ReleaseName, other: ReleaseName): boolean {
-  return one.name === other.name && one.namespace === other.namespace;
-}
 
 /** The failed verdicts that still hold: the release has been neither removed nor rolled back since. */
 export async function findHookVerdicts(client: Client, state: Seen, list = listReleases): Promise<HookVerdict[]> {

@@ -8,7 +8,7 @@ import { type ListedRelease, listReleases, readRelease } from "../../helm/releas
 import type { Client } from "../../kube/client.ts";
 import { type ReadFailure, readFailureOf } from "../../kube/read-failure.ts";
 import type { ListedObject } from "../../kube/scan.ts";
-import { hookEvents, type Manifest } from "../../model/manifest.ts";
+import { hookEvents, isDeleteHook, type Manifest } from "../../model/manifest.ts";
 
 /** `namespace` is where it is installed. */
 export interface LocatedRelease extends ListedRelease {
@@ -73,7 +73,7 @@ export function readUnfinished(
         return { stored: [], dryRun: false };
       });
     const manifests = stored.filter((manifest) => hookEvents(manifest).length === 0);
-    const deleteHooks = stored.filter((manifest) => hookEvents(manifest).some((event) => event.endsWith("-delete")));
+    const deleteHooks = stored.filter(isDeleteHook);
     return { release, manifests, deleteHooks, dryRun, stuckHooks: await stuckHooks(client, release, deleteHooks) };
   });
 }

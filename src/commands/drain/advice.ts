@@ -6,6 +6,7 @@ import type { Client } from "../../kube/client.ts";
 import { type ClosedState, closedState } from "../../kube/namespace-state.ts";
 import type { Item } from "../../model/item.ts";
 import type { ReleaseName } from "../../model/plan.ts";
+import { sameRelease } from "../../model/plan.ts";
 import { findDependents } from "./dependents.ts";
 import type { Target } from "./target.ts";
 
@@ -17,6 +18,8 @@ export type Advice =
   | { type: "no-way-back"; namespace: string; state: ClosedState; items: Item[] }
   | { type: "bypass-webhook"; dead: DeadWebhook };
 
+type Ending = Pick<Outcome, "status" | "assessment" | "report">;
+
 export interface AdviceOptions {
   target?: Target;
   /** For `uninstall`: the releases of the run, which are no dependents that could be added. */
@@ -24,7 +27,7 @@ export interface AdviceOptions {
 }
 
 /** The ways on that work in the state that things are in, the best first. */
-export async function adviceFor(client: Client, outcome: Outcome, options: AdviceOptions): Promise<Advice[]> {
+export async function adviceFor(client: Client, outcome: Ending, options: AdviceOptions): Promise<Advice[]> {
   if (outcome.status === "blocked") return waysPastBlockers(client, outcome, options.stack);
   const remedies = remediesFor(outcome);
   const [first] = remedies;
@@ -43,11 +46,10 @@ export async function adviceFor(client: Client, outcome: Outcome, options: Advic
   return outcome.status === "stuck" ? [...remedies, ...webhooks] : remedies;
 }
 
-async function waysPastBlockers(client: Client, outcome: Outcome, stack?: ReleaseName[]): Promise<Advice[]> {
+async function waysPastBlockers(client: Client, outcome: Ending, stack?: ReleaseName[]): Promise<Advice[]> {
   const { assessment } = outcome;
   const dependents = (await findDependents(client, assessment)).filter(
-    ({ target: { release } }) =>
-      !stack?.some((one) => one.name === release.name && one.namespace === release.namespace),
+    ({ target: { release } }) => !stack?.some((one) => sameRelease(one, release)),
   );
   const theirs = new Set(dependents.flatMap(({ items }) => items));
   const remedies: Advice[] = remediesFor(outcome, (item) =>

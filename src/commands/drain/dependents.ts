@@ -7,6 +7,7 @@ import type { Item } from "../../model/item.ts";
 import { splitResource } from "../../model/kube-object.ts";
 import { helmRelease, sameOwner } from "../../model/owner.ts";
 import type { ReleaseName } from "../../model/plan.ts";
+import { fullNameOf } from "../../model/plan.ts";
 import { recordedAs } from "../../model/record.ts";
 import { readTarget, recordOf, type Target } from "./target.ts";
 
@@ -32,7 +33,7 @@ export async function findDependents(
     .map(({ item }) => topOf(assessment, item))
     .filter(({ deployedBy, keep }) => !keep && !sameOwner(deployedBy, assessment.snapshot.ours));
   const groups = groupBy(claimed, ({ deployedBy: owner }) =>
-    owner?.deployer === "helm" ? `${owner.namespace}/${owner.name}` : undefined,
+    owner?.deployer === "helm" ? fullNameOf(owner) : undefined,
   );
   const found = await mapParallel([...groups.values()], 4, async (ofOne): Promise<Dependent[]> => {
     const owner = ofOne[0]?.deployedBy;

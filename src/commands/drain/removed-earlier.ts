@@ -1,5 +1,6 @@
 import type { RemovedEarlier } from "../../drain/observe/observer.ts";
 import type { Item } from "../../model/item.ts";
+import type { ObjectName } from "../../model/kube-object.ts";
 import { groupOf } from "../../model/manifest.ts";
 import { isSomeoneElse, type Owner } from "../../model/owner.ts";
 import { type ReleaseRecord, recordedAs } from "../../model/record.ts";
@@ -13,7 +14,7 @@ export interface Removals {
   releases: Owner[];
 }
 
-export function recordedIn(records: ReleaseRecord[]): RemovedEarlier {
+export function recordedIn(records: ReleaseRecord[]): (group: string, object: ObjectName) => boolean {
   return (group, object) => records.some((record) => recordedAs(record, group, object) === "deleted");
 }
 

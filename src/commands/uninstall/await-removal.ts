@@ -6,7 +6,7 @@ import { type Client, metadataAccept } from "../../kube/client.ts";
 import type { Cluster } from "../../kube/cluster.ts";
 import { pathOf, pathOfItem, pods } from "../../kube/paths.ts";
 import { untilNone } from "../../kube/removal.ts";
-import { withServedKinds } from "../../kube/served-kinds.ts";
+import { pathOfManifest, withServedKinds } from "../../kube/served-kinds.ts";
 import type { Item } from "../../model/item.ts";
 import { type KubeObject, type NameWithFinalizers, nameOf } from "../../model/kube-object.ts";
 import type { Manifest } from "../../model/manifest.ts";
@@ -35,9 +35,9 @@ export async function awaitRemoval(
   deadline: number,
 ): Promise<RemainingObject[]> {
   let paths: { kind: string; path: string; uid?: string }[] = (await withServedKinds(client, objects)).map(
-    ({ kind, manifest: { metadata } }) => ({
+    ({ kind, manifest }) => ({
       kind: kind.kind,
-      path: pathOf(kind, kind.namespaced ? (metadata.namespace ?? release.namespace) : undefined, metadata.name),
+      path: pathOfManifest(kind, manifest, release.namespace),
     }),
   );
   paths.push(...dependents.map((item) => ({ kind: item.kind, path: pathOfItem(item), uid: item.uid })));

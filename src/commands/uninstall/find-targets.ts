@@ -3,11 +3,11 @@ import { listReleases } from "../../helm/releases.ts";
 import type { Cluster } from "../../kube/cluster.ts";
 import { closedState } from "../../kube/namespace-state.ts";
 import type { ReleaseName } from "../../model/plan.ts";
+import { fullNameOf } from "../../model/plan.ts";
 import { deletedNamespaces } from "../../model/record.ts";
 import { noSuchRelease, readTarget, recordOf, subscriptionTarget, type Target } from "../drain/target.ts";
 import { ownedReleases } from "./namespace/owned-releases.ts";
 import type { UninstallReporter } from "./reporter.ts";
-import { keyOf } from "./stack/member.ts";
 
 export interface Wanted {
   releases: ReleaseName[];
@@ -37,12 +37,12 @@ export async function findTargets(
       else listed.push({ name, namespace: allIn });
     }
   }
-  const wanted = uniqueBy([...releases, ...listed], keyOf);
+  const wanted = uniqueBy([...releases, ...listed], fullNameOf);
   const read = await mapParallel(wanted, 4, (release) => readTarget(client, release));
   // Under Flux a release has two names: by its own namespace, and by its record's.
   const targets = uniqueBy(
     read.flatMap((target) => target ?? []),
-    ({ release }) => keyOf(release),
+    ({ release }) => fullNameOf(release),
   );
   for (const release of wanted.filter((_, index) => !read[index])) {
     const { namespace } = release;

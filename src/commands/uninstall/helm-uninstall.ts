@@ -8,7 +8,7 @@ import type { Client } from "../../kube/client.ts";
 import { type ClosedState, closedState } from "../../kube/namespace-state.ts";
 import { configMaps, pathOf } from "../../kube/paths.ts";
 import { remove } from "../../kube/removal.ts";
-import { withServedKinds } from "../../kube/served-kinds.ts";
+import { pathOfManifest, withServedKinds } from "../../kube/served-kinds.ts";
 import { limits } from "../../limits.ts";
 import { hookEvents, type Manifest } from "../../model/manifest.ts";
 import type { ReleaseRecord } from "../../model/record.ts";
@@ -57,10 +57,6 @@ export interface HooksSkipped {
 
 export type HelmEvent =
   HooksSkipped | { type: "helm-log"; text: string } | { type: "webhook-opened"; configuration: string };
-
-export function isDeleteHook(manifest: Manifest): boolean {
-  return hookEvents(manifest).some((event) => event.endsWith("-delete"));
-}
 
 /** Helm runs all delete hooks or none, and the guard's alone are not worth running. */
 export function wantsHooks(flags: HelmFlags, deleteHooks: Manifest[]): boolean {
@@ -159,8 +155,8 @@ async function writeStandDown(client: Client, { name, namespace }: StandDown, ex
 
 async function removeGuardObjects(client: Client, hooks: Manifest[], releaseNamespace: string): Promise<void> {
   await Promise.all(
-    (await withServedKinds(client, hooks)).map(async ({ kind, manifest: { metadata } }) => {
-      const path = pathOf(kind, kind.namespaced ? (metadata.namespace ?? releaseNamespace) : undefined, metadata.name);
+    (await withServedKinds(client, hooks)).map(async ({ kind, manifest }) => {
+      const path = pathOfManifest(kind, manifest, releaseNamespace);
       // Who may not read it did not make it either, and the Job has a TTL.
       const live = await tolerate(client.find(path, { once: true }), 403);
       if (live && isGuardObject(live)) await tolerate(remove(client, path, live.metadata.uid), 403);

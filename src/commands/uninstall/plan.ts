@@ -4,8 +4,9 @@ import { recordResource } from "../../helm/records.ts";
 import type { Right } from "../../kube/access.ts";
 import type { Client } from "../../kube/client.ts";
 import type { Cluster } from "../../kube/cluster.ts";
-import { withServedKinds } from "../../kube/served-kinds.ts";
+import { namespaceOf, withServedKinds } from "../../kube/served-kinds.ts";
 import { displayName, nameOf } from "../../model/kube-object.ts";
+import { isDeleteHook } from "../../model/manifest.ts";
 import type { Policy } from "../../model/plan.ts";
 import { recordKey } from "../../model/record.ts";
 import { bundleOf } from "../../olm/leftovers.ts";
@@ -17,7 +18,7 @@ import { type EnginePlan, makeEnginePlan } from "../drain/engine-plan.ts";
 import { type DrainPlan, isClear, planDrain } from "../drain/plan.ts";
 import { goingObjects, type Target } from "../drain/target.ts";
 import { findUnserved, type Unserved } from "./helm-obstacles/unserved-kinds.ts";
-import { type HelmFlags, isDeleteHook, wantsHooks } from "./helm-uninstall.ts";
+import { type HelmFlags, wantsHooks } from "./helm-uninstall.ts";
 import { findLeftovers } from "./leftover-search.ts";
 import { requireDisposable } from "./namespace/disposable.ts";
 import { leftoverSearchOf, type Step, stepsAfterDrain, type UninstallOptions } from "./steps.ts";
@@ -119,7 +120,7 @@ async function rightsOfHelm(client: Client, target: Target): Promise<Right[]> {
   const ofObjects = going.map(({ kind, manifest }) => ({
     verb: "delete",
     resource: kind.resource,
-    namespace: kind.namespaced ? (manifest.metadata.namespace ?? namespace) : undefined,
+    namespace: namespaceOf(kind, manifest, namespace),
   }));
   const { stored } = target;
   const ofRecord =

@@ -2,7 +2,7 @@ import { unique } from "../../collections.ts";
 import type { Snapshot } from "../../drain/decide/snapshot.ts";
 import type { ReleaseState, StoredRelease } from "../../helm/releases.ts";
 import type { Item } from "../../model/item.ts";
-import { isKind, type Manifest } from "../../model/manifest.ts";
+import { isDeleteHook, isKind, type Manifest } from "../../model/manifest.ts";
 import type { Operator } from "../../model/operator.ts";
 import { helmRelease } from "../../model/owner.ts";
 import type { Plan, ReleaseName } from "../../model/plan.ts";
@@ -10,7 +10,7 @@ import type { Installation } from "../../olm/installation.ts";
 import { accountsOfCsvs } from "../../olm/permissions.ts";
 import type { DrainRequest } from "../drain/plan.ts";
 import { goingObjects, type Target } from "../drain/target.ts";
-import { type HelmFlags, type HelmUninstall, isDeleteHook } from "./helm-uninstall.ts";
+import type { HelmFlags, HelmUninstall } from "./helm-uninstall.ts";
 import type { LeftoverSearch } from "./leftover-search.ts";
 import type { NamespaceToDelete } from "./namespace/disposable.ts";
 

@@ -9,8 +9,7 @@ import { isGuardObject } from "../../guard/names.ts";
 import { hasStatus } from "../../kube/api-error.ts";
 import { type Client, metadataAccept } from "../../kube/client.ts";
 import type { Cluster } from "../../kube/cluster.ts";
-import { pathOf } from "../../kube/paths.ts";
-import { withServedKinds } from "../../kube/served-kinds.ts";
+import { pathOfManifest, withServedKinds } from "../../kube/served-kinds.ts";
 import type { Item } from "../../model/item.ts";
 import { nameOf, splitResource } from "../../model/kube-object.ts";
 import { groupOf, type Manifest } from "../../model/manifest.ts";
@@ -90,8 +89,8 @@ async function sortRemovals(
   releaseNamespace: string,
 ): Promise<Record<"removed" | "left", Manifest[]>> {
   const served = await withServedKinds(client, candidates);
-  const stays = await mapParallel(served, 8, ({ manifest: { metadata }, kind }) => {
-    const path = pathOf(kind, kind.namespaced ? (metadata.namespace ?? releaseNamespace) : undefined, metadata.name);
+  const stays = await mapParallel(served, 8, ({ manifest, kind }) => {
+    const path = pathOfManifest(kind, manifest, releaseNamespace);
     return client.find(path, { accept: metadataAccept() }).then(
       (live) => live !== undefined && survivesUpgrade(live),
       (error: unknown) => hasStatus(error, 403) || Promise.reject(error),

@@ -1,6 +1,6 @@
 import { uniqueBy } from "../../../collections.ts";
 import type { Client } from "../../../kube/client.ts";
-import { withServedKinds } from "../../../kube/served-kinds.ts";
+import { namespaceOf, withServedKinds } from "../../../kube/served-kinds.ts";
 import type { Item } from "../../../model/item.ts";
 import { nameOf } from "../../../model/kube-object.ts";
 import { goingObjects, type Target } from "../../drain/target.ts";
@@ -31,7 +31,7 @@ export async function helmObstacles(client: Client, target: Target, drained: Ite
     .map(({ manifest, kind }) => ({
       manifest,
       resource: kind.resource,
-      namespace: kind.namespaced ? (manifest.metadata.namespace ?? target.release.namespace) : undefined,
+      namespace: namespaceOf(kind, manifest, target.release.namespace),
     }))
     .filter(({ resource, namespace, manifest }) => !gone.has(`${resource} ${namespace} ${manifest.metadata.name}`));
   return joined({ findings: [...unserved, ...displaced] }, await webhooksInTheWay(client, deletes));

@@ -1,5 +1,6 @@
 import { uniqueBy } from "../../../collections.ts";
 import type { Assessment } from "../../../drain/decide/assess.ts";
+import { blockersOf } from "../../../drain/decide/assess.ts";
 import { unservedAmong } from "../../../drain/decide/readiness.ts";
 import { Failure } from "../../../failure.ts";
 import { hookFile, isGuardObject, releasedFactsFile } from "../../../guard/names.ts";
@@ -90,8 +91,9 @@ async function foreseeGuard(client: SharedReads, target: Target, rendered: Rende
   }
 }
 
-function ofAssessment(plan: Plan, { harms, going, snapshot }: Assessment, dryRun: boolean): OneRun {
-  const blockers = harms.filter(({ blocks }) => blocks);
+function ofAssessment(plan: Plan, assessment: Assessment, dryRun: boolean): OneRun {
+  const { going, snapshot } = assessment;
+  const blockers = blockersOf(assessment);
   if (blockers.length > 0) return { findings: blockers.map((harm) => ({ type: "guard-prevents", harm })) };
   if (dryRun) return refusing({ type: "dry-run" });
   const unserved = unservedAmong(plan, snapshot, going);

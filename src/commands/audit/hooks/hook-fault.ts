@@ -1,6 +1,6 @@
 import type { Evidence } from "../../../diagnose/evidence.ts";
 import { nameOf, type ObjectName } from "../../../model/kube-object.ts";
-import { containersOf, isKind, listOf, type Manifest, podSpecOf } from "../../../model/manifest.ts";
+import { containersOf, listOf, type Manifest, podSpecOf, runsPod } from "../../../model/manifest.ts";
 import { accountOf } from "../../../model/rbac.ts";
 import type { Target } from "../../drain/target.ts";
 import type { Problem } from "../../lint/api-server/problem.ts";
@@ -32,10 +32,6 @@ export function faultOf(hook: Manifest, { release }: Target, cause: HookFaultCau
   const namespace = isClusterScoped(hook, []) ? undefined : (hook.metadata.namespace ?? release.namespace);
   const event = eventsOf(hook).includes("pre-delete") ? "pre-delete" : "post-delete";
   return { hook: { ...nameOf(hook), namespace }, event, cause, stops };
-}
-
-export function runsPod(hook: Manifest): boolean {
-  return isKind(hook, "batch", "Job") || isKind(hook, "", "Pod");
 }
 
 export function isNamed(manifest: Manifest, { kind, name, namespace }: ObjectName, releaseNamespace: string): boolean {

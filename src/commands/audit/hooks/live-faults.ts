@@ -6,13 +6,13 @@ import { type Client, metadataAccept } from "../../../kube/client.ts";
 import type { ServedKind } from "../../../kube/discovery.ts";
 import { closedState } from "../../../kube/namespace-state.ts";
 import { endpoint, namespaces, pathOf } from "../../../kube/paths.ts";
-import { withServedKinds } from "../../../kube/served-kinds.ts";
+import { namespaceOf, withServedKinds } from "../../../kube/served-kinds.ts";
 import type { KubeObject, ObjectName } from "../../../model/kube-object.ts";
-import { hookEvents, type Manifest } from "../../../model/manifest.ts";
+import { hookEvents, type Manifest, runsPod } from "../../../model/manifest.ts";
 import type { Target } from "../../drain/target.ts";
 import { isDeleteHook } from "../../lint/rules/admission/delete-hook-objects.ts";
 import { hookNotRestricted } from "../../lint/rules/hooks/hook-not-restricted.ts";
-import { faultOf, type HookFault, type HookFaultCause, isNamed, needsOf, runsPod } from "./hook-fault.ts";
+import { faultOf, type HookFault, type HookFaultCause, isNamed, needsOf } from "./hook-fault.ts";
 
 /** A delete hook, and where Helm would create it. */
 export interface PlacedHook {
@@ -28,7 +28,7 @@ export async function placedHooks(client: Client, { manifests, release }: Target
     .map(({ manifest, kind }) => ({
       manifest,
       kind,
-      namespace: kind.namespaced ? (manifest.metadata.namespace ?? release.namespace) : undefined,
+      namespace: namespaceOf(kind, manifest, release.namespace),
     }));
 }
 

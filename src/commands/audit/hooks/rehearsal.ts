@@ -5,11 +5,11 @@ import { ApiError, tolerate } from "../../../kube/api-error.ts";
 import type { Client } from "../../../kube/client.ts";
 import { type Endpoint, endpoint, pathOf, pods } from "../../../kube/paths.ts";
 import type { KubeObject, PodTemplate, RoleBinding } from "../../../model/kube-object.ts";
-import { isKind, podSpecOf } from "../../../model/manifest.ts";
+import { isKind, podSpecOf, runsPod } from "../../../model/manifest.ts";
 import { accountOf } from "../../../model/rbac.ts";
 import type { Target } from "../../drain/target.ts";
 import { joined, type Remarks } from "../prediction.ts";
-import { faultOf, runsPod } from "./hook-fault.ts";
+import { faultOf } from "./hook-fault.ts";
 import { comesWith, metadataAt, type PlacedHook, placedHooks } from "./live-faults.ts";
 
 /** `reads` may be shared. `client` gets the dry runs, and nothing else. */

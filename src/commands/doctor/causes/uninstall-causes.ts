@@ -6,9 +6,10 @@ import { splitResource } from "../../../model/kube-object.ts";
 import { groupOf, isKind } from "../../../model/manifest.ts";
 import { ownerOf, viaOf } from "../../../model/owner.ts";
 import type { ReleaseName } from "../../../model/plan.ts";
+import { sameRelease } from "../../../model/plan.ts";
 import { type ClusterState, isClosed, isTerminatingKind } from "../cluster-state.ts";
 import type { Diagnosis, Repair } from "../diagnosis.ts";
-import { type HookVerdict, sameRelease } from "../hook-verdicts.ts";
+import type { HookVerdict } from "../hook-verdicts.ts";
 import type { UnfinishedUninstall } from "../releases.ts";
 
 /** Argo CD keeps no release, and Flux may keep it elsewhere. Then the hook's verdict is all that shows the failure. */

@@ -6,8 +6,7 @@ import { findDeadWebhooks } from "../../../diagnose/webhooks.ts";
 import { Failure } from "../../../failure.ts";
 import { ApiError } from "../../../kube/api-error.ts";
 import type { Client } from "../../../kube/client.ts";
-import { pathOf } from "../../../kube/paths.ts";
-import { withServedKinds } from "../../../kube/served-kinds.ts";
+import { pathOfManifest, withServedKinds } from "../../../kube/served-kinds.ts";
 import { displayName, nameOf } from "../../../model/kube-object.ts";
 import type { HelmUninstall } from "../helm-uninstall.ts";
 
@@ -44,8 +43,7 @@ export async function explained(
 /** Asks by dry runs. */
 async function refusedDeletes(client: Client, { objects, namespace }: HelmUninstall): Promise<string[]> {
   const answers = await mapParallel(await withServedKinds(client, objects), 8, ({ kind, manifest }) => {
-    const { metadata } = manifest;
-    const path = pathOf(kind, kind.namespaced ? (metadata.namespace ?? namespace) : undefined, metadata.name);
+    const path = pathOfManifest(kind, manifest, namespace);
     return client.request("DELETE", path, { body: { dryRun: ["All"] }, once: true }).then(
       () => [],
       (error: unknown) =>

@@ -8,7 +8,7 @@ import type { StoredRelease } from "../../../helm/releases.ts";
 import { tolerate } from "../../../kube/api-error.ts";
 import { type Client, metadataAccept } from "../../../kube/client.ts";
 import { crds, pathOf } from "../../../kube/paths.ts";
-import { withServedKinds } from "../../../kube/served-kinds.ts";
+import { pathOfManifest, withServedKinds } from "../../../kube/served-kinds.ts";
 import type { KubeObject } from "../../../model/kube-object.ts";
 import { groupOf, type Manifest } from "../../../model/manifest.ts";
 import { annotatedRelease, keepPolicyOf } from "../../../model/owner.ts";
@@ -111,10 +111,9 @@ async function mended(
   )
     return text;
   const documents = await mapParallel(served, 4, async ({ kind, manifest: { source, list, ...object } }) => {
-    const { name, namespace = stored.targetNamespace } = object.metadata;
     // The drain goes by API group, so it has not judged an object whose kind has moved to another.
     if (groupOf(kind) !== groupOf(object)) {
-      const live = await client.find(pathOf(kind, kind.namespaced ? namespace : undefined, name), {
+      const live = await client.find(pathOfManifest(kind, object, stored.targetNamespace), {
         accept: metadataAccept(),
       });
       const release = live && annotatedRelease(live.metadata);

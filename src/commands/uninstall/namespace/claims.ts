@@ -14,6 +14,7 @@ import {
   sameOwner,
 } from "../../../model/owner.ts";
 import type { ReleaseName } from "../../../model/plan.ts";
+import { fullNameOf } from "../../../model/plan.ts";
 import { type ReleaseRecord, recordedAs } from "../../../model/record.ts";
 import { isSubscription } from "../../../olm/resources.ts";
 import { pluginCommand } from "../../../printed-commands.ts";
@@ -67,7 +68,7 @@ export async function describeWayPast(
 ): Promise<string> {
   const { name, namespace = "" } = object.metadata;
   if (claim.type === "other-deployer" && claim.owner.deployer === "helm" && (await readableTarget(client, claim.owner)))
-    return `if that release may go too: ${again(`${claim.owner.namespace}/${claim.owner.name}`)}`;
+    return `if that release may go too: ${again(fullNameOf(claim.owner))}`;
   if (claim.type === "other-operator")
     return `see what removing it takes: ${pluginCommand("uninstall", "--subscription", name, "-n", namespace, "--dry-run")}`;
   return `move or delete it, and run this again. See what it is: ${kubectlOn("describe", kind.resource, object.metadata)}`;

@@ -10,7 +10,8 @@ import { type ListedObject, scan } from "../../../kube/scan.ts";
 import { allKinds } from "../../../kube/served-kinds.ts";
 import { displayName, nameOf, type OwnerReference, splitResource } from "../../../model/kube-object.ts";
 import { groupOf } from "../../../model/manifest.ts";
-import { type ReleaseRecord, recordedAs } from "../../../model/record.ts";
+import type { ReleaseRecord } from "../../../model/record.ts";
+import { recordedIn } from "../../drain/removed-earlier.ts";
 import { recordOf, type Target } from "../../drain/target.ts";
 import { type LeftoverSearch, strandedBy } from "../leftover-search.ts";
 import { type Claim, claimOn, describeClaim, describeWayPast } from "./claims.ts";
@@ -121,5 +122,5 @@ export async function requireDisposable(
 function goes(owner: OwnerReference, kinds: ServedKind[], records: ReleaseRecord[]): boolean {
   const group = groupOf(owner);
   const kind = kinds.find((one) => one.kind === owner.kind && splitResource(one.resource).group === group);
-  return kind?.namespaced !== false || records.some((record) => recordedAs(record, group, owner) === "deleted");
+  return kind?.namespaced !== false || recordedIn(records)(group, owner);
 }

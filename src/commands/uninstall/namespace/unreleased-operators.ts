@@ -6,8 +6,9 @@ import type { ServedKind } from "../../../kube/discovery.ts";
 import { type ListedObject, scan } from "../../../kube/scan.ts";
 import { type Item, toItem } from "../../../model/item.ts";
 import { nameOf, type ObjectName, splitResource } from "../../../model/kube-object.ts";
-import { type ReleaseRecord, recordedAs } from "../../../model/record.ts";
+import type { ReleaseRecord } from "../../../model/record.ts";
 import { OperatorSearch } from "../../doctor/operator-search.ts";
+import { recordedIn } from "../../drain/removed-earlier.ts";
 
 /**
  * The objects outside a namespace whose only operator runs in it, and came by no release of the run, as with kubectl.
@@ -20,7 +21,7 @@ export async function strandedElsewhere(
   { kinds, records }: { kinds: ServedKind[]; records: ReleaseRecord[] },
 ): Promise<{ item: Item; operator: ObjectName }[]> {
   const isReleased = ({ kind, object }: ListedObject): boolean =>
-    records.some((record) => recordedAs(record, splitResource(kind.resource).group, nameOf(object)) === "deleted");
+    recordedIn(records)(splitResource(kind.resource).group, nameOf(object));
   const unreleased = contents.flatMap((listed) => {
     const { uid, ownerReferences = [] } = listed.object.metadata;
     return isWorkload(listed.object) && ownerReferences.length === 0 && !isReleased(listed) ? [uid] : [];

@@ -3,8 +3,9 @@ import { uniqueBy } from "../../../collections.ts";
 import { annotateRecord, readRecordAnnotation } from "../../../helm/record-edits.ts";
 import { isSameRevision } from "../../../helm/releases.ts";
 import type { Client } from "../../../kube/client.ts";
+import { fullNameOf, sameRelease } from "../../../model/plan.ts";
 import { readTarget, type Target } from "../../drain/target.ts";
-import { isPastHelm, keyOf, type Member } from "./member.ts";
+import { isPastHelm, type Member } from "./member.ts";
 
 const annotation = "finalizer-guard/dependents";
 
@@ -48,8 +49,8 @@ export async function notedDependents(client: Client, named: Target[]): Promise<
       if (target?.stored && isSameRevision(target.stored, noted)) found.push(target);
     }
   }
-  return uniqueBy(found, ({ release }) => keyOf(release)).filter(
-    ({ release }) => !named.some((one) => keyOf(one.release) === keyOf(release)),
+  return uniqueBy(found, ({ release }) => fullNameOf(release)).filter(
+    ({ release }) => !named.some((one) => sameRelease(one.release, release)),
   );
 }
 

@@ -3,6 +3,7 @@ import { goes } from "../../../drain/decide/verdict.ts";
 import type { DrainEvent } from "../../../drain/outcome.ts";
 import type { Cluster } from "../../../kube/cluster.ts";
 import { type Edge, ranks } from "../../../model/order/order.ts";
+import { fullNameOf } from "../../../model/plan.ts";
 import { findDependents } from "../../drain/dependents.ts";
 import { type DrainPlan, isClear } from "../../drain/plan.ts";
 import { removedBy } from "../../drain/removed-earlier.ts";
@@ -11,7 +12,7 @@ import { foreignDrainsOf } from "../namespace/foreign-drain.ts";
 import { planUninstall, type UninstallPlan } from "../plan.ts";
 import type { UninstallOptions } from "../steps.ts";
 import { type EarlyDrain, planEarlyDrain } from "./early-drain.ts";
-import { isPastHelm, keyOf, kindsServedBy, type Member, memberOf, removalsOf } from "./member.ts";
+import { isPastHelm, kindsServedBy, type Member, memberOf, removalsOf } from "./member.ts";
 import { inUninstallOrder } from "./order.ts";
 import { isOutOfTurn, leftTo, sharedDrainOf } from "./shared-drain.ts";
 import { emptiedFor, optionsInTurn } from "./turn.ts";
@@ -47,12 +48,12 @@ export async function planStack(
     const plan = await judgeInOrder(cluster, inUninstallOrder(members, learnt), options, onEvent);
     const { refused } = plan;
     if (!refused?.target || (members.length === 1 && !options.withDependents)) return plan;
-    const to = keyOf(refused.target.release);
+    const to = fullNameOf(refused.target.release);
     const known = learnt.length;
     const read = members.map(({ target }) => target);
     for (const { target } of await findDependents(cluster.client, refused.drain.preview.assessment, read)) {
-      const from = keyOf(target.release);
-      const isMember = members.some((member) => keyOf(member.target.release) === from);
+      const from = fullNameOf(target.release);
+      const isMember = members.some((member) => fullNameOf(member.target.release) === from);
       if (learnt.some((edge) => edge.from === from && edge.to === to) || !(isMember || options.withDependents))
         continue;
       if (!isMember) members.push(await memberOf(cluster.client, target, options.policy, true));

@@ -1,9 +1,10 @@
 import { goesWithRelease } from "../../../detect/kinds/crds.ts";
 import type { Client } from "../../../kube/client.ts";
-import { withServedKinds } from "../../../kube/served-kinds.ts";
+import { namespaceOf, withServedKinds } from "../../../kube/served-kinds.ts";
 import { type Item, toItem } from "../../../model/item.ts";
 import { helmRelease, type Owner } from "../../../model/owner.ts";
-import type { Policy, ReleaseName } from "../../../model/plan.ts";
+import type { Policy } from "../../../model/plan.ts";
+import { fullNameOf } from "../../../model/plan.ts";
 import { type EnginePlan, makeEnginePlan } from "../../drain/engine-plan.ts";
 import type { Removals } from "../../drain/removed-earlier.ts";
 import type { Target } from "../../drain/target.ts";
@@ -29,18 +30,14 @@ export async function memberOf(
     withServedKinds(client, target.manifests.filter(goesWithRelease)),
   ]);
   const objects = served.map(({ kind, manifest }, index) => {
-    const namespace = kind.namespaced ? (manifest.metadata.namespace ?? target.release.namespace) : undefined;
+    const namespace = namespaceOf(kind, manifest, target.release.namespace);
     const { name, labels } = manifest.metadata;
     return toItem(kind, {
       ...manifest,
-      metadata: { name, labels, namespace, uid: `${keyOf(target.release)}/${index}` },
+      metadata: { name, labels, namespace, uid: `${fullNameOf(target.release)}/${index}` },
     });
   });
   return { target, engine, objects, added };
-}
-
-export function keyOf({ name, namespace }: ReleaseName): string {
-  return `${namespace}/${name}`;
 }
 
 export function ownerFor({ engine: { plan } }: Member): Owner {

@@ -1,3 +1,4 @@
+import { unique } from "../../../collections.ts";
 import { isBuiltInGroup } from "../../../detect/kinds/api-groups.ts";
 import { crdsIn } from "../../../detect/kinds/crds.ts";
 import { isWorkload } from "../../../detect/operators/candidates.ts";
@@ -6,16 +7,17 @@ import { plannedEdges } from "../../../drain/decide/schedule.ts";
 import { splitResource } from "../../../model/kube-object.ts";
 import { isKind, listOf, type Manifest } from "../../../model/manifest.ts";
 import { type Edge, orderOf, ranks, stepsOf } from "../../../model/order/order.ts";
+import { fullNameOf } from "../../../model/plan.ts";
 import { allows, type Grant, normalRule, type PolicyRule, rbacGroup } from "../../../model/rbac.ts";
 import { deletedNamespaces } from "../../../model/record.ts";
-import { keyOf, kindsServedBy, type Member } from "./member.ts";
+import { kindsServedBy, type Member } from "./member.ts";
 
 /**
  * Applications before their operator, and that before the release of its CRDs. `learnt` is what live objects have
  * shown. Releases that nothing orders stay as they were given.
  */
 export function inUninstallOrder(members: Member[], learnt: Edge[] = []): Member[] {
-  const byKey = new Map(members.map((member) => [keyOf(member.target.release), member]));
+  const byKey = new Map(members.map((member) => [fullNameOf(member.target.release), member]));
   const pairs = [...byKey].flatMap(([to, later]) => {
     const rankBefore = whatGoesBefore(later);
     return [...byKey].flatMap(([from, earlier]) => {
@@ -69,9 +71,8 @@ function edgesOfObjects(members: Map<string, Member>): Edge[] {
   );
   const edge = (from: string | undefined, to: string | undefined, rank: number): Edge[] =>
     from && to && from !== to ? [{ from, to, rank }] : [];
-  const holding = (wanted: string): string[] => [
-    ...new Set([...holders].flatMap(([{ resource }, key]) => (resource === wanted ? key : []))),
-  ];
+  const holding = (wanted: string): string[] =>
+    unique([...holders].flatMap(([{ resource }, key]) => (resource === wanted ? key : [])));
   return [
     ...linksOf([...holders.keys()]).flatMap(({ from, to, rank }) =>
       to.flatMap((target) => edge(holders.get(from), holders.get(target), Math.max(rank, ranks.schema))),

@@ -1,9 +1,10 @@
+import { unique } from "../../../collections.ts";
 import type { Assessment } from "../../../drain/decide/assess.ts";
 import { inSteps } from "../../../drain/decide/schedule.ts";
+import { recordOfItem } from "../../../drain/decide/snapshot.ts";
 import type { Item } from "../../../model/item.ts";
 import { splitResource } from "../../../model/kube-object.ts";
 import { isSomeoneElse } from "../../../model/owner.ts";
-import { type ReleaseRecord, recordedAs } from "../../../model/record.ts";
 import { recordedIn, removedBy } from "../../drain/removed-earlier.ts";
 import type { EarlyDrain } from "./early-drain.ts";
 import { kindsServedBy, type Member, ownerFor, removalsOf } from "./member.ts";
@@ -15,7 +16,7 @@ export function leftTo(operator: Member, { engine: { plan }, objects }: Member):
   const prefixes = objects.flatMap(({ resource, kind }) =>
     left.includes(resource) ? `${splitResource(resource).group}/${kind}/` : [],
   );
-  const distinct = [...new Set(prefixes)];
+  const distinct = unique(prefixes);
   return plan.record.deleted.filter((key) => distinct.some((prefix) => key.startsWith(prefix)));
 }
 
@@ -35,7 +36,7 @@ export function sharedDrainOf(operator: Member, stack: Member[], emptied: string
   const adopt = (item: Item): Item => {
     const holder = others.find((other) => item.deployedBy && !isSomeoneElse(item.deployedBy, ownerFor(other)));
     if (!holder) return item;
-    if (lists(holder.engine.plan.record, item)) return { ...item, deployedBy: ownerFor(operator) };
+    if (recordOfItem(holder.engine.plan, item) === "deleted") return { ...item, deployedBy: ownerFor(operator) };
     // Operators copy a release's marks to what they make.
     return item.ownerReferences.length > 0 ? { ...item, deployedBy: undefined } : item;
   };
@@ -53,10 +54,6 @@ export function sharedDrainOf(operator: Member, stack: Member[], emptied: string
   };
 }
 
-function lists(record: ReleaseRecord, item: Item): boolean {
-  return recordedAs(record, splitResource(item.resource).group, item) === "deleted";
-}
-
 /**
  * Whether removing the releases in turn would break the order of a shared drain: an object with a finalizer would outlast
  * its operator, or something that it may need.
@@ -64,7 +61,7 @@ function lists(record: ReleaseRecord, item: Item): boolean {
 export function isOutOfTurn({ going, schedule }: Assessment, operator: Member, stack: Member[]): boolean {
   const own = stack.indexOf(operator);
   const turnOf = (item: Item): number => {
-    const holder = stack.findIndex(({ engine }) => lists(engine.plan.record, item));
+    const holder = stack.findIndex(({ engine }) => recordOfItem(engine.plan, item) === "deleted");
     return holder < 0 ? own : holder;
   };
   let latest = -1;

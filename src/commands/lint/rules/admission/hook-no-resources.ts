@@ -1,5 +1,5 @@
 import type { V1Container, V1PodSpec, V1ResourceRequirements } from "@kubernetes/client-node";
-import { containersOf, isKind, podSpecOf } from "../../../../model/manifest.ts";
+import { containersOf, podSpecOf, runsPod } from "../../../../model/manifest.ts";
 import type { LintRule } from "../../rule.ts";
 import { isDeleteHook } from "./delete-hook-objects.ts";
 
@@ -11,7 +11,7 @@ export const hookNoResources: LintRule = {
   remedy: "Give each of the hook's containers requests and limits for cpu and memory.",
   check: ({ manifests }) =>
     manifests
-      .filter((manifest) => isDeleteHook(manifest) && (isKind(manifest, "batch", "Job") || isKind(manifest, "", "Pod")))
+      .filter((manifest) => isDeleteHook(manifest) && runsPod(manifest))
       .flatMap((hook) => {
         // A quota asks nothing of the containers in a pod that has resources of its own.
         if (unstated((podSpecOf(hook) as V1PodSpec).resources).length < 4) return [];
