@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
-import { parseAllDocuments } from "yaml";
+import { parseAllDocuments, type Tags } from "yaml";
 import { Failure, messageOf } from "../failure.ts";
 import { limits, requireBounded, tooLarge } from "../limits.ts";
 
@@ -19,12 +19,17 @@ export function readText(path: string): string | undefined {
   return bytes.toString();
 }
 
+/** For Helm and kubectl, 2030-01-01 and 12:30 are text. */
+function customTags(tags: Tags): Tags {
+  return tags.filter((tag) => typeof tag === "string" || !(tag.format === "TIME" || tag.tag.endsWith(":timestamp")));
+}
+
 /** The documents of a chart's YAML file, read as Helm reads them: YAML 1.1, where the last of two equal keys wins. */
 export function parseYaml(text: string, name: string, uniqueKeys = false): unknown[] {
   if (/\r(?!\n)/.test(text))
     throw new Failure(`${name} ends lines with a lone carriage return`, "Save it with LF or CRLF line ends.");
   try {
-    return parseAllDocuments(text, { version: "1.1", uniqueKeys, logLevel: "silent" }).map((document) => {
+    return parseAllDocuments(text, { version: "1.1", customTags, uniqueKeys, logLevel: "silent" }).map((document) => {
       if (document.errors[0]) throw document.errors[0];
       const value = document.toJS({ maxAliasCount: limits.aliasedValues });
       requireBounded(value, text.length, name);

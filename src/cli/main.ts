@@ -5,10 +5,11 @@ import { takeHelmFlags } from "./flags/helm-flags.ts";
 import { note } from "./output/print.ts";
 import { forCommander, program } from "./program.ts";
 
-// A reader such as `head` may leave early.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
-});
+// A reader such as `head` may leave early, and Ctrl-C ends a `tee` while a command still has to clean up.
+for (const stream of [process.stdout, process.stderr])
+  stream.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE") throw error;
+  });
 
 try {
   const { args, env } = takeHelmFlags(process.argv.slice(2));

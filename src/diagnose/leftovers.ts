@@ -49,7 +49,7 @@ export const pointingKinds = [
 /** The object as a leftover, if it points at something that went. */
 export function leftoverOf(kind: ServedKind, object: KubeObject, gone: Removed): Leftover | undefined {
   const isBinding = kind.kind.endsWith("RoleBinding");
-  const pointers = isBinding ? accountsOf(object) : servicesOf(object);
+  const pointers = pointersOf(kind, object);
   const dead = pointers.filter((name) => (isBinding ? gone.accounts : gone.services).includes(name));
   const [name] = dead;
   if (!name) return undefined;
@@ -57,6 +57,11 @@ export function leftoverOf(kind: ServedKind, object: KubeObject, gone: Removed):
   const doubt: Doubt | undefined =
     dead.length < pointers.length ? { type: "serves-others" } : doubtAbout(kind, object, gone);
   return { kind, object: { ...object, apiVersion: kind.apiVersion, kind: kind.kind }, reason, doubt };
+}
+
+/** The accounts that a binding names, or the Services that the API server calls, each as `namespace/name`. */
+export function pointersOf({ kind }: ServedKind, object: KubeObject): string[] {
+  return kind.endsWith("RoleBinding") ? accountsOf(object) : servicesOf(object);
 }
 
 function accountsOf(binding: RoleBinding): string[] {
@@ -72,6 +77,11 @@ function servicesOf({ webhooks, spec }: WebhookConfiguration): string[] {
   return services.map((service) => (service ? `${service.namespace}/${service.name}` : "elsewhere"));
 }
 
+/** A field manager that people use, and operators hardly do. */
+export function isUsedByHand(manager: string): boolean {
+  return /^(kubectl|oc$|terraform|pulumi|openapi-generator)/i.test(manager);
+}
+
 function doubtAbout(
   { resource, kind }: ServedKind,
   { metadata }: KubeObject,
@@ -79,9 +89,7 @@ function doubtAbout(
 ): Doubt | undefined {
   const owner = ownerOf(splitResource(resource).group, kind, metadata);
   const [reference] = metadata.ownerReferences ?? [];
-  const manager = metadata.managedFields
-    ?.map(({ manager = "" }) => manager)
-    .find((manager) => /^(kubectl|oc$|terraform|pulumi|openapi-generator)/i.test(manager));
+  const manager = metadata.managedFields?.map(({ manager = "" }) => manager).find(isUsedByHand);
   if (keepPolicyOf(metadata)) return { type: "kept" };
   if (isSomeoneElse(owner, ours)) return { type: "other-deployer", owner };
   if (reference) return { type: "has-owner-reference", reference };

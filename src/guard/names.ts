@@ -24,7 +24,7 @@ export const libraryFile = `${hookFolder}/_library.tpl`;
 export const libraryChartName = "finalizer-guard-library";
 
 /** What the plugin makes beside the guard itself. */
-export type Component = "stand-down" | "rescue";
+export type Component = "stand-down" | "rescue" | "verify";
 
 export function componentLabels(component: Component): Labels {
   return { ...guardLabels, [componentLabel]: component };

@@ -16,6 +16,8 @@ export interface RunOptions {
   onLog?: (text: string) => void;
   /** Helm itself waits without end for a cluster or a registry that has fallen silent. */
   timeoutSeconds?: number;
+  /** Ends Helm. */
+  signal?: AbortSignal;
 }
 
 /** The Helm that started the plugin. */
@@ -34,7 +36,7 @@ export const withLogin: typeof lendLogin = async (...args) => (await import("./l
 export async function helm(
   words: Word[],
   remedy: string,
-  { onLog, timeoutSeconds = limits.helmSeconds }: RunOptions = {},
+  { onLog, timeoutSeconds = limits.helmSeconds, signal }: RunOptions = {},
 ): Promise<string> {
   const start = (env?: Record<string, string>) =>
     withPipes(words, (args, input) =>
@@ -45,6 +47,7 @@ export async function helm(
         env: { ...env, HELM_DEBUG: "false" },
         timeout: Math.min(timeoutSeconds * 1000, longestTimerMs),
         maxBuffer: limits.renderedBytes,
+        cancelSignal: signal,
       }),
     );
   const loggedIn = () => withLogin(async ({ env, renewed }) => ({ ...(await start(env)), renewed: renewed() }));
@@ -55,6 +58,7 @@ export async function helm(
   const log = result.stderr?.replace(/^Error: [\s\S]*/m, "").trim();
   if (log) onLog?.(log);
   if (!result.failed) return result.stdout;
+  signal?.throwIfAborted();
   if (result.timedOut)
     throw new Failure(
       `\`helm ${words[0]}\` did not end within ${Math.ceil(timeoutSeconds)}s`,

@@ -36,18 +36,27 @@ export function template(folder: string, options: RenderOptions): Promise<string
   return helm(words, "Make `helm template` succeed first. Pass the values that the chart needs with -f or --set.");
 }
 
+function repeated(flag: string, values: string[] = []): string[] {
+  return values.map((value) => `--${flag}=${value}`);
+}
+
+export function valueFlagsOf(options: RenderOptions): Word[] {
+  return [
+    ...valueFileFlags(options.valueFiles),
+    ...(options.oneOff?.flags ?? []),
+    ...repeated("set", options.set),
+    ...repeated("set-string", options.setString),
+  ];
+}
+
 function wordsFor(folder: string, options: RenderOptions): Word[] {
-  const repeated = (flag: string, values: string[] = []): string[] => values.map((value) => `--${flag}=${value}`);
   return [
     "template",
     "--include-crds",
     `--namespace=${options.namespace ?? "default"}`,
     `--kube-version=${options.kubeVersion ?? defaultKubeVersion}`,
     ...repeated("api-versions", options.apiVersions),
-    ...valueFileFlags(options.valueFiles),
-    ...(options.oneOff?.flags ?? []),
-    ...repeated("set", options.set),
-    ...repeated("set-string", options.setString),
+    ...valueFlagsOf(options),
     "--",
     options.oneOff?.releaseName ?? options.releaseName ?? "release-name",
     folder,

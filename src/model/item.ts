@@ -62,7 +62,7 @@ export function toItem(
 }
 
 /** An object that takes others along, and stays until they are gone. */
-export function holderKindOf({ resource }: Item): Holder | undefined {
+export function holderKindOf({ resource }: Pick<Item, "resource">): Holder | undefined {
   if (resource === "namespaces") return "namespace";
   return resource === `customresourcedefinitions.${crdGroup}` ? "crd" : undefined;
 }

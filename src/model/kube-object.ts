@@ -12,7 +12,10 @@ export interface ManagedFields {
   manager?: string;
   time?: string;
   subresource?: string;
-  fieldsV1?: { "f:metadata"?: Partial<Record<"f:annotations" | "f:finalizers", Record<string, unknown>>> };
+  fieldsV1?: {
+    "f:status"?: unknown;
+    "f:metadata"?: Partial<Record<"f:annotations" | "f:finalizers", Record<string, unknown>>>;
+  };
 }
 
 export interface Metadata {

@@ -3,10 +3,10 @@ import { pathInRepository } from "./repository-path.ts";
 import { sentenceOf } from "./text.ts";
 
 /** GitHub Actions' workflow commands, which become annotations on a pull request. */
-export function asGithub(results: ChartResult[]): string[] {
+export function asGithub(results: ChartResult[], done = "linted"): string[] {
   return results.flatMap(({ chart, findings, error }) => [
     ...(error
-      ? [command("error", { title: `${chart} could not be linted` }, `${error.message}\n${error.remedy}`)]
+      ? [command("error", { title: `${chart} could not be ${done}` }, `${error.message}\n${error.remedy}`)]
       : []),
     ...findings
       .filter(({ suppressed }) => !suppressed)

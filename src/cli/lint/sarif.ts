@@ -3,15 +3,15 @@ import { pathToFileURL } from "node:url";
 import type { Log, Result } from "sarif";
 import { version } from "../../../package.json";
 import type { ChartResult, LintFinding } from "../../commands/lint/lint.ts";
-import { lintRules } from "../../commands/lint/rules.ts";
+import type { DescribedRule } from "../../commands/lint/rule.ts";
 import { pathInRepository } from "./repository-path.ts";
 import { sentenceOf } from "./text.ts";
 
-export function asSarif(results: ChartResult[]): Log {
+export function asSarif(results: ChartResult[], rules: readonly DescribedRule[]): Log {
   const failures = results.flatMap(({ error }) =>
     error ? [{ level: "error" as const, message: { text: `${error.message}\n${error.remedy}` } }] : [],
   );
-  const described = lintRules.map(({ id, severity, summary, remedy }) => ({
+  const described = rules.map(({ id, severity, summary, remedy }) => ({
     id,
     shortDescription: { text: summary.replace(/(?<=\.) .*/, "") },
     fullDescription: { text: summary },
@@ -27,17 +27,21 @@ export function asSarif(results: ChartResult[]): Log {
         invocations: [{ executionSuccessful: failures.length === 0, toolExecutionNotifications: failures }],
         // Code scanning ignores `suppressions`, and would open an alert for each.
         results: results.flatMap(({ chart, findings }) =>
-          findings.filter(({ suppressed }) => !suppressed).map((finding) => asResult(finding, chart)),
+          findings.filter(({ suppressed }) => !suppressed).map((finding) => asResult(finding, chart, rules)),
         ),
       },
     ],
   };
 }
 
-function asResult({ rule, severity, message, remedy, object, file, line, values }: LintFinding, chart: string): Result {
+function asResult(
+  { rule, severity, message, remedy, object, file, line, values }: LintFinding,
+  chart: string,
+  rules: readonly DescribedRule[],
+): Result {
   return {
     ruleId: rule,
-    ruleIndex: lintRules.findIndex(({ id }) => id === rule),
+    ruleIndex: rules.findIndex(({ id }) => id === rule),
     level: severity,
     message: { text: `${sentenceOf({ message, values })} ${remedy}` },
     locations: [

@@ -29,17 +29,18 @@ export function asText(results: ChartResult[]): string[] {
     ...(suppressed ? [`${suppressed} suppressed`] : []),
     ...(failed ? [`${failed} could not be linted`] : []),
   ];
+  return [...results.flatMap(findingLines), `${count(charts, "chart")}: ${tally.join(", ")}`];
+}
+
+export function findingLines({ chart, findings, fixed }: ChartResult): string[] {
   return [
-    ...results.flatMap(({ chart, findings, fixed }) => [
-      ...(fixed ? [`${chart}: the guard was injected`] : []),
-      ...findings
-        .filter((finding) => !finding.suppressed)
-        .flatMap(({ file = chart, line, severity, rule, message, remedy, values }) => [
-          `${file}${line ? `:${line}` : ""}: ${severity} [${rule}]`,
-          `  ${sentenceOf({ message, values })}`,
-          `  ${remedy}`,
-        ]),
-    ]),
-    `${count(charts, "chart")}: ${tally.join(", ")}`,
+    ...(fixed ? [`${chart}: the guard was injected`] : []),
+    ...findings
+      .filter((finding) => !finding.suppressed)
+      .flatMap(({ file = chart, line, severity, rule, message, remedy, values }) => [
+        `${file}${line ? `:${line}` : ""}: ${severity} [${rule}]`,
+        `  ${sentenceOf({ message, values })}`,
+        `  ${remedy}`,
+      ]),
   ];
 }

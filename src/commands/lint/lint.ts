@@ -71,7 +71,7 @@ export function fails({ severity, suppressed }: LintFinding, strict: boolean): b
   return !suppressed && (severity === "error" || (strict && severity === "warning"));
 }
 
-function placeOf(manifest: Manifest, { chart }: LintInput): Pick<LintFinding, "file" | "line"> {
+export function placeOf(manifest: Manifest, { chart }: Pick<LintInput, "chart">): Pick<LintFinding, "file" | "line"> {
   const file = fileOf(manifest);
   if (!chart || !file || !isFolder(chart.shownAs)) return { file: manifest.source };
   const text = readText(join(chart.folder, file));

@@ -35,12 +35,15 @@ export function inFile(chart: Chart | undefined, file: string): Manifest {
   return { apiVersion: "v2", kind: "Chart", metadata: { name: chart?.name ?? "" }, source: `${chart?.name}/${file}` };
 }
 
-export interface LintRule {
+export interface DescribedRule {
   id: string;
   severity: Severity;
   /** What goes wrong, for the manual. */
   summary: string;
   remedy: string;
+}
+
+export interface LintRule extends DescribedRule {
   /** `inject` clears it. */
   fixable?: boolean;
   /** `inject` clears it with a choice that `--fix` leaves to the author. */

@@ -97,20 +97,30 @@ export async function applyRemoval(
     onWait(Math.ceil(waitMs / 1000));
     await sleep(waitMs, undefined, { signal });
   }
+  return takeFinalizerOff(client, objects, finalizer, backup);
+}
+
+/** Only off the very objects that were seen, each saved first. Returns how many it came off. */
+export async function takeFinalizerOff(
+  client: Client,
+  objects: ListedObject[],
+  finalizer: string,
+  backup?: Backup,
+): Promise<number> {
   const current = async ({ kind, object: { metadata } }: ListedObject): Promise<KubeObject | undefined> => {
     const live = await client.find(pathOf(kind, metadata.namespace, metadata.name));
     return live?.metadata.uid === metadata.uid ? live : undefined;
   };
   const whole = await mapParallel(objects, 8, current);
   const note = ({ metadata, status }: KubeObject): string => exactYamlLine({ finalizers: metadata.finalizers, status });
-  backup.add(
+  backup?.add(
     whole.flatMap((object) => object ?? []),
     note,
   );
   const removed = await mapParallel(objects, 8, async (listed, place) => {
     for (let attempt = 0, live = whole[place]; ; attempt++, live = await current(listed)) {
       if (!live || !finalizersOf(listed, live).includes(finalizer)) return false;
-      if (attempt > 0) backup.add([live], note);
+      if (attempt > 0) backup?.add([live], note);
       try {
         await takeOff(client, listed, live, finalizer);
         return true;

@@ -9,7 +9,6 @@ import { findDeadWebhooks, intercepts } from "../../diagnose/webhooks.ts";
 import { findOperators } from "../../drain/observe/operators.ts";
 import { Failure } from "../../failure.ts";
 import type { Client } from "../../kube/client.ts";
-import type { Cluster } from "../../kube/cluster.ts";
 import { untilNone } from "../../kube/removal.ts";
 import type { Item } from "../../model/item.ts";
 import { displayName } from "../../model/kube-object.ts";
@@ -123,7 +122,7 @@ export interface Rescued {
 
 /** Runs the operator until the finalizers have run, and removes it again whatever happens. */
 export async function applyRescue(
-  { client, signal }: Cluster,
+  { client, signal }: { client: Client; signal?: AbortSignal },
   plan: RescuePlan,
   timeoutSeconds: number,
   onWait: (left: number) => void,
