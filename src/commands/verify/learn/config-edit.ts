@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { type Document, isCollection, parseDocument } from "yaml";
+import { isDeepStrictEqual } from "node:util";
+import { type Document, isCollection, isNode, type Node, parseDocument, stringify } from "yaml";
 import type { Chart } from "../../../chart/chart.ts";
 import { type Config, configFile, parseConfig } from "../../../chart/config.ts";
 import { readText } from "../../../chart/files.ts";
@@ -35,31 +36,41 @@ export function configEdit(folder: string, lessons: Lessons, scope?: Scope): Edi
   const before = readText(join(folder, configFile));
   const edit = { file: configFile, before };
   if (Object.values(lessons).every((list) => list.length === 0)) return { ...edit, after: before };
+  const wanted = withLessons(parseConfig(before ?? ""), lessons, scope);
   const withLineEnds = (text: string): string => text.replaceAll("\n", lineEndOf(before));
-  if (before === undefined || authorshipOf(before, configFile) === "ours") {
-    const text = configText(withLessons(parseConfig(before ?? ""), lessons, scope));
-    return { ...edit, after: readSeal(before ?? "", configFile).preamble + withLineEnds(text) };
-  }
+  if (before === undefined || authorshipOf(before, configFile) === "ours")
+    return { ...edit, after: readSeal(before ?? "", configFile).preamble + withLineEnds(configText(wanted)) };
   const mark = before.startsWith("\ufeff") ? "\ufeff" : "";
-  const document: Document = parseDocument(withLineFeeds(before.slice(mark.length)), { version: "1.1" });
+  const after = mark + withLineEnds(extended(withLineFeeds(before.slice(mark.length)), lessons, scope));
+  if (isDeepStrictEqual(parseConfig(after), wanted)) return { ...edit, after };
+  throw new Failure(
+    `${configFile} has an alias or a merge key where the new entries belong, so it was not changed`,
+    `Add them by hand:\n${stringify(withLessons({}, lessons, scope)).trimEnd()}`,
+  );
+}
+
+function extended(text: string, lessons: Lessons, scope?: Scope): string {
+  const document: Document = parseDocument(text, { version: "1.1" });
+  // A key whose entries are all commented out is null, and holds those comments.
+  const orEmpty = (node: unknown, empty: object): Node => {
+    if (isCollection(node)) return node;
+    const comments = isNode(node) ? [node.commentBefore, node.comment].filter(Boolean).join("\n") : "";
+    return Object.assign(document.createNode(empty), { commentBefore: comments || undefined });
+  };
   const append = (path: string[], entries: unknown[]): void => {
-    if (entries.length === 0) return;
-    // A key whose entries are all commented out is null.
-    if (!isCollection(document.contents)) document.contents = document.createNode({});
-    for (const [index] of path.entries()) {
-      const part = path.slice(0, index + 1);
-      if (!isCollection(document.getIn(part, true)))
-        document.setIn(part, document.createNode(index === path.length - 1 ? [] : {}));
+    for (const entry of entries) {
+      document.contents = orEmpty(document.contents, {});
+      for (const [index] of path.entries()) {
+        const part = path.slice(0, index + 1);
+        document.setIn(part, orEmpty(document.getIn(part, true), index === path.length - 1 ? [] : {}));
+      }
+      document.addIn(path, document.createNode(entry, { flow: Array.isArray(entry) }));
     }
-    for (const entry of entries) document.addIn(path, document.createNode(entry, { flow: Array.isArray(entry) }));
   };
   append(["kinds", "add"], lessons.kinds);
   append(["carriers"], lessons.carriers);
   append(["order"], lessons.order);
   if (scope) document.set("scope", scope);
-  const indentSeq = !/^(\s*)\w+:\s*\n\1- /m.test(withLineFeeds(before));
-  return {
-    ...edit,
-    after: mark + withLineEnds(document.toString({ lineWidth: 0, indentSeq, flowCollectionPadding: false })),
-  };
+  const indentSeq = !/^( *)\w+: *\n\1- /m.test(text);
+  return document.toString({ lineWidth: 0, indentSeq, flowCollectionPadding: false });
 }

@@ -1,7 +1,7 @@
 import type { Config } from "../../../chart/config.ts";
 import { distinct, unique } from "../../../collections.ts";
 import type { Inventory } from "../../../detect/inventory.ts";
-import { defaultScope, isWider, kindsToDrain } from "../../../detect/planning.ts";
+import { kindsToDrain } from "../../../detect/planning.ts";
 import { holderKindOf, type Item } from "../../../model/item.ts";
 import type { Scope } from "../../../model/plan.ts";
 import { allows } from "../../../model/rbac.ts";
@@ -9,10 +9,11 @@ import { applyEdits } from "../../inject/edits/apply-edits.ts";
 import { changing, type Edit } from "../../inject/edits/edits.ts";
 import { inspectChart } from "../../inspect/inspect-chart.ts";
 import type { Look } from "../footprint/footprint.ts";
+import type { Sighting } from "../footprint/sighting.ts";
 import type { Trial } from "../trial.ts";
 import { configEdit, withLessons } from "./config-edit.ts";
 import { experimentsOn, specimensIn } from "./experiment.ts";
-import { kindLessons, type Lessons, orderLessons } from "./lessons.ts";
+import { kindLessons, type Lessons, orderLessons, scopeToKeep } from "./lessons.ts";
 import { searchOrder } from "./order-search.ts";
 
 export interface Learnt extends Lessons {
@@ -58,8 +59,7 @@ export async function learn(trial: Trial, look: Look): Promise<Learnt> {
   }
 
   const { order, contradicted } = orderLessons(distinct(pairs), inventory, chart.config);
-  const widens = !chart.config.scope && isWider(defaultScope(inventory), defaultScope(before));
-  const scope = widens ? defaultScope(before) : undefined;
+  const scope = scopeToKeep(before, inventory, chart.config);
   const [edit] = changing([configEdit(chart.folder, { ...kinds, order }, scope)]);
   trial.signal?.throwIfAborted();
   if (edit) applyEdits(chart.folder, [edit]);
@@ -67,17 +67,11 @@ export async function learn(trial: Trial, look: Look): Promise<Learnt> {
 }
 
 /** Each object with only those finalizers that the chart's own workloads put there. */
-function operatorsFinalizers({ footprint }: Trial): Item[] {
-  const { finalized, knowledge, run } = footprint;
+function operatorsFinalizers({ footprint: { finalized, knowledge, run } }: Trial): Item[] {
+  const older = new Set([...run.before.values()].flatMap(({ finalizers }) => finalizers));
+  const isOperators = (one: Sighting, finalizer: string): boolean =>
+    !older.has(finalizer) && (one.setBy[finalizer] ?? []).some((manager) => knowledge.operatorManagers.has(manager));
   return [...finalized.values()]
     .filter(({ resource }) => allows(run.grants, resource, "update", "patch"))
-    .map((one) => ({
-      ...one,
-      finalizers: one.finalizers.filter(
-        (name) => one.setBy[name]?.some((manager) => knowledge.operatorManagers.has(manager)) && !isOld(name),
-      ),
-    }));
-  function isOld(finalizer: string): boolean {
-    return [...run.before.values()].some(({ finalizers }) => finalizers.includes(finalizer));
-  }
+    .map((one) => ({ ...one, finalizers: one.finalizers.filter((finalizer) => isOperators(one, finalizer)) }));
 }

@@ -1,11 +1,13 @@
 import type { Choices } from "../../../chart/choices.ts";
+import type { Config } from "../../../chart/config.ts";
 import { groupBy, unique } from "../../../collections.ts";
 import type { Inventory } from "../../../detect/inventory.ts";
 import { edgesOfChains, laterKinds } from "../../../detect/order/kind-order.ts";
+import { defaultScope, isWider } from "../../../detect/planning.ts";
 import { domainOf } from "../../../model/finalizer.ts";
 import { holderKindOf, type Item } from "../../../model/item.ts";
 import { cycleIn, ranks } from "../../../model/order/order.ts";
-import type { Carrier } from "../../../model/plan.ts";
+import type { Carrier, Scope } from "../../../model/plan.ts";
 
 /** What the running operator has shown, and neither the manifests nor the configuration do. */
 export interface Lessons {
@@ -77,4 +79,9 @@ export function orderLessons(
   const later = laterKinds(inventory);
   const lacking = pairs.filter(([first, then]) => !later.get(first)?.includes(then));
   return { order: lacking.filter((pair) => !isCircular(pair)), contradicted: lacking.filter(isCircular) };
+}
+
+/** The scope to write down, if the lessons would widen the chart's default. */
+export function scopeToKeep(before: Inventory, after: Inventory, { scope }: Config): Scope | undefined {
+  return !scope && isWider(defaultScope(after), defaultScope(before)) ? defaultScope(before) : undefined;
 }
