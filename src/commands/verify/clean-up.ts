@@ -18,8 +18,12 @@ export interface Remains {
   readFailures: ReadFailure[];
 }
 
+/** A short --timeout is meant for the chart, and must not leave the cluster half cleaned. */
+const leastPatienceMs = 300_000;
+
 /** Takes all that the run made out of the cluster, from whatever state it is in. */
-export async function cleanUp(trial: Trial): Promise<Remains> {
+export async function cleanUp(given: Trial): Promise<Remains> {
+  const trial = { ...given, timeoutMs: Math.max(given.timeoutMs, leastPatienceMs) };
   const { client, footprint, report } = trial;
   report({ type: "cleaning-up" });
   await letOperatorFinish(trial);

@@ -47,7 +47,7 @@ describe.concurrent("what verify touches", () => {
       edit(chart, "files/operator.mjs", (text) =>
         text.replace(
           "await finalizing",
-          `await create(roles, { metadata: { name: "${id}-shared" } });
+          `await create(roles, { metadata: { name: "${id}-shared", labels: { app: "console" } } });
           finalizing({ apiVersion: "networking.k8s.io/v1", plural: "networkpolicies", query: "?labelSelector=app=${id}", finalizer: "${group}/watched", setUp() {} });
           $&`,
         ),
@@ -59,7 +59,7 @@ describe.concurrent("what verify touches", () => {
     await create(policies, { metadata, spec: { podSelector: {} } });
     const running = s.report();
     await s.finalizersOn();
-    await create(clusterRoles, { metadata: { name: `${s.id}-by-program` } });
+    await create(clusterRoles, { metadata: { name: `${s.id}-by-program`, labels: { app: "console" } } });
     await ok(kubectl(["create", "clusterrole", `${s.id}-for-${s.home}`, "--verb=get", "--resource=pods"]));
     const report = await running;
     t.expect(report, report.stderr).toMatchObject({

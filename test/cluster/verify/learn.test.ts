@@ -37,29 +37,30 @@ function hideOrder({ chart, group, id }) {
   });
 }
 
-describe.concurrent.each(helms)("Helm %i", (major) => {
-  inTurn(major)("an order that no schema shows fails verify, until --learn and inject have mended it", async (t) => {
-    const s = await toVerify(t, "grafana-like", { major, prepare: hideOrder, guard: [] });
-    const failed = await s.report("--set", "finalizerGuard.timeoutSeconds=15");
-    t.expect(failed, failed.stderr).toMatchObject({
-      exitCode: 2,
-      errors: [`object-hangs Dashboard/latency ${s.group}/cleanup`, `uninstall-fails Chart/${s.id}`],
-    });
-    t.expect(failed.findings.find(({ rule }) => rule === "object-hangs").message).toContain("there is no Server");
+describe.concurrent("an order that no schema shows", () => {
+  for (const major of helms)
+    inTurn(major)(`Helm ${major}: verify fails, until --learn and inject have mended it`, async (t) => {
+      const s = await toVerify(t, "grafana-like", { major, prepare: hideOrder, guard: [] });
+      const failed = await s.report("--set", "finalizerGuard.timeoutSeconds=15");
+      t.expect(failed, failed.stderr).toMatchObject({
+        exitCode: 2,
+        errors: [`object-hangs Dashboard/latency ${s.group}/cleanup`, `uninstall-fails Chart/${s.id}`],
+      });
+      t.expect(failed.findings.find(({ rule }) => rule === "object-hangs").message).toContain("there is no Server");
 
-    const learnt = await ok(runAsPrinted(printedCommand(failed.findings[0].remedy, "--learn"), { major }));
-    t.expect(learnt.stdout).toContain(`+  - [dashboards.${s.group}, servers.${s.group}]`);
-    t.expect(read(s.chart, ".finalizer-guard.yaml")).toContain("# Dashboards are worth keeping.");
-    t.expect(parseConfig(read(s.chart, ".finalizer-guard.yaml"))).toEqual({
-      scope: "release",
-      order: [[`dashboards.${s.group}`, `servers.${s.group}`]],
-      carriers: [{ resource: "ingresses.networking.k8s.io", finalizers: [`edge.${s.id}.org/route`] }],
-    });
+      const learnt = await ok(runAsPrinted(printedCommand(failed.findings[0].remedy, "--learn"), { major }));
+      t.expect(learnt.stdout).toContain(`+  - [dashboards.${s.group}, servers.${s.group}]`);
+      t.expect(read(s.chart, ".finalizer-guard.yaml")).toContain("# Dashboards are worth keeping.");
+      t.expect(parseConfig(read(s.chart, ".finalizer-guard.yaml"))).toEqual({
+        scope: "release",
+        order: [[`dashboards.${s.group}`, `servers.${s.group}`]],
+        carriers: [{ resource: "ingresses.networking.k8s.io", finalizers: [`edge.${s.id}.org/route`] }],
+      });
 
-    await ok(runAsPrinted(printedCommand(learnt.stderr, "inject"), { major }));
-    const passed = await s.report();
-    t.expect(passed, passed.stderr).toMatchObject({ exitCode: 0, proved: true, errors: [] });
-    t.expect(passed.finalized.map(({ kind }) => kind).sort()).toEqual(["Dashboard", "Ingress", "Server"]);
-    t.expect(await s.traces()).toEqual([]);
-  });
+      await ok(runAsPrinted(printedCommand(learnt.stderr, "inject"), { major }));
+      const passed = await s.report();
+      t.expect(passed, passed.stderr).toMatchObject({ exitCode: 0, proved: true, errors: [] });
+      t.expect(passed.finalized.map(({ kind }) => kind).sort()).toEqual(["Dashboard", "Ingress", "Server"]);
+      t.expect(await s.traces()).toEqual([]);
+    });
 });
