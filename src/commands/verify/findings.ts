@@ -1,8 +1,8 @@
 import { describeEvidence, describeItem, describeReadFailures } from "../../diagnose/messages.ts";
-import { describeStuckHook } from "../../diagnose/stored-hooks.ts";
+import { describeStuckHook, verdictLines } from "../../diagnose/stored-hooks.ts";
 import type { Item } from "../../model/item.ts";
 import { pluginCommand } from "../../printed-commands.ts";
-import { inWords, oneLine, shellWord } from "../../text.ts";
+import { indent, inWords, oneLine, shellWord } from "../../text.ts";
 import { type LintFinding, placeOf } from "../lint/lint.ts";
 import { inFile } from "../lint/rule.ts";
 import { manifestOf } from "./footprint/claims.ts";
@@ -65,17 +65,9 @@ function ofVerdict(verdict: Verdict, plan: VerifyPlan, tried: string[], typed: T
   const advice = adviceFor(plan, typed);
   const ours = failuresAmong(verdict, new Set(tried));
   const others = verdict.readFailures.filter((one) => !ours.includes(one));
-  const hooks = failure?.hooks.flatMap(describeStuckHook).filter((line) => !line.trim().startsWith("- ")) ?? [];
   return [
     ...(failure
-      ? [
-          ofChart(
-            plan,
-            "uninstall-fails",
-            [`helm uninstall failed: ${oneLine(failure.message)}`, ...hooks].join("\n  ").replace(/\.$/, ""),
-            adviceOnFailure(verdict, plan, typed),
-          ),
-        ]
+      ? [ofChart(plan, "uninstall-fails", describeFailure(failure), adviceOnFailure(verdict, plan, typed))]
       : []),
     ...each(verdict.hanging, "object-hangs", "is being deleted, and does not go", advice),
     ...each(verdict.stranded, "object-stranded", "outlived the operator, and cannot be deleted without it", advice),
@@ -104,6 +96,15 @@ function ofVerdict(verdict: Verdict, plan: VerifyPlan, tried: string[], typed: T
       }),
     ),
   ];
+}
+
+/** Without the hook's ways on, which are for a release that is gone by now. */
+function describeFailure({ message, hooks }: NonNullable<Verdict["failure"]>): string {
+  const lines = hooks.flatMap(({ verdict, ...hook }) => [
+    ...describeStuckHook(hook),
+    ...(verdict ? verdictLines(verdict, false).map(indent) : []),
+  ]);
+  return [`helm uninstall failed: ${oneLine(message)}`, ...lines.map(indent)].join("\n").replace(/[.:]$/, "");
 }
 
 function adviceFor(plan: VerifyPlan, typed: TypedWords): string {

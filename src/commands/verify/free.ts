@@ -1,6 +1,7 @@
 import { unique } from "../../collections.ts";
 import { Failure } from "../../failure.ts";
 import { ApiError } from "../../kube/api-error.ts";
+import { namespaces, pathOf } from "../../kube/paths.ts";
 import { takeFinalizerOff } from "../rescue/remove-finalizer.ts";
 import { applyRescue, planRescue } from "../rescue/run-operator.ts";
 import { scratchName, tearDown } from "../rescue/scratch-namespace.ts";
@@ -29,8 +30,12 @@ export async function runFinalizers(trial: Trial, stuck: Sighting[]): Promise<vo
 }
 
 /** Removes the copy of the operator that a killed run had started. */
-export async function endKilledRescue({ client, plan }: Trial): Promise<void> {
-  await tearDown(client, scratchName(plan.chart.name, plan.release.namespace));
+export async function endKilledRescue({ client, plan, footprint }: Trial): Promise<void> {
+  for (const place of [plan.release.namespace, undefined]) {
+    const scratch = scratchName(plan.chart.name, place);
+    const created = (await client.find(pathOf(namespaces, undefined, scratch)))?.metadata.creationTimestamp;
+    if (Date.parse(created ?? "") >= footprint.run.since) await tearDown(client, scratch);
+  }
 }
 
 /** The last resort, as `rescue --remove-finalizer`. There is no backup, since all that is lost was made by this run. */
