@@ -46,12 +46,10 @@ export function analyse(
   const external = [...rulings].flatMap(([resource, ruling]) => (ruling.external ? resource : []));
   const crdOf = (resource: string): Crd | undefined => [...shipped, ...live].find((crd) => crd.resource === resource);
   const resources = [...rulings.keys()].sort();
-  const edges = edgesAmong(
-    resources,
-    unique([...managedIn(rulings), ...external]).flatMap((resource) => crdOf(resource) ?? []),
-    choices.order ?? [],
-    [...entries, ...(catalog ? entriesOrdering(external) : [])],
-  );
+  const edges = edgesAmong(resources, unique([...managedIn(rulings), ...external]), crdOf, choices.order ?? [], [
+    ...entries,
+    ...(catalog ? entriesOrdering(external) : []),
+  ]);
   const kinds = resources.map((resource): FoundKind => {
     const ruling = rulings.get(resource) as KindRuling;
     const servers = operators.filter(({ grants }) => holdOn(grants, resource) > holds.none);

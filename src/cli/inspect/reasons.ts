@@ -2,6 +2,7 @@ import type { Switch } from "../../chart/crd-switches.ts";
 import type { FoundOperator, OperatorBasis, Reach } from "../../detect/inventory.ts";
 import type { KindReason, ShippedSign, UnshippedSign } from "../../detect/kinds/kinds.ts";
 import type { EdgeReason } from "../../detect/order/kind-order.ts";
+import { describeNames } from "../../detect/order/messages.ts";
 import { count, inWords } from "../../text.ts";
 
 export function describeOperatorReasons({ basis, reach }: FoundOperator): string[] {
@@ -97,6 +98,6 @@ export function describeEdgeReason(reason: EdgeReason, withSource: boolean): str
     case "schema":
       return `${reason.field} refers to it`;
     case "name":
-      return "it is named after it";
+      return describeNames(reason.convention);
   }
 }

@@ -1,12 +1,17 @@
+import { groupBy } from "../../collections.ts";
 import { Failure } from "../../failure.ts";
 import { cycleIn, type Edge, orderOf, ranks } from "../../model/order/order.ts";
 import type { CatalogEntry } from "../catalog.ts";
 import type { Inventory } from "../inventory.ts";
 import type { Crd } from "../kinds/crds.ts";
-import { namesakeOf, referencesInSchema } from "./schema-order.ts";
+import { type Convention, edgesByName } from "./name-order.ts";
+import { edgesInSchemas } from "./schema-order.ts";
 
 export type EdgeReason =
-  { type: "configuration" | "name" } | { type: "catalog"; source: string } | { type: "schema"; field: string };
+  | { type: "configuration" }
+  | { type: "name"; convention?: Convention }
+  | { type: "catalog"; source: string }
+  | { type: "schema"; field: string };
 
 export interface ExplainedEdge extends Edge {
   reason: EdgeReason;
@@ -17,40 +22,39 @@ export function edgesOfChains(chains: string[][], rank: number): Edge[] {
   return chains.flatMap((chain) => chain.slice(1).map((to, index) => ({ from: chain[index] as string, to, rank })));
 }
 
-/** All evidence of order, without what better evidence contradicts. */
+/** All evidence of order, without what better evidence contradicts. Only the `own` kinds are guessed about. */
 export function edgesAmong(
   known: string[],
-  crds: Crd[],
+  own: string[],
+  crdOf: (resource: string) => Crd | undefined,
   configured: string[][],
   entries: CatalogEntry[],
 ): ExplainedEdge[] {
   const declared = (edges: Edge[], reason: EdgeReason): ExplainedEdge[] => edges.map((edge) => ({ ...edge, reason }));
   const present = (chain: string[]): string[] => chain.filter((resource) => known.includes(resource));
+  const crds = own.flatMap((resource) => crdOf(resource) ?? []);
+  const inSchemas = edgesInSchemas(crds);
   const edges = [
     ...declared(checked(configured, known), { type: "configuration" }),
     ...entries.flatMap(({ order = [], source }) =>
       declared(edgesOfChains(order.map(present), ranks.certain), { type: "catalog", source }),
     ),
-    ...crds.flatMap((crd): ExplainedEdge[] => {
-      const from = crd.resource;
-      const namesake = namesakeOf(crd, crds);
-      return [
-        ...referencesInSchema(crd, crds).map(
-          ({ to, field, main }): ExplainedEdge => ({
-            from,
-            to,
-            rank: main ? ranks.schema : ranks.likely,
-            reason: { type: "schema", field },
-          }),
-        ),
-        ...(namesake ? [{ from, to: namesake.resource, rank: ranks.faint, reason: { type: "name" } } as const] : []),
-      ];
-    }),
+    ...inSchemas.map(
+      ({ from, to, rank, field }): ExplainedEdge => ({ from, to, rank, reason: { type: "schema", field } }),
+    ),
+    ...edgesByName(own, crds, inSchemas).map(
+      ({ from, to, convention }): ExplainedEdge => ({
+        from,
+        to,
+        rank: ranks.faint,
+        reason: convention ? { type: "name", convention } : { type: "name" },
+      }),
+    ),
   ];
   const order = orderOf(edges);
-  return edges.filter(
-    ({ from, to }, index) =>
-      order.get(to)?.has(from) && edges.findIndex((edge) => edge.from === from && edge.to === to) === index,
+  const holding = edges.filter(({ from, to }) => order.get(to)?.has(from));
+  return [...groupBy(holding, ({ from, to }) => `${from} ${to}`).values()].map((same) =>
+    same.reduce((best, edge) => (edge.rank < best.rank ? edge : best)),
   );
 }
 
