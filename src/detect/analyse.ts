@@ -9,6 +9,7 @@ import { type Crd, crdsIn } from "./kinds/crds.ts";
 import { type KindRuling, kindsNamedIn, ruleOnKind } from "./kinds/kinds.ts";
 import { type Candidate, candidatesIn, holdOn, holds } from "./operators/candidates.ts";
 import { chooseOperators, toFoundOperator } from "./operators/operators.ts";
+import { withOrder } from "./order/carrier-order.ts";
 import { edgesAmong } from "./order/kind-order.ts";
 import type { ChartPart, Decided, Findings } from "./parts/chart-part.ts";
 import { inheritedKinds } from "./parts/external-kinds.ts";
@@ -69,7 +70,7 @@ export function analyse(
     manifests,
     operators,
     kinds,
-    carriers,
+    carriers: withOrder(carriers, edges, entries),
     partial: partial !== undefined,
     ownHook: entries.find(({ ownHook }) => ownHook)?.ownHook,
     catalogued: entries,

@@ -15,7 +15,7 @@ const entrySchema = z.strictObject({
   /** What the program does that the chart's own pre-delete hook runs. */
   ownHook: z.enum(["gates", "strips"]).optional(),
   order: orderSchema.optional(),
-  carriers: z.array(carrierSchema).optional(),
+  carriers: z.array(carrierSchema.extend({ heldBy: customResource.optional() })).optional(),
   /** The repository and the files that show it. */
   source: z.string().regex(/^[\w.-]+\/[\w.-]+: \S/),
 });

@@ -76,6 +76,10 @@ export interface Carrier {
   guessed?: boolean;
   /** The operator has no API group and no known prefix, so only live objects can tell its finalizers. */
   unnamed?: boolean;
+  /** Kinds that must wait for this one, by the configuration or the catalog. */
+  before?: string[];
+  /** An object of this kind sets the finalizer, as a prefix and its own name, and takes it off when it goes. */
+  heldBy?: string;
 }
 
 /** For each served kind, the namespaces in which an account may list and delete it. "" is the whole cluster. */

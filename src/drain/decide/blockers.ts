@@ -5,6 +5,7 @@ import type { Peer } from "../../model/operator.ts";
 import { isSomeoneElse, sameOwner } from "../../model/owner.ts";
 import type { Plan } from "../../model/plan.ts";
 import { isHelms, isOtherRelease } from "../../model/record.ts";
+import { isHeldByAnother } from "./held-carriers.ts";
 import type { Link } from "./links.ts";
 import { deletedWith, kindOf, recordOfItem, type Snapshot, serving } from "./snapshot.ts";
 import { goes, type Judgement, type Reason } from "./verdict.ts";
@@ -58,6 +59,7 @@ export function harmsOf(plan: Plan, snapshot: Snapshot, judgements: Judgement[],
   };
 
   const stranding = ({ item, reason, older, doomed }: Judgement, mayBlock: boolean): Harm[] => {
+    if (isHeldByAnother(plan, snapshot, item)) return [];
     const peers = serving(plan, snapshot.peers, item);
     // A release that is being removed sees to its own objects.
     const served = peers.some(

@@ -1,6 +1,6 @@
 import { groupBy, unique } from "../../collections.ts";
 import { type Edge, type Order, orderOf, ranks } from "../../model/order/order.ts";
-import type { Plan } from "../../model/plan.ts";
+import type { Plan, PlannedKind } from "../../model/plan.ts";
 import type { Link } from "./links.ts";
 import type { Judgement } from "./verdict.ts";
 
@@ -8,10 +8,13 @@ export interface Schedule {
   order: Order;
   /** Kinds that have an edge to or from another kind that has objects to drain. */
   connected: Set<string>;
+  /** Kinds that the configuration or the catalog puts before another. */
+  awaited: Set<string>;
 }
 
-export function plannedEdges({ kinds }: Pick<Plan, "kinds">): Edge[] {
-  return kinds.flatMap(({ resource: from, before = [], refersTo = [] }) => [
+export function plannedEdges({ kinds, carriers }: Pick<Plan, "kinds" | "carriers">): Edge[] {
+  const all: Pick<PlannedKind, "resource" | "before" | "refersTo">[] = [...kinds, ...carriers];
+  return all.flatMap(({ resource: from, before = [], refersTo = [] }) => [
     ...before.map((to) => ({ from, to, rank: ranks.declared })),
     ...refersTo.map((to) => ({ from, to, rank: ranks.schema })),
   ]);
@@ -61,6 +64,7 @@ export function scheduleOf(edges: Edge[], kinds: Set<string>): Schedule {
   ];
   return {
     order,
+    awaited: new Set(edges.flatMap(({ from, rank }) => (rank === ranks.declared ? from : []))),
     connected: new Set(pairs.filter((pair) => pair.every((kind) => kinds.has(kind as string))).flat() as string[]),
   };
 }
@@ -69,9 +73,11 @@ export function scheduleOf(edges: Edge[], kinds: Set<string>): Schedule {
  * What has a finalizer or an edge goes first, and then the release's carriers. What has neither goes after those, since
  * others may need it, and a stall can be undone where a delete cannot.
  */
-function stageOf({ item, hangs, goesWith, late }: Judgement, { connected }: Schedule): number {
+function stageOf({ item, hangs, goesWith, late }: Judgement, { connected, awaited }: Schedule): number {
   // A claim stays until the pods that mount it are gone, and those may belong to a later step.
   if (item.bystander && item.finalizers.includes("kubernetes.io/pvc-protection")) return 3;
+  // An object whose finalizer waits for a carrier would never let that have its turn.
+  if (late === "carrier" && awaited.has(goesWith)) return 0;
   if (late) return late === "carrier" ? 1 : 3;
   return hangs || connected.has(goesWith) ? 0 : 2;
 }
