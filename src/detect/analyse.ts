@@ -9,6 +9,7 @@ import { type Crd, crdsIn } from "./kinds/crds.ts";
 import { type KindRuling, kindsNamedIn, ruleOnKind } from "./kinds/kinds.ts";
 import { type Candidate, candidatesIn, holdOn, holds } from "./operators/candidates.ts";
 import { chooseOperators, toFoundOperator } from "./operators/operators.ts";
+import { withOrder } from "./order/carrier-order.ts";
 import { edgesAmong } from "./order/kind-order.ts";
 import type { ChartPart, Decided, Findings } from "./parts/chart-part.ts";
 import { inheritedKinds } from "./parts/external-kinds.ts";
@@ -46,12 +47,10 @@ export function analyse(
   const external = [...rulings].flatMap(([resource, ruling]) => (ruling.external ? resource : []));
   const crdOf = (resource: string): Crd | undefined => [...shipped, ...live].find((crd) => crd.resource === resource);
   const resources = [...rulings.keys()].sort();
-  const edges = edgesAmong(
-    resources,
-    unique([...managedIn(rulings), ...external]).flatMap((resource) => crdOf(resource) ?? []),
-    choices.order ?? [],
-    [...entries, ...(catalog ? entriesOrdering(external) : [])],
-  );
+  const edges = edgesAmong(resources, unique([...managedIn(rulings), ...external]), crdOf, choices.order ?? [], [
+    ...entries,
+    ...(catalog ? entriesOrdering(external) : []),
+  ]);
   const kinds = resources.map((resource): FoundKind => {
     const ruling = rulings.get(resource) as KindRuling;
     const servers = operators.filter(({ grants }) => holdOn(grants, resource) > holds.none);
@@ -71,7 +70,7 @@ export function analyse(
     manifests,
     operators,
     kinds,
-    carriers,
+    carriers: withOrder(carriers, edges, entries),
     partial: partial !== undefined,
     ownHook: entries.find(({ ownHook }) => ownHook)?.ownHook,
     catalogued: entries,
