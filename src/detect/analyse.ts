@@ -6,8 +6,9 @@ import { type CatalogEntry, entriesFor, entriesOrdering } from "./catalog.ts";
 import type { FoundKind, FoundOperator, Inventory } from "./inventory.ts";
 import { carriersBy, mergeCarriers } from "./kinds/carriers.ts";
 import { type Crd, crdsIn } from "./kinds/crds.ts";
-import { type KindRuling, kindsNamedIn, ruleOnKind } from "./kinds/kinds.ts";
-import { type Candidate, candidatesIn, holdOn, holds } from "./operators/candidates.ts";
+import { type KindEvidence, type KindRuling, ruleOnKind } from "./kinds/kinds.ts";
+import { crdsNamedIn, inGroup, kindsNamedIn } from "./kinds/named-in-rules.ts";
+import { candidatesIn, holdOn, holds } from "./operators/candidates.ts";
 import { chooseOperators, toFoundOperator } from "./operators/operators.ts";
 import { edgesAmong } from "./order/kind-order.ts";
 import type { ChartPart, Decided, Findings } from "./parts/chart-part.ts";
@@ -37,7 +38,7 @@ export function analyse(
 ): Inventory {
   const shipped = [...crdsIn(manifests), ...switchedOff];
   const candidates = candidatesIn(manifests, releaseNamespace);
-  const byRights = ruleOnAll(shipped, live, candidates);
+  const byRights = ruleOnAll({ crds: shipped, candidates, named: crdsNamedIn(manifests) }, live);
   const part: ChartPart = { manifests, releaseNamespace, candidates, shipped, live, choices, byRights, catalog };
   const usual = findOperators(part, fromPackages);
   const partial = usual.whole ? undefined : analysePart(part, written?.() ?? []);
@@ -111,17 +112,25 @@ function findOperators(
   return { rulings, entries, operators, carriers, whole };
 }
 
-function ruleOnAll(shipped: Crd[], live: Crd[], candidates: Candidate[]): Map<string, KindRuling> {
-  const inGroup = (crds: Crd[], wildcard: string): Crd[] => crds.filter(({ group }) => `*.${group}` === wildcard);
+function ruleOnAll(evidence: KindEvidence, live: Crd[]): Map<string, KindRuling> {
+  const { crds, candidates, named } = evidence;
+  const shipped = crds.map(({ resource }) => resource);
+  const coveredBy = (resources: string[], wildcard: string): string[] =>
+    wildcard.startsWith("*.") ? inGroup(resources, wildcard.slice(2)) : [];
   const rulings = new Map<string, KindRuling>();
-  const mentioned = kindsNamedIn(candidates.flatMap(({ grants }) => grants)).filter(
-    (resource) => inGroup(shipped, resource).length === 0,
-  );
-  for (const resource of unique([...shipped.map((crd) => crd.resource), ...mentioned]))
-    rulings.set(resource, ruleOnKind(resource, shipped, candidates));
+  const mentioned = kindsNamedIn(candidates.flatMap(({ grants }) => grants));
+  for (const resource of unique([...named.written, ...named.read])) {
+    const ruling = ruleOnKind(resource, evidence);
+    if (ruling.role === "managed") rulings.set(resource, ruling);
+  }
+  // The CRDs that a chart ships or installs say which kinds a wildcard stands for.
+  const known = [...shipped, ...named.created.filter((resource) => rulings.has(resource))];
+  for (const resource of unique([...shipped, ...mentioned.filter((one) => coveredBy(known, one).length === 0)]))
+    rulings.set(resource, ruleOnKind(resource, evidence));
+  const existing = live.map(({ resource }) => resource);
   for (const [wildcard, ruling] of [...rulings]) {
     if (ruling.role !== "managed") continue;
-    for (const { resource } of inGroup(live, wildcard))
+    for (const resource of coveredBy(existing, wildcard))
       if (!rulings.has(resource) || rulings.get(resource)?.unsure)
         rulings.set(resource, {
           role: "managed",

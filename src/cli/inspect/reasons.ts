@@ -1,11 +1,13 @@
 import type { Switch } from "../../chart/crd-switches.ts";
-import type { FoundOperator, OperatorBasis, Reach } from "../../detect/inventory.ts";
+import type { FoundOperator, Inventory, OperatorBasis, Reach } from "../../detect/inventory.ts";
 import type { KindReason, ShippedSign, UnshippedSign } from "../../detect/kinds/kinds.ts";
+import { isReadOnly } from "../../detect/operators/read-only.ts";
 import type { EdgeReason } from "../../detect/order/kind-order.ts";
 import { count, inWords } from "../../text.ts";
 
-export function describeOperatorReasons({ basis, reach }: FoundOperator): string[] {
-  return [describeBasis(basis), describeReach(reach)];
+export function describeOperatorReasons(operator: FoundOperator, inventory: Inventory): string[] {
+  const readOnly = isReadOnly(operator, inventory) ? ["it may not update its kinds, so it runs no finalizer"] : [];
+  return [describeBasis(operator.basis), describeReach(operator.reach), ...readOnly];
 }
 
 function describeBasis(basis: OperatorBasis): string {
@@ -44,6 +46,7 @@ const shippedSigns: Record<ShippedSign, string> = {
   unwatched: "but no workload may watch it",
   "group-watched": "but only others of its group are watched",
   "shared-api": "but other projects serve this API too",
+  bundled: "but the operator only uses it, and has its own kinds in another group",
   "wildcard-only": "but only a wildcard reaches it",
 };
 
@@ -53,6 +56,8 @@ const unshippedSigns: Record<UnshippedSign, string> = {
   "group-shipped": "but it ships others of its group",
   "group-shipped-writes-status": "but the operator writes its status, and the chart ships others of its group",
   namesake: `but ${namesake}`,
+  "add-on": "and the operator is an add-on, with a group of its own below this one",
+  "others-named": "and the operator only reads it, while a rule names other CRDs of its group",
   "writes-status": "but a workload writes its status",
   "writes-finalizers": "but a workload writes its status and finalizers",
 };
@@ -72,7 +77,7 @@ export function describeKindReason(reason: KindReason): string {
     case "inherited":
       return "a subchart's guard names it";
     case "installs-crd":
-      return `${namesake}, and the operator installs its CRD`;
+      return "a rule names its CRD to install or update it, and the operator may watch it";
     case "writes-status":
       return `${namesake}, and the operator writes its status`;
     case "live-crd":

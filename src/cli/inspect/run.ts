@@ -30,7 +30,7 @@ function asJson(inventory: Inventory, scope: Scope): object {
   return {
     operators: inventory.operators.map((operator) => {
       const { kind, name, namespace, watch } = operator;
-      return { kind, name, namespace, watch, reasons: describeOperatorReasons(operator) };
+      return { kind, name, namespace, watch, reasons: describeOperatorReasons(operator, inventory) };
     }),
     kinds: inventory.kinds.map(({ resource, role, unsure, external, edges, reason }) => ({
       resource,

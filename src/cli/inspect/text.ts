@@ -25,7 +25,7 @@ export function inventoryAsText(inventory: Inventory, scope: Scope): string[] {
           ...operators.map((operator) => [
             `${operator.kind}/${operator.name}`,
             operator.watch,
-            describeOperatorReasons(operator).join("; "),
+            describeOperatorReasons(operator, inventory).join("; "),
           ]),
         ]),
     ours.length === 0

@@ -9,6 +9,7 @@ import { guardOff } from "./rules/guard/guard-off.ts";
 import { guardStale } from "./rules/guard/guard-stale.ts";
 import { namespaceGuardApiService } from "./rules/guard/namespace-guard-api-service.ts";
 import { namespaceUnguarded } from "./rules/guard/namespace-unguarded.ts";
+import { readOnlyOperator } from "./rules/guard/read-only-operator.ts";
 import { scopeNotEarned } from "./rules/guard/scope-not-earned.ts";
 import { unguardedOperator } from "./rules/guard/unguarded-operator.ts";
 import { hookAccount } from "./rules/hooks/hook-account.ts";
@@ -29,6 +30,7 @@ import { upgradeStrandsResource } from "./rules/upgrade/upgrade-strands-resource
 
 export const lintRules: LintRule[] = [
   unguardedOperator,
+  readOnlyOperator,
   guardMissesKind,
   guardBroken,
   guardStale,

@@ -18,13 +18,16 @@ export interface Schema {
   "x-kubernetes-preserve-unknown-fields"?: boolean;
 }
 
+type Subresources = { status?: object | null } | null;
+
 interface CrdSpec {
   group?: string;
   scope?: string;
   names?: { plural?: string; kind?: string };
   version?: string;
   validation?: { openAPIV3Schema?: Schema };
-  versions?: { name: string; storage?: boolean; schema?: { openAPIV3Schema?: Schema } }[];
+  subresources?: Subresources;
+  versions?: { name: string; storage?: boolean; subresources?: Subresources; schema?: { openAPIV3Schema?: Schema } }[];
   conversion?: { strategy?: string; webhook?: { clientConfig?: { service?: ServiceName } } };
 }
 
@@ -35,6 +38,8 @@ export interface Crd {
   namespaced: boolean;
   storedVersion?: string;
   schema?: Schema;
+  /** It has the subresource, so some controller is meant to report on its objects. */
+  hasStatus?: boolean;
   conversionService?: ServiceName;
   /** Helm deletes it with the release. */
   goes: boolean;
@@ -77,6 +82,7 @@ export function crdsIn(manifests: Manifest[]): Crd[] {
       namespaced: spec.scope !== "Cluster",
       storedVersion: stored?.name ?? spec.version,
       schema: stored?.schema?.openAPIV3Schema ?? spec.validation?.openAPIV3Schema,
+      hasStatus: Boolean((stored?.subresources ?? spec.subresources)?.status),
       conversionService:
         spec.conversion?.strategy === "Webhook" ? spec.conversion.webhook?.clientConfig?.service : undefined,
       goes: goesWithRelease(manifest),

@@ -79,19 +79,25 @@ function weighHold(grants: Grant[], resource: string): number {
   return writes("/status") ? holds.reports : holds.watches;
 }
 
-const commonLabel = /^(io|com|org|net|dev|sh|co|ai|k8s|x-k8s|k8s-sigs|kubernetes|github|example|aws|cloud)$/;
+const commonLabel = /^(io|com|org|net|dev|sh|co|ai|k8s|x-k8s|k8s-sigs|kubernetes|openshift|github|example|aws|cloud)$/;
 const topicLabel =
   /^(operators?|apps?|api|crd|pkg|core|config|network(ing)?|storage|monitoring|security|policy|cluster|infra|services?|extensions|gateway|controller|system|batch|metrics|data(base)?|cache)$/;
 
 /** Whether an API group is named after the project that this workload is. Only for a controller does a subdomain count. */
-export function isNamesake({ identity, calling }: Candidate, group: string): boolean {
+export function isNamesake(candidate: Candidate, group: string): boolean {
+  const subdomains = candidate.calling === "controller" ? group.split(".").filter(isTelling) : [];
+  return bearsLabel(candidate, [...domainOf(group).split("."), ...subdomains]);
+}
+
+/** Whether a label of an API group could be a project's name. */
+export function isTelling(label: string): boolean {
+  return label.length > 3 && !topicLabel.test(label);
+}
+
+/** Whether the workload's names or images hold one of these labels of an API group. */
+export function bearsLabel({ identity }: Candidate, labels: string[]): boolean {
   const letters = (text: string): string => text.replace(/[-_]/g, "");
-  const subdomains =
-    calling === "controller" ? group.split(".").filter((label) => label.length > 3 && !topicLabel.test(label)) : [];
-  const labels = [...domainOf(group).split("."), ...subdomains].filter(
-    (label) => label.length > 2 && !commonLabel.test(label),
-  );
-  return labels.some((label) =>
-    letters(identity).includes(letters(label).replace(/^project|proj(ect)?$/, "") || label),
-  );
+  return labels
+    .filter((label) => label.length > 2 && !commonLabel.test(label))
+    .some((label) => letters(identity).includes(letters(label).replace(/^project|proj(ect)?$/, "") || label));
 }

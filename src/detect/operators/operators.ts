@@ -40,7 +40,11 @@ function reconcilersOf(resource: string, candidates: Candidate[]): Candidate[] {
     (candidate) => candidate.calling === "controller" || (candidate.calling === "unknown" && hold(candidate) >= enough),
   );
   const firmest = able.filter((candidate) => hold(candidate) === Math.max(...able.map(hold)));
-  return [...groupBy(firmest, ({ account }) => account).values()].flatMap((sharing) =>
+  // One that writes only the status runs no finalizer, so that is left to one that may update the objects.
+  const finalizing = firmest.some((candidate) => hold(candidate) === holds.reports)
+    ? able.filter((candidate) => hold(candidate) === holds.updates)
+    : [];
+  return [...groupBy([...firmest, ...finalizing], ({ account }) => account).values()].flatMap((sharing) =>
     prefer(sharing, ({ calling }) => calling === "controller"),
   );
 }

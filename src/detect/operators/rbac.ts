@@ -8,7 +8,7 @@ export interface Role extends Manifest {
   aggregationRule?: { clusterRoleSelectors?: LabelSelector[] };
 }
 
-function isRole(manifest: Manifest): manifest is Role {
+export function isRole(manifest: Manifest): manifest is Role {
   return isKind(manifest, rbacGroup, "Role", "ClusterRole");
 }
 
@@ -60,14 +60,18 @@ export function identityOf(workload: Manifest, manifests: Manifest[], releaseNam
 
 /** Workload, account, bindings, roles, rules. */
 export function grantsOf(workload: Manifest, manifests: Manifest[], releaseNamespace: string): Grant[] {
-  return bindingsOf(workload, manifests, releaseNamespace).flatMap((binding) => {
-    const namespace = binding.kind === "RoleBinding" ? (binding.metadata.namespace ?? releaseNamespace) : undefined;
-    const role = roleOf(binding, manifests, releaseNamespace);
-    return rulesOf(role ?? builtInRole(binding), manifests, new Set()).map((rule) => ({
-      ...normalRule(rule),
-      namespace,
-    }));
-  });
+  return bindingsOf(workload, manifests, releaseNamespace).flatMap((binding) =>
+    grantsBy(binding, manifests, releaseNamespace),
+  );
+}
+
+export function grantsBy(binding: RoleBinding, manifests: Manifest[], releaseNamespace: string): Grant[] {
+  const namespace = binding.kind === "RoleBinding" ? (binding.metadata.namespace ?? releaseNamespace) : undefined;
+  const role = roleOf(binding, manifests, releaseNamespace);
+  return rulesOf(role ?? builtInRole(binding), manifests, new Set()).map((rule) => ({
+    ...normalRule(rule),
+    namespace,
+  }));
 }
 
 function builtInRole({ roleRef }: RoleBinding): Partial<Role> {

@@ -1,6 +1,6 @@
 import { splitResource } from "../../model/kube-object.ts";
 import { catalogChains } from "../catalog.ts";
-import { isSomeoneElses } from "../kinds/api-groups.ts";
+import { isSomeoneElses, liesInSharedDomain } from "../kinds/api-groups.ts";
 import type { KindRuling } from "../kinds/kinds.ts";
 import { isWorkload } from "../operators/candidates.ts";
 import type { ChartPart, Findings } from "./chart-part.ts";
@@ -26,7 +26,7 @@ export function externalKinds(part: ChartPart, written: GroupKind[]): Map<string
   const going = shipped.filter(({ goes }) => goes);
   // An application often brings a ServiceMonitor or a Certificate, and needs no guard for that.
   const leading = part.manifests.some(isWorkload)
-    ? own.filter(({ group, rendered }) => rendered && !isSomeoneElses(group, ""))
+    ? own.filter(({ group, rendered }) => rendered && !isSomeoneElses(group, "") && !liesInSharedDomain(group))
     : own;
   const groups = [...added, ...[...going, ...leading].map(({ resource }) => resource)]
     .filter((resource) => !isExcluded(resource))

@@ -3,7 +3,7 @@ import { groupOf } from "../../model/manifest.ts";
 import { catalogChains } from "../catalog.ts";
 import { isBuiltInGroup } from "../kinds/api-groups.ts";
 import { goesWithRelease } from "../kinds/crds.ts";
-import { kindsNamedIn } from "../kinds/kinds.ts";
+import { kindsNamedIn } from "../kinds/named-in-rules.ts";
 import type { ChartPart } from "./chart-part.ts";
 import { type GroupKind, resourceOf, soundsClusterScoped } from "./plurals.ts";
 

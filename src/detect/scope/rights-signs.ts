@@ -1,7 +1,7 @@
 import { splitResource } from "../../model/kube-object.ts";
 import type { Manifest } from "../../model/manifest.ts";
 import { allows, type Grant, rbacGroup } from "../../model/rbac.ts";
-import { kindsNamedIn } from "../kinds/kinds.ts";
+import { kindsNamedIn } from "../kinds/named-in-rules.ts";
 import { bindingsOf, roleOf } from "../operators/rbac.ts";
 import type { Harm } from "./data-sign.ts";
 import { resourceNamesData } from "./words.ts";

@@ -72,6 +72,7 @@ const fixtures = [
     [],
   ],
   ["no guard", () => asYaml(operator()), [unguarded]],
+  ["no right to update", () => asYaml(operator()).replace(',"update"', ""), ["read-only-operator note"]],
   [
     "a new CRD",
     () =>

@@ -1,3 +1,4 @@
+import { isReadOnly } from "../../../../detect/operators/read-only.ts";
 import { hasNamespaceGuard } from "../../../../guard/rendered-guard.ts";
 import { isSubscribed } from "../../../../olm/resources.ts";
 import type { LintRule } from "../../rule.ts";
@@ -12,7 +13,9 @@ export const namespaceUnguarded: LintRule = {
   check: ({ inventory, manifests }) => {
     if (inventory.partial || hasNamespaceGuard(manifests)) return [];
     return inventory.operators
-      .filter((operator) => operator.watch === "namespace" && !isSubscribed(operator))
+      .filter(
+        (operator) => operator.watch === "namespace" && !isSubscribed(operator) && !isReadOnly(operator, inventory),
+      )
       .map(({ kind, name, manifest }) => ({
         message: `Deleting the namespace of ${kind} ${name} would hang on the finalizers of the custom resources beside it`,
         at: manifest,

@@ -1,8 +1,10 @@
 import { rivalHookIn } from "../../../../detect/delete-hooks.ts";
+import type { FoundOperator } from "../../../../detect/inventory.ts";
+import { isReadOnly, kindsOf } from "../../../../detect/operators/read-only.ts";
 import { splitResource } from "../../../../model/kube-object.ts";
 import { groupOf } from "../../../../model/manifest.ts";
 import { count, inWords } from "../../../../text.ts";
-import type { LintRule } from "../../rule.ts";
+import type { LintInput, LintRule } from "../../rule.ts";
 
 export const unguardedOperator: LintRule = {
   id: "unguarded-operator",
@@ -11,15 +13,13 @@ export const unguardedOperator: LintRule = {
     "Helm removes the operator and waits for nothing, so finalizers on its custom resources never run. A hand-written pre-delete hook counts as a guard if it deletes them or refuses while they exist. The rules for hooks say what is wrong with it.",
   remedy: "Add the guard: helm finalizer-guard inject CHART",
   fixable: true,
-  check: ({ inventory, guards, injected }) => {
-    // A rival that is broken has errors of its own, and a guard beside it would not mend them.
-    if ((injected && guards.length === 0) || rivalHookIn(inventory)) return [];
-    const guarded = guards.flatMap(({ plan }) => plan.operators.map(({ kind, name }) => `${kind}/${name}`));
-    // A right on a Service's finalizers is also what an owner reference needs, so it proves no finalizer.
-    return inventory.operators
-      .filter(({ kind, name, basis }) => basis.type !== "carriers" && !guarded.includes(`${kind}/${name}`))
-      .map(({ id, kind, name, manifest }) => {
-        const kinds = inventory.kinds.filter(({ role, operators }) => role === "managed" && operators.includes(id));
+  check: (input) => {
+    const { inventory } = input;
+    return operatorsWithoutGuard(input)
+      .filter((operator) => !isReadOnly(operator, inventory))
+      .map((operator) => {
+        const { kind, name, manifest } = operator;
+        const kinds = kindsOf(operator, inventory);
         const own = inventory.manifests.filter((object) =>
           kinds.some(
             ({ resource, crd }) =>
@@ -40,3 +40,13 @@ export const unguardedOperator: LintRule = {
       });
   },
 };
+
+export function operatorsWithoutGuard({ inventory, guards, injected }: LintInput): FoundOperator[] {
+  // A rival that is broken has errors of its own, and a guard beside it would not mend them.
+  if ((injected && guards.length === 0) || rivalHookIn(inventory)) return [];
+  const guarded = guards.flatMap(({ plan }) => plan.operators.map(({ kind, name }) => `${kind}/${name}`));
+  // A right on a Service's finalizers is also what an owner reference needs, so it proves no finalizer.
+  return inventory.operators.filter(
+    ({ kind, name, basis }) => basis.type !== "carriers" && !guarded.includes(`${kind}/${name}`),
+  );
+}

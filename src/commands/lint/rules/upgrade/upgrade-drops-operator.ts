@@ -1,4 +1,5 @@
 import { groupBy } from "../../../../collections.ts";
+import { mayBeFinalized } from "../../../../detect/operators/read-only.ts";
 import type { LostService } from "../../../../detect/upgrade/losses.ts";
 import { describeLostService } from "../../../../detect/upgrade/messages.ts";
 import { inWords } from "../../../../text.ts";
@@ -14,7 +15,9 @@ export const upgradeDropsOperator: LintRule = {
   check: ({ comparisons = [] }) =>
     [
       ...groupBy(
-        comparisons.flatMap(({ service }) => service),
+        comparisons.flatMap(({ before, service }) =>
+          service.filter(({ resource }) => mayBeFinalized(resource, before)),
+        ),
         describeLostService,
       ),
     ].map(([cause, losses]) => ({

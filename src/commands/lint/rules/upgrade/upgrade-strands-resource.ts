@@ -1,5 +1,6 @@
 import type { FoundKind } from "../../../../detect/inventory.ts";
 import { isCustomResource } from "../../../../detect/kinds/api-groups.ts";
+import { mayBeFinalized } from "../../../../detect/operators/read-only.ts";
 import { plannedKinds } from "../../../../detect/planning.ts";
 import { covers } from "../../../../detect/upgrade/losses.ts";
 import { toItem } from "../../../../model/item.ts";
@@ -42,6 +43,7 @@ function faultsOf({ before, service, objects }: Comparison): Fault[] {
   const needs = neededAmong(plannedKinds(before), [...items.values()], going);
   return objects.flatMap((at) => {
     const item = items.get(at);
+    if (item && !mayBeFinalized(item.resource, before)) return [];
     const loss = service.find(({ resource, after }) => resource === item?.resource && !covers(after, item.namespace));
     const needed = item && needs.get(item);
     const other = loss
