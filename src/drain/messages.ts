@@ -103,6 +103,8 @@ export function describeReason(reason: Reason): string {
       return `it belongs to ${describeOwner(reason.owner)}`;
     case "second-install":
       return `${displayName(reason.operator)} serves it too`;
+    case "names-sibling":
+      return `it names ${reason.group}, whose operator may serve it from a namespace that cannot be read`;
     case "in-scope":
       return `it is in the scope "${reason.scope}"`;
     case "outside-scope":

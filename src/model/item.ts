@@ -1,5 +1,6 @@
 import { isBuiltInFinalizer } from "./finalizer.ts";
 import { type KubeObject, type Labels, type ObjectName, type OwnerReference, splitResource } from "./kube-object.ts";
+import { groupsNamedIn } from "./named-groups.ts";
 import { type Reference, referencesOf } from "./order/references.ts";
 import { isHookObject, type KeepPolicy, keepPolicyOf, type Owner, ownerOf } from "./owner.ts";
 import { crdGroup } from "./record.ts";
@@ -28,6 +29,8 @@ export interface Item extends ObjectName {
   /** The field manager that wrote it first. */
   creator?: string;
   references: Reference[];
+  /** The API groups that its spec names. */
+  namedGroups?: string[];
 }
 
 export function toItem(
@@ -58,6 +61,7 @@ export function toItem(
     generateName: metadata.generateName,
     creator: (writers.find(({ fieldsV1 }) => fieldsV1 && "f:spec" in fieldsV1) ?? writers[0])?.manager,
     references: referencesOf(object),
+    namedGroups: groupsNamedIn(object.spec),
   };
 }
 

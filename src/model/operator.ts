@@ -26,6 +26,23 @@ export interface Operator extends ObjectName {
 export interface Peer extends Operator {
   /** Why no object can be left to it. It still spares what it may serve. */
   doubt?: "leaving" | "unproven";
+  /** Set if it is no copy of our operator, but another one that shares a kind with it. */
+  sibling?: Sibling;
+}
+
+/** What tells our operator from a sibling. */
+export interface Sibling {
+  /** Its rights are those of an operator, and not just of a console. */
+  proven?: boolean;
+  /** It may not update some kind that our operator may. */
+  hasFewerKinds: boolean;
+  /** The API groups that only our operator serves. */
+  ourGroups: string[];
+  /** The words that only one side has in the names of its chart, containers and images. */
+  ourWords: string[];
+  theirWords: string[];
+  /** Where our operator runs. */
+  ourNamespaces: string[];
 }
 
 /** On an operator's workload while a client removes it: until when that holds. */

@@ -1,12 +1,12 @@
 import { groupBy } from "../../collections.ts";
 import { type Holder, holderKindOf, type Item } from "../../model/item.ts";
-import type { ObjectName } from "../../model/kube-object.ts";
+import { type ObjectName, splitResource } from "../../model/kube-object.ts";
 import type { Peer } from "../../model/operator.ts";
 import { isSomeoneElse, sameOwner } from "../../model/owner.ts";
 import type { Plan } from "../../model/plan.ts";
 import { isHelms, isOtherRelease } from "../../model/record.ts";
 import type { Link } from "./links.ts";
-import { deletedWith, kindOf, recordOfItem, type Snapshot, serving } from "./snapshot.ts";
+import { deletedWith, kindOf, recordOfItem, type Snapshot, serving, watching } from "./snapshot.ts";
 import { goes, type Judgement, type Reason } from "./verdict.ts";
 import { isWithheld } from "./withheld.ts";
 
@@ -39,6 +39,15 @@ export function harmsOf(plan: Plan, snapshot: Snapshot, judgements: Judgement[],
   const helmDeletes = (item: Item): boolean =>
     isHelms(plan.record, snapshot.ours) && recordOfItem(plan, item) === "deleted";
 
+  // Siblings have kinds of the same name, each in its own group.
+  const meansSiblings = (item: Item, { resource }: Item): boolean => {
+    const { group } = splitResource(resource);
+    return (
+      item.namedGroups?.includes(group) === false &&
+      serving(plan, snapshot.peers, item).some(({ sibling }) => sibling?.ourGroups.includes(group))
+    );
+  };
+
   const destruction = ({ item, older, ownersGo, reason }: Judgement): HarmCause | undefined => {
     // Every namespace holds objects that are nobody's, such as its default account.
     const claimed = !item.bystander || item.keep || isSomeoneElse(item.deployedBy, snapshot.ours);
@@ -52,7 +61,7 @@ export function harmsOf(plan: Plan, snapshot: Snapshot, judgements: Judgement[],
     for (const link of linksFrom.get(item.uid) ?? []) {
       // An older object did without this one before the release came.
       const referent = link.to.find(({ uid, created }) => going.has(uid) && !(older && item.created < created));
-      if (referent) return { type: "referent-goes", referent };
+      if (referent && !meansSiblings(item, referent)) return { type: "referent-goes", referent };
     }
     return undefined;
   };
@@ -71,7 +80,8 @@ export function harmsOf(plan: Plan, snapshot: Snapshot, judgements: Judgement[],
     const kind = kindOf(plan, item);
     const unsure = kind?.role === "own" && !kind.external;
     const blocks = mayBlock && onStrand === "abort" && !(older && olderOnlyWarns) && !unsure;
-    const cause: HarmCause = peers[0] ? { type: "peer-in-doubt", peer: peers[0] } : { type: "operator-goes" };
+    const [peer] = [...peers, ...watching(plan, snapshot.peers, item)];
+    const cause: HarmCause = peer ? { type: "peer-in-doubt", peer } : { type: "operator-goes" };
     return [{ item, type: "stranded", reason, cause, blocks }];
   };
 

@@ -1,5 +1,5 @@
 import { splitResource } from "../../model/kube-object.ts";
-import { type Operator, type Peer, reaches } from "../../model/operator.ts";
+import { type Operator, type Peer, reaches, type Sibling } from "../../model/operator.ts";
 import { type Owner, sameOwner } from "../../model/owner.ts";
 import { allowing, allows, type Grant } from "../../model/rbac.ts";
 
@@ -22,6 +22,7 @@ export interface Contender {
   /** It says that it is the release's, and nothing proves that Helm leaves it. */
   mayGo: boolean;
   leaving: boolean;
+  sibling?: Sibling;
 }
 
 /** What is known of the release's own operators. */
@@ -38,7 +39,7 @@ export interface Incumbent {
  * not name, both if that is in doubt, or neither.
  */
 export function standingOf(
-  { operator, grants: all, accountGoes, mayGo, leaving }: Contender,
+  { operator, grants: all, accountGoes, mayGo, leaving, sibling }: Contender,
   resource: string,
   incumbent: Incumbent,
 ): { peer?: Peer; operator?: Operator } {
@@ -65,7 +66,11 @@ export function standingOf(
   // A console may write a kind too, but only a controller has reason to write its status.
   const proven = !unread && !mayGo && (twin || reports(lasting) || !reports(incumbent.grants));
   return {
-    peer: after && { ...after, doubt: leaving ? "leaving" : proven ? undefined : "unproven" },
+    peer: after && {
+      ...after,
+      doubt: leaving ? "leaving" : proven ? undefined : "unproven",
+      sibling: sibling && { ...sibling, proven },
+    },
     operator: ours && (mayGo || !after) ? (reachingBy(grants) ?? guessed) : undefined,
   };
 }

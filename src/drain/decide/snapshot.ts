@@ -5,6 +5,7 @@ import { type Operator, type Peer, reaches } from "../../model/operator.ts";
 import type { Owner } from "../../model/owner.ts";
 import type { Plan, PlannedKind } from "../../model/plan.ts";
 import { type Fate, type RecordedAs, recordedAs } from "../../model/record.ts";
+import { needsOurs } from "./siblings.ts";
 
 /** One look at the cluster: all that the decisions are made from. */
 export interface Snapshot {
@@ -32,6 +33,11 @@ export function kindOf(plan: Plan, item: Item): PlannedKind | undefined {
 
 /** Those of `operators` that would run this object's finalizers. */
 export function serving<T extends Operator>(plan: Plan, operators: T[], item: Item): T[] {
+  return watching(plan, operators, item).filter((operator) => !needsOurs(item, operator));
+}
+
+/** Those of `operators` that may see and update this object, whoever's its finalizers are. */
+export function watching<T extends Operator>(plan: Plan, operators: T[], item: Item): T[] {
   const ids = kindOf(plan, item)?.operators;
   // An operator's carriers are no business of another release's operator.
   const hasCarriers = (resource: string): boolean =>

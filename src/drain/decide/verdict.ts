@@ -16,6 +16,7 @@ export type Reason =
   | { type: "namespace-deleted" | "others-hook" | "older-dependent" | "may-not-delete" | "not-shown-own" }
   | { type: "other-deployer" | "taken-over" | "claimed-dependent"; owner: Owner }
   | { type: "second-install" | "operator-taken-over"; operator: ObjectName }
+  | { type: "names-sibling"; group: string }
   | { type: "in-scope" | "outside-scope"; scope: Scope }
   | { type: "deleted-with"; holder: Holder };
 

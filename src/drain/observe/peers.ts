@@ -9,6 +9,7 @@ import type { Plan } from "../../model/plan.ts";
 import { accountOf } from "../../model/rbac.ts";
 import { fateOf, recordedAs } from "../../model/record.ts";
 import { type Contender, type Incumbent, standingOf } from "../decide/second-installs.ts";
+import { type Entitled, siblingOf } from "../decide/siblings.ts";
 import { isReleased } from "../decide/snapshot.ts";
 import { grantsTo, homesOf, readRights } from "./live-rights.ts";
 import { toOperator } from "./operators.ts";
@@ -25,6 +26,7 @@ export async function findPeers(
   const groups = plan.kinds.map(({ resource }) => splitResource(resource).group);
   const programs = named.map(({ program }) => program);
   const incumbent: Incumbent = { owner: ours, programs, grants: [], partial: rights.partial };
+  const entitled: Entitled[] = [];
   const now = Date.now() + client.clockOffsetMs;
 
   const read = (kind: string, workload: Workload): Contender[] => {
@@ -32,8 +34,10 @@ export async function findPeers(
     const { name, namespace = "" } = metadata;
     const account = accountOf(workload);
     const grants = grantsTo(rights, namespace, account);
-    if (named.some(({ uid }) => uid === metadata.uid)) {
+    const own = named.find(({ uid }) => uid === metadata.uid);
+    if (own) {
       incumbent.grants.push(...grants);
+      entitled.push({ operator: own, grants });
       return [];
     }
     const recorded = recordedAs(plan.record, "apps", { kind, name, namespace });
@@ -62,8 +66,9 @@ export async function findPeers(
     contenders.flatMap((list) => list?.flat() ?? []),
     4,
     async (contender) => {
+      const sibling = siblingOf(contender, entitled, plan);
       const standingsIf = (leaving: boolean): ReturnType<typeof standingOf>[] =>
-        plan.kinds.map(({ resource }) => standingOf({ ...contender, leaving }, resource, incumbent));
+        plan.kinds.map(({ resource }) => standingOf({ ...contender, leaving, sibling }, resource, incumbent));
       const found = standingsIf(contender.leaving);
       return found.some(({ peer }) => peer) && (await hasRunningGuard(client, contender.operator))
         ? standingsIf(true)

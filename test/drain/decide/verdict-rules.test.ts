@@ -64,6 +64,14 @@ const cases = {
   older: [{ older: true }, "not-ours"],
   "outside-scope": [{ nearby: false }, "not-ours", { scope: "namespace" }],
   "second-install": [{ snapshot: { ...snapshot, peers: [operator] } }, "not-ours", { operator: { name: "op" } }],
+  "names-sibling": [
+    {
+      item: topic({ spec: { from: { group: "sqs.demo.io" } } }),
+      plan: planOf({ visible: ["ns"], kinds: { Pool: { resource: "pools.s3.demo.io" } } }),
+    },
+    "not-ours",
+    { group: "sqs.demo.io" },
+  ],
   "no-finalizer": [{ hangs: false }, "leave"],
   "in-scope": [{}, "delete", { scope: "namespace" }],
 };

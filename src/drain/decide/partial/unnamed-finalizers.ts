@@ -14,7 +14,7 @@ const commonWord =
   /^(.{0,2}|(service|ingress|secret|configmap|pod|node|namespace|finalizer|resource|operator|controller)(e?s)?|manager|main|app|cleanup|protection|com|org|net|dev|k8s|kube|kubernetes|example|test|proxy|rbac)$/;
 const deployer = /^(kubectl|helm|argocd|kustomize-controller|terraform)/i;
 
-function wordsOf(text = ""): string[] {
+export function wordsOf(text = ""): string[] {
   return text
     .toLowerCase()
     .split(/[^a-z0-9]+/)

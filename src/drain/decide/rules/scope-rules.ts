@@ -2,7 +2,8 @@ import { isSomeoneElse } from "../../../model/owner.ts";
 import { isOtherRelease } from "../../../model/record.ts";
 import { selects } from "../../../model/selector.ts";
 import { ownersAll } from "../object-facts.ts";
-import { deletedWith, isEmptied, serving } from "../snapshot.ts";
+import { mayHave, siblingGroupNamedBy } from "../siblings.ts";
+import { deletedWith, isEmptied, watching } from "../snapshot.ts";
 import { nameAlone, notOurs, type VerdictRule } from "./ruling.ts";
 
 /** The rest: whether the scope adds an object to what Helm deletes. */
@@ -114,10 +115,15 @@ export const scopeRules: VerdictRule[] = [
     id: "second-install",
     rule: (facts) => {
       const { plan, snapshot, item, nearby } = facts;
-      const operator = serving(plan, snapshot.peers, item).find(
-        ({ namespace }) => !nearby || namespace === item.namespace,
-      );
+      const operator = watching(plan, snapshot.peers, item).find((peer) => mayHave(peer, item, nearby));
       return operator && notOurs(facts, { type: "second-install", operator: nameAlone(operator) });
+    },
+  },
+  {
+    id: "names-sibling",
+    rule: (facts) => {
+      const group = facts.plan.visible && siblingGroupNamedBy(facts.item, facts.plan);
+      return group ? notOurs(facts, { type: "names-sibling", group }) : undefined;
     },
   },
   {
