@@ -24,7 +24,7 @@ async function outcomeOf(t, { spec, ...metadata }, given = {}) {
   const { home = "far", image = "queue:1", rules = [shared, ownGroup("queue")], fault, visible, ...policy } = given;
   const api = await fakeReleaseFor(t, fault);
   api.addCrd("stores.bucket.demo.io", "Store");
-  for (const name of ["demo.io/bucket", "bucket.demo.io/cleanup"]) api.finalize(name);
+  for (const name of ["demo.io/bucket", "demo.io/queue", "bucket.demo.io/cleanup"]) api.finalize(name);
   api.store.update({ ...api.operator, spec: workload("op", { container: { image: "bucket:1" } }).spec });
   for (const object of identity("op", [shared, ownGroup("bucket")])) api.store.add(object);
   const [account, role, binding] = identity("queue", rules);
