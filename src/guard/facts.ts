@@ -28,7 +28,7 @@ export interface OperatorLocation {
   shared?: boolean;
   place?: number;
   of?: number;
-  /** All Subscriptions in the file are meant. */
+  /** All Subscriptions and ClusterExtensions in the file are meant. */
   subscription?: boolean;
 }
 

@@ -7,7 +7,8 @@ import { splitResource } from "../model/kube-object.ts";
 import type { Plan } from "../model/plan.ts";
 import { allows, type PolicyRule, rbacGroup } from "../model/rbac.ts";
 import { crdGroup } from "../model/record.ts";
-import { isSubscribed, removalResources } from "../olm/resources.ts";
+import { extensionOwners, isExtension } from "../olm/extensions/resources.ts";
+import { isStandIn, isSubscribed, removalResources } from "../olm/resources.ts";
 
 /** The hook's rights, in the parts from which the library makes its Roles and its ClusterRole. */
 export type HookRules = Record<"watchedNamespaces" | "cluster" | "ownNamespace", PolicyRule[]>;
@@ -44,14 +45,16 @@ export function hookSight(inventory: Inventory): Required<Pick<Plan, "carriers" 
   const listable = written.filter(
     (resource) => !resource.includes("*") && resource !== "secrets" && allows(grants, resource, "list"),
   );
-  const related = unique([...usualKinds, ...usualClusterKinds, ...chosen, ...listable]).filter(
+  // The hook only reads these: Helm deletes the extension, and the garbage collector the rest.
+  const owners = inventory.operators.some(isExtension) ? extensionOwners : [];
+  const related = unique([...usualKinds, ...usualClusterKinds, ...chosen, ...listable, ...owners]).filter(
     (kind) => !own.includes(kind),
   );
   const unlisted = [
     ...(allows(grants, "secrets", "create", "update", "patch") ? ["secrets"] : []),
     ...written,
-    // Only its CSV tells what a subscribed operator writes.
-    ...(inventory.operators.some(isSubscribed) ? ["*.*"] : []),
+    // Only a cluster tells what an operator of OLM's writes.
+    ...(inventory.operators.some(isStandIn) ? ["*.*"] : []),
   ];
   return {
     carriers: carriersOpenTo(grants, inventory).filter(({ resource }) => related.includes(resource)),

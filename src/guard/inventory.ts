@@ -1,6 +1,7 @@
 import { type AnalysisOptions, analyse } from "../detect/analyse.ts";
 import type { Inventory } from "../detect/inventory.ts";
 import type { Manifest } from "../model/manifest.ts";
+import { extensionOperators } from "../olm/extensions/stand-ins.ts";
 import { subscribedOperators } from "../olm/subscribed-operators.ts";
 import { isGuardObject } from "./names.ts";
 import { guardsIn } from "./rendered-guard.ts";
@@ -11,7 +12,10 @@ export function takeInventory(rendered: Manifest[], options: AnalysisOptions): I
   const hasOperator =
     options.choices?.hasOperator ||
     guardsIn(rendered).some(({ plan }) => plan.kinds.some(({ role }) => role === "managed"));
-  return analyse(manifests, subscribedOperators(manifests, options.releaseNamespace), {
+  const standIns = [subscribedOperators, extensionOperators].flatMap((find) =>
+    find(manifests, options.releaseNamespace),
+  );
+  return analyse(manifests, standIns, {
     ...options,
     choices: { ...options.choices, hasOperator },
   });

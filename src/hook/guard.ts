@@ -8,6 +8,9 @@ import { Failure } from "../failure.ts";
 import type { Client } from "../kube/client.ts";
 import { ownerOf, viaOf } from "../model/owner.ts";
 import type { HookPlan, Plan } from "../model/plan.ts";
+import { findExtensions } from "../olm/extensions/find.ts";
+import { withExtensions } from "../olm/extensions/plan.ts";
+import { isExtension } from "../olm/extensions/resources.ts";
 import { findInstallations, kindsOf, withInstallations } from "../olm/installation.ts";
 import { obstacleAsFailure } from "../olm/messages.ts";
 import { removeInstallations } from "../olm/removal.ts";
@@ -44,6 +47,13 @@ export async function guard(client: Client, stored: HookPlan, situation: Situati
   const { since, exact } = undated ? { exact: false } : releaseStart(marker, operators, hook.installing, now);
   const reason = reasonToStandDown(situation, { since: marker && since, allowArgoCd: hook.argocd, now });
   if (reason && reason.type !== "drained-already") return { type: "stood-down", reason };
+  // An extension's CRDs take objects in every namespace, so to see a part is to know nothing.
+  const extension = stored.operators.find(isExtension);
+  if (extension && (stored.visible || hook.borrowed || unread.length > 0)) {
+    if (reason) return { type: "stood-down", reason };
+    const cause = `its account may not see all that goes with ClusterExtension ${extension.name}`;
+    throw new Failure(cause, "Nothing was deleted.");
+  }
   if (unread.includes("Subscription") || (rights && listsNothing(stored, rights)))
     return { type: "stood-down", reason: { type: "no-rights" } };
 
@@ -55,14 +65,19 @@ export async function guard(client: Client, stored: HookPlan, situation: Situati
   const dryRun = stored.policy.dryRun || pod.checkOnly || reason !== undefined;
   const policy = { ...allowed.policy, dryRun, olderOnlyWarns: stored.policy.olderOnlyWarns && exact };
   const installations = await findInstallations(client, stored);
-  const resource = installations.flatMap(kindsOf).find((kind) => !stored.kinds.some((one) => one.resource === kind));
+  const extensions = await findExtensions(client, stored);
+  const installed = [...installations.flatMap(kindsOf), ...extensions.flatMap(({ kinds }) => kinds)];
+  const resource = installed.find((kind) => !stored.kinds.some((one) => one.resource === kind));
   if (resource && !reason) return { type: "kind-lacking", resource };
   // Flux labels what the templates have rendered, and a release may have no operator to show that.
   const via = viaOf(
     stored.release,
     [marker, job].map((one) => one && ownerOf("", "", one.metadata)),
   );
-  const plan = withInstallations({ ...allowed, record: { ...allowed.record, via }, since, policy }, installations);
+  const plan = withExtensions(
+    withInstallations({ ...allowed, record: { ...allowed.record, via }, since, policy }, installations),
+    extensions,
+  );
   const outcome = await drainTwiceIfShared(client, plan, { deadline, signal: pod.signal, onEvent: pod.onEvent });
   const hanging = outcome.assessment.judgements.filter(({ hangs }) => hangs);
   if (reason) {

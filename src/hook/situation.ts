@@ -4,6 +4,7 @@ import type { Client } from "../kube/client.ts";
 import { configMaps, jobs, pathOf } from "../kube/paths.ts";
 import type { KubeObject } from "../model/kube-object.ts";
 import { type HookPlan, hookNamespace, type Rights } from "../model/plan.ts";
+import { isExtension } from "../olm/extensions/resources.ts";
 import { pathOfOperator } from "../olm/resources.ts";
 import type { Pod } from "./pod.ts";
 import type { StartMarker } from "./release-start.ts";
@@ -18,7 +19,7 @@ export interface Situation {
   marker?: StartMarker;
   /** The plan's operator workloads that exist. */
   operators: KubeObject[];
-  /** What a borrowed account may not get: `Job`, `ConfigMap`, or an operator's kind. */
+  /** What a borrowed account may not get: `Job`, `ConfigMap`, or an operator's kind. For any account, `ClusterExtension`. */
   unread: string[];
   /** The release's own custom resources, which then have to tell who deployed it. In a chart without an operator, the marker. */
   witnesses: KubeObject[];
@@ -32,7 +33,7 @@ export async function readSituation(client: Client, plan: HookPlan, pod: Pod): P
   const unread: string[] = [];
   const find = (kind: string, path: string): Promise<KubeObject | undefined> =>
     client.find(path).catch((error: unknown) => {
-      if (!hook.borrowed || !hasStatus(error, 403)) throw error;
+      if (!(hook.borrowed || isExtension({ kind })) || !hasStatus(error, 403)) throw error;
       unread.push(kind);
       return undefined;
     });

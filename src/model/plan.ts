@@ -1,4 +1,5 @@
 import type { LabelSelector, ObjectName } from "./kube-object.ts";
+import type { Owner } from "./owner.ts";
 import type { ReleaseRecord } from "./record.ts";
 
 export const planVersion = 2;
@@ -48,6 +49,8 @@ export interface PlannedOperator extends ObjectName {
   package?: string;
   /** Its workload may not be read, and is taken to be running. */
   unread?: boolean;
+  /** Never stored: OLM v1 made the workload, so it is the deployer's who deployed its ClusterExtension. */
+  installedFor?: { deployedBy?: Owner };
 }
 
 export interface PlannedKind {

@@ -14,6 +14,11 @@ export interface ReleaseRecord extends Record<RecordedAs, string[]> {
   source: "helm" | "templates" | "manifests";
   /** The HelmRelease whose labels Flux put on them. */
   via?: ReleaseName;
+  /**
+   * Never stored: what OLM v1 has installed for the release's ClusterExtensions. `fates` are those of the keys that this
+   * adds to `deleted`. OLM may use Helm itself, and then annotates all with one of these `releases`.
+   */
+  installed?: { fates: Record<string, Fate>; releases: ReleaseName[] };
 }
 
 /** Whether Helm deletes something. `maybe` blocks as `goes` does, but never widens the scope. */
@@ -78,14 +83,27 @@ export function isOtherRelease(owner: Owner | undefined, ours: Owner): owner is 
   return owner?.deployer === "helm" && !sameOwner(owner, ours);
 }
 
+/** Takes the name of OLM's inner release off what OLM has installed. A real release may have that name too, but its objects have no owner. */
+export function asInstalled<T extends { deployedBy?: Owner; ownerReferences: unknown[] }>(
+  { installed }: ReleaseRecord,
+  item: T,
+): T {
+  const inner = installed?.releases.some((release) => sameOwner(helmRelease(release), item.deployedBy));
+  return inner && item.ownerReferences.length > 0 ? { ...item, deployedBy: undefined } : item;
+}
+
 /** What the uninstall does to an object. Where the live object disagrees with the record, that is `maybe`. */
 export function fateOf(record: ReleaseRecord, ours: Owner, group: string, kind: string, live: Metadata): Fate {
   const recorded = recordedAs(record, group, { ...live, kind });
   const owner = ownerOf(group, kind, live);
   const kept = keepPolicyOf(live);
   const looksOurs = sameOwner(owner, ours) && !kept;
+  const taken = recorded === "deleted" && record.installed?.fates[recordKey(group, { ...live, kind })];
+  if (taken) return !live.ownerReferences?.length ? "stays" : kept ? "maybe" : taken;
   if (record.source === "manifests") return recorded === "deleted" && !kept ? "maybe" : "stays";
   if (ours.deployer !== "helm") return looksOurs ? "goes" : "stays";
   if (recorded === "deleted") return kept === "helm" || isOtherRelease(owner, ours) ? "maybe" : "goes";
-  return record.source === "templates" && !recorded && looksOurs ? "maybe" : "stays";
+  // OLM's inner release may be named as ours is.
+  const olms = live.labels?.["olm.operatorframework.io/owner-name"];
+  return record.source === "templates" && !recorded && looksOurs && !olms ? "maybe" : "stays";
 }

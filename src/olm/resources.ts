@@ -2,6 +2,7 @@ import { pathOf, workloads } from "../kube/paths.ts";
 import type { KubeObject, ObjectName } from "../model/kube-object.ts";
 import { groupOf, isKind } from "../model/manifest.ts";
 import type { PlannedOperator } from "../model/plan.ts";
+import { clusterExtensions, isClusterExtension, isExtension } from "./extensions/resources.ts";
 
 export const olmGroup = "operators.coreos.com";
 
@@ -36,7 +37,7 @@ export type InstallPlan = KubeObject<
 >;
 
 export function isOlmObject(object: KubeObject): boolean {
-  return groupOf(object) === olmGroup;
+  return groupOf(object) === olmGroup || isClusterExtension(object);
 }
 
 export function isSubscription(object: KubeObject): boolean {
@@ -48,7 +49,13 @@ export function isSubscribed({ kind }: Pick<ObjectName, "kind">): boolean {
   return kind === "Subscription";
 }
 
-/** The path of an operator's workload, or of the Subscription that stands in for it. */
+/** No workload, but the object for which OLM v0 or v1 installs one. */
+export function isStandIn(operator: Pick<ObjectName, "kind">): boolean {
+  return isSubscribed(operator) || isExtension(operator);
+}
+
+/** The path of an operator's workload, or of what stands in for it. */
 export function pathOfOperator(operator: PlannedOperator): string {
+  if (isExtension(operator)) return pathOf(clusterExtensions, undefined, operator.name);
   return pathOf(isSubscribed(operator) ? subscriptions : workloads(operator.kind), operator.namespace, operator.name);
 }

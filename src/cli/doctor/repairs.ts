@@ -41,6 +41,8 @@ export function describeRepair(repair: Repair): string {
       return "install the operator again, which is the only way to convert correctly";
     case "rescue-chart":
       return rescue(repair.namespace);
+    case "rescue-without-olm":
+      return `if the operator also comes as a Helm chart that needs no OLM, ${rescue(repair.namespace)}`;
     case "rescue-once-deleted":
       return `once they are being deleted, ${rescue(repair.namespace)}`;
     case "remove-finalizer":

@@ -37,6 +37,8 @@ export function describeDiagnosis({ level, cause, summary, objects, evidence, re
 function describeCause(cause: Cause): string {
   switch (cause.type) {
     case "operator-gone":
+      if (cause.extension)
+        return `The operator that ran the finalizer ${cause.finalizer} came with ClusterExtension ${cause.extension}, and is gone. Deleting an extension deletes its operator and its CRDs at the same time`;
       return `No workload is left that could run the finalizer ${cause.finalizer}`;
     case "namespace-finalizer":
       return `The Namespace itself has the finalizer ${cause.finalizer}, and no workload in the cluster is known to run it`;

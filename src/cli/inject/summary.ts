@@ -13,7 +13,7 @@ import { namespaceGuardOf } from "../../guard/namespace-guard/namespace-guard.ts
 import { containersOf, type Manifest, podSpecOf } from "../../model/manifest.ts";
 import { subchartOf } from "../../model/manifest-source.ts";
 import type { PolicyRule } from "../../model/rbac.ts";
-import { isSubscribed } from "../../olm/resources.ts";
+import { isStandIn } from "../../olm/resources.ts";
 import { count, shellWord } from "../../text.ts";
 
 export function describeInjection(injection: Injection): string[] {
@@ -108,7 +108,7 @@ function describeRoles(roles: Manifest[]): string[] {
 }
 
 function describeHome({ inventory }: Injection): string {
-  const operator = inventory.operators.find((found) => !isSubscribed(found));
+  const operator = inventory.operators.find((found) => !isStandIn(found));
   return operator
     ? `The hook takes its namespace, labels, pull secrets, priority class, node selector and tolerations from ${operator.kind} ${operator.name}.`
     : "With no operator's workload to copy, inject cannot tell the chart's namespace override, priority class or tolerations. The hook follows commonLabels and imagePullSecrets, and the rest is set under finalizerGuard.";

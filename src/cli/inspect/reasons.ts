@@ -2,10 +2,13 @@ import type { Switch } from "../../chart/crd-switches.ts";
 import type { FoundOperator, OperatorBasis, Reach } from "../../detect/inventory.ts";
 import type { KindReason, ShippedSign, UnshippedSign } from "../../detect/kinds/kinds.ts";
 import type { EdgeReason } from "../../detect/order/kind-order.ts";
+import { describeExtension } from "../../olm/extensions/messages.ts";
+import { isExtension } from "../../olm/extensions/resources.ts";
 import { count, inWords } from "../../text.ts";
 
-export function describeOperatorReasons({ basis, reach }: FoundOperator): string[] {
-  return [describeBasis(basis), describeReach(reach)];
+export function describeOperatorReasons(operator: FoundOperator): string[] {
+  if (isExtension(operator)) return describeExtension(operator);
+  return [describeBasis(operator.basis), describeReach(operator.reach)];
 }
 
 function describeBasis(basis: OperatorBasis): string {

@@ -4,6 +4,8 @@ import type { FoundKind, Inventory } from "../../detect/inventory.ts";
 import { describeScope, howToSettle } from "../../detect/messages.ts";
 import { splitResource } from "../../model/kube-object.ts";
 import type { Scope } from "../../model/plan.ts";
+import { describeExtensionRemoval } from "../../olm/extensions/messages.ts";
+import { isExtension } from "../../olm/extensions/resources.ts";
 import { count, indent } from "../../text.ts";
 import { table } from "../output/table.ts";
 import { describeEdgeReason, describeKindReason, describeOperatorReasons } from "./reasons.ts";
@@ -28,6 +30,7 @@ export function inventoryAsText(inventory: Inventory, scope: Scope): string[] {
             describeOperatorReasons(operator).join("; "),
           ]),
         ]),
+    operators.filter(isExtension).flatMap(describeExtensionRemoval),
     ours.length === 0
       ? []
       : table([

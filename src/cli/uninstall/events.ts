@@ -5,6 +5,7 @@ import { describeTerminating, firstLines } from "../../diagnose/messages.ts";
 import type { RunAgain } from "../../drain/messages.ts";
 import type { DrainEvent } from "../../drain/outcome.ts";
 import { displayName, nameOf } from "../../model/kube-object.ts";
+import { describeTakenCrds } from "../../olm/extensions/messages.ts";
 import { pluginCommand } from "../../printed-commands.ts";
 
 export function describeUninstallEvent(event: Exclude<UninstallEvent, DrainEvent>, { again }: RunAgain): string[] {
@@ -28,6 +29,8 @@ export function describeUninstallEvent(event: Exclude<UninstallEvent, DrainEvent
         ...firstLines(event.faults, (fault) => `warning: ${describeHookFault(fault)}`),
         `- to skip the chart's hooks, and what they would clean up: ${again("--no-hooks")}`,
       ];
+    case "extension-takes-crds":
+      return [describeTakenCrds(event.name, event.crds)];
     case "unserved":
       return firstLines(event.objects, describeUnserved);
     case "webhook-opened":

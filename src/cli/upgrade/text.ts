@@ -15,6 +15,8 @@ import { count } from "../../text.ts";
 
 function describeObstacle({ item, cause, own }: Obstacle): string {
   const name = describeItem(item);
+  if (cause.type === "crd-goes" && cause.loss.extension)
+    return `${name} would be destroyed: the upgrade removes ClusterExtension ${cause.loss.extension}, which takes its CRD along`;
   if (cause.type === "crd-goes")
     return `${name} would be destroyed: its CRD ${describeLostCrd(cause.loss)}, so Helm would delete that`;
   const why = cause.type === "unserved" ? describeLostService(cause.loss) : `it may need ${displayName(cause.needed)}`;
@@ -70,7 +72,9 @@ function asList(lines: string[]): string {
 
 function waysOn({ obstacles, outcome, spared }: Way, dryRun: boolean | undefined): string[] {
   const rehearsed = dryRun && "--dry-run=server";
-  const crds = unique(obstacles.flatMap(({ cause }) => (cause.type === "crd-goes" ? cause.loss.crd.resource : [])));
+  const lost = obstacles.flatMap(({ cause }) => (cause.type === "crd-goes" ? cause.loss : []));
+  const crds = unique(lost.flatMap(({ crd, extension }) => (extension ? [] : crd.resource)));
+  const extensions = unique(lost.flatMap(({ extension }) => extension ?? []));
   const reasons = spared.map(({ reason }) => reason.type);
   const wider = [
     ...(reasons.includes("outside-scope") || reasons.includes("older") ? ["--drain-scope cluster"] : []),
@@ -86,6 +90,10 @@ function waysOn({ obstacles, outcome, spared }: Way, dryRun: boolean | undefined
           `to keep them, keep their CRDs, and run this again: ${kubectlCommand("annotate", "crd", ...crds, `${resourcePolicy}=keep`, "--overwrite", rehearsed)}`,
         ]
       : []),
+    ...extensions.map(
+      (name) =>
+        `to keep them, keep the extension, and run this again: ${kubectlCommand("annotate", "clusterextension", name, `${resourcePolicy}=keep`, "--overwrite", rehearsed)}`,
+    ),
     ...(obstacles.some(({ cause }) => cause.type === "unserved")
       ? ["to keep them served, give values or a version with which the operator stays as it is"]
       : []),

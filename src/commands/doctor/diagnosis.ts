@@ -7,7 +7,9 @@ import type { ReleaseName } from "../../model/plan.ts";
 
 /** Each `type` is a `cause` of doctor's JSON. */
 export type Cause =
-  | { type: "operator-gone" | "unserved-finalizer" | "namespace-finalizer"; finalizer: string }
+  /** `extension` is the ClusterExtension for which OLM had installed it. */
+  | { type: "operator-gone"; finalizer: string; extension?: string }
+  | { type: "unserved-finalizer" | "namespace-finalizer"; finalizer: string }
   | { type: "operator-not-ready"; operator: ObjectName; namespaceTerminating: boolean }
   | { type: "finalizer-failing"; finalizers: string[] }
   | { type: "dead-webhook"; dead: DeadWebhook }
@@ -28,7 +30,7 @@ export type Repair =
   | { type: "clear-condition"; examination: Examination }
   | { type: "repair-operator" | "start-operator"; operator: ObjectName }
   | { type: "reinstall-first" | "reinstall-to-convert" }
-  | { type: "rescue-chart" | "rescue-once-deleted"; namespace?: string }
+  | { type: "rescue-chart" | "rescue-once-deleted" | "rescue-without-olm"; namespace?: string }
   | { type: "remove-finalizer" | "remove-retired" | "remove-unclaimed"; finalizer: string; namespace?: string }
   /** `revivable` says whether a pod could still start behind its Service. */
   | { type: "delete-api-service" | "delete-webhook"; name: string; revivable: boolean }

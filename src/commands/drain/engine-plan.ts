@@ -1,4 +1,4 @@
-import { unique } from "../../collections.ts";
+import { mapParallel, unique } from "../../collections.ts";
 import type { AnalysisOptions } from "../../detect/analyse.ts";
 import type { Inventory } from "../../detect/inventory.ts";
 import { isCustomResource } from "../../detect/kinds/api-groups.ts";
@@ -21,6 +21,10 @@ import {
   planVersion,
   type ReleaseName,
 } from "../../model/plan.ts";
+import { type Extension, findExtensions } from "../../olm/extensions/find.ts";
+import { readInstalledOperator } from "../../olm/extensions/installed-operator.ts";
+import { withExtensions } from "../../olm/extensions/plan.ts";
+import { withRightsForExtensions } from "../../olm/extensions/rights.ts";
 import { type Installation, installationsIfAny, kindsOf, withInstallations } from "../../olm/installation.ts";
 import { installedOperator } from "../../olm/installed-operator.ts";
 import { grantsOfCsvs } from "../../olm/permissions.ts";
@@ -34,6 +38,7 @@ export interface EnginePlan {
   plan: Plan;
   inventory: Inventory;
   installations: Installation[];
+  extensions: Extension[];
   /** What could not be understood of the release's values. */
   faults: string[];
 }
@@ -44,12 +49,18 @@ export async function makeEnginePlan(client: Client, target: Target, wishes: Par
   const stored = storedChoices(target.guards, target.stored);
   const options: AnalysisOptions = { releaseNamespace, choices: stored.choices };
   const first = takeInventory(target.manifests, options);
-  const installations = await installationsIfAny(client, { release: target.release, operators: operatorsOf(first) });
+  const standIns = { release: target.release, operators: operatorsOf(first), record: recordOf(target) };
+  const installations = await installationsIfAny(client, standIns);
+  const extensions = await withRightsForExtensions(findExtensions(client, standIns, wishes.orphan));
+  const ofExtensions = (await mapParallel(extensions, 2, (one) => readInstalledOperator(client, one))).flatMap(
+    (operator) => operator ?? [],
+  );
+  const ofOlm = [...installations.flatMap(kindsOf), ...extensions.flatMap(({ kinds }) => kinds)];
   const excluded = options.choices?.kinds?.exclude;
-  const add = unique([...(options.choices?.kinds?.add ?? []), ...installations.flatMap(kindsOf)]);
+  const add = unique([...(options.choices?.kinds?.add ?? []), ...ofOlm]);
   const unshipped = [
     ...first.kinds.filter(({ role, crd }) => role === "managed" && !crd).map(({ resource }) => resource),
-    ...installations.flatMap(kindsOf),
+    ...ofOlm,
   ];
   const own = await kindsOfOwnObjects(client, target, first);
   const wanted = unique([...unshipped, ...own]);
@@ -72,19 +83,28 @@ export async function makeEnginePlan(client: Client, target: Target, wishes: Par
     operators: operatorsOf(inventory),
     kinds,
     carriers: carriersOpenTo(
-      [...inventory.operators.flatMap(({ grants }) => grants), ...grantsOfCsvs(installations)],
+      [...[...inventory.operators, ...ofExtensions].flatMap(({ grants }) => grants), ...grantsOfCsvs(installations)],
       inventory,
     ),
-    record: recordOf(target),
+    record: standIns.record,
     since: target.since,
     policy: policyOf(
       stored,
       target.guards,
-      { operators: inventory.operators, holdsData: dataSignIn(inventory, installations.map(installedOperator)) },
+      {
+        operators: inventory.operators,
+        holdsData: dataSignIn(inventory, [...installations.map(installedOperator), ...ofExtensions]),
+      },
       wishes,
     ),
   };
-  return { plan: withInstallations(plan, installations), inventory, installations, faults: stored.faults };
+  return {
+    plan: withExtensions(withInstallations(plan, installations), extensions),
+    inventory,
+    installations,
+    extensions,
+    faults: stored.faults,
+  };
 }
 
 export function operatorsOf({ operators }: Inventory): PlannedOperator[] {

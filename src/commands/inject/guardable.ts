@@ -4,6 +4,8 @@ import type { Inventory } from "../../detect/inventory.ts";
 import { isCustomResource } from "../../detect/kinds/api-groups.ts";
 import { kindsToDrain } from "../../detect/planning.ts";
 import { Failure } from "../../failure.ts";
+import { howToListKinds } from "../../olm/extensions/messages.ts";
+import { isExtension } from "../../olm/extensions/resources.ts";
 import { inWords } from "../../text.ts";
 
 /** An operator, custom resources of another release's operator, or CRDs that Helm deletes. */
@@ -11,7 +13,7 @@ export function needsGuard({ partial, operators }: Inventory): boolean {
   return partial || operators.length > 0;
 }
 
-/** A role cannot name the kinds behind a wildcard or a Subscription. */
+/** A role cannot name the kinds behind a wildcard, a Subscription or a ClusterExtension. */
 export function hasKindsToName(inventory: Inventory): boolean {
   return inventory.partial || kindsToDrain(inventory).some(({ role }) => role === "managed");
 }
@@ -21,7 +23,10 @@ export function requireOperator({ shownAs }: Chart, inventory: Inventory): void 
     if (hasKindsToName(inventory)) return;
     throw new Failure(
       `only a cluster can tell the kinds of the operator in ${shownAs}, and the hook's role has to name them`,
-      "Name each with --kind PLURAL.GROUP. `helm finalizer-guard uninstall` needs no hook, and finds them itself.",
+      [
+        "Name each with --kind PLURAL.GROUP. `helm finalizer-guard uninstall` needs no hook, and finds them itself.",
+        ...inventory.operators.filter(isExtension).map(({ name }) => howToListKinds(name)),
+      ].join("\n"),
     );
   }
   const custom = unique(inventory.manifests.filter(isCustomResource).map(({ kind }) => kind));

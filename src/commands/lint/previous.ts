@@ -11,6 +11,7 @@ import { isGuardObject } from "../../guard/names.ts";
 import type { PullOptions } from "../../helm/pull.ts";
 import type { RenderOptions } from "../../helm/template.ts";
 import type { Manifest } from "../../model/manifest.ts";
+import { type LostExtension, lostExtensions } from "../../olm/extensions/losses.ts";
 import { inspectChart } from "../inspect/inspect-chart.ts";
 import { inspectRendered } from "../inspect/inspect-rendered.ts";
 
@@ -21,6 +22,7 @@ export type Previous = { chart: Chart } | { inventory: Inventory };
 export interface Comparison extends Losses {
   before: Inventory;
   set?: string[];
+  extensions?: LostExtension[];
 }
 
 export async function withPrevious<T>(
@@ -38,7 +40,9 @@ export async function withPrevious<T>(
 export function compare(before: Inventory, rendered: Manifest[]): Comparison {
   const gone = removalsOf(before.manifests, rendered, before.releaseNamespace);
   const after = [...rendered.filter((manifest) => !isGuardObject(manifest)), ...gone.filter(survivesUpgrade)];
-  return { before, ...lossesOf({ before, after, removed: gone.filter((manifest) => !survivesUpgrade(manifest)) }) };
+  const removed = gone.filter((manifest) => !survivesUpgrade(manifest));
+  const extensions = lostExtensions(before.manifests, after, removed, before.releaseNamespace);
+  return { before, extensions, ...lossesOf({ before, after, removed }) };
 }
 
 export type Compare = (flags: RenderOptions, rendered: Manifest[]) => Promise<Comparison[]>;

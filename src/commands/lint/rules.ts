@@ -21,9 +21,11 @@ import { hookNotRestricted } from "./rules/hooks/hook-not-restricted.ts";
 import { hookWeights } from "./rules/hooks/hook-weights.ts";
 import { hookWithdrawnImage } from "./rules/hooks/hook-withdrawn-image.ts";
 import { crdTakesAll } from "./rules/kinds/crd-takes-all.ts";
+import { extensionTakesCrds } from "./rules/kinds/extension-takes-crds.ts";
 import { keptCrdLosesWebhook } from "./rules/kinds/kept-crd-loses-webhook.ts";
 import { unsureKind } from "./rules/kinds/unsure-kind.ts";
 import { upgradeDeletesCrd } from "./rules/upgrade/upgrade-deletes-crd.ts";
+import { upgradeDropsExtension } from "./rules/upgrade/upgrade-drops-extension.ts";
 import { upgradeDropsOperator } from "./rules/upgrade/upgrade-drops-operator.ts";
 import { upgradeStrandsResource } from "./rules/upgrade/upgrade-strands-resource.ts";
 
@@ -36,10 +38,12 @@ export const lintRules: LintRule[] = [
   guardOff,
   scopeNotEarned,
   crdTakesAll,
+  extensionTakesCrds,
   keptCrdLosesWebhook,
   unsureKind,
   upgradeDeletesCrd,
   upgradeDropsOperator,
+  upgradeDropsExtension,
   upgradeStrandsResource,
   namespaceUnguarded,
   namespaceGuardApiService,

@@ -10,6 +10,7 @@ import type { RenderedGuard } from "../../guard/rendered-guard.ts";
 import type { Cluster } from "../../kube/cluster.ts";
 import { subchartOf } from "../../model/manifest-source.ts";
 import type { PlannedOperator, ReleaseName } from "../../model/plan.ts";
+import { withExtensions } from "../../olm/extensions/plan.ts";
 import { kindsOf, withInstallations } from "../../olm/installation.ts";
 import { makeEnginePlan, operatorsOf } from "../drain/engine-plan.ts";
 import { liveCrds } from "../drain/live-crds.ts";
@@ -35,15 +36,22 @@ export async function policiesForRelease(
   const config = configAt(configFile);
   const target = await readTarget(client, release);
   if (!target) throw noSuchRelease(release, context);
-  const { inventory: found, plan, installations } = await makeEnginePlan(client, target, {});
+  const { inventory: found, plan, installations, extensions } = await makeEnginePlan(client, target, {});
   const choices = choicesFor(config, target.guards, found);
-  const add = unique([...(choices.kinds?.add ?? []), ...installations.flatMap(kindsOf)]);
+  const add = unique([
+    ...(choices.kinds?.add ?? []),
+    ...installations.flatMap(kindsOf),
+    ...extensions.flatMap(({ kinds }) => kinds),
+  ]);
   const inventory = takeInventory(target.manifests, {
     releaseNamespace: found.releaseNamespace,
     choices: { ...choices, kinds: { ...choices.kinds, add } },
     live: [...found.kinds.flatMap(({ crd }) => crd ?? []), ...(await liveCrds(client, config.kinds?.add ?? []))],
   });
-  const { operators } = withInstallations({ ...plan, operators: operatorsOf(inventory) }, installations);
+  const { operators } = withExtensions(
+    withInstallations({ ...plan, operators: operatorsOf(inventory) }, installations),
+    extensions,
+  );
   return requirePolicies(inventory, operators);
 }
 

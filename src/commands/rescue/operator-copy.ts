@@ -3,7 +3,7 @@ import type { FoundOperator, Inventory } from "../../detect/inventory.ts";
 import type { Workload } from "../../model/kube-object.ts";
 import { isKind, type Manifest } from "../../model/manifest.ts";
 import { accountOf } from "../../model/rbac.ts";
-import { isSubscribed } from "../../olm/resources.ts";
+import { isStandIn } from "../../olm/resources.ts";
 import { cannotRescue } from "./cannot-rescue.ts";
 import { mountsOf } from "./mounts.ts";
 import { type RescueWarning, rbacFor, type StuckNamespaces } from "./rbac.ts";
@@ -28,7 +28,7 @@ export function copyOfOperators(
     metadata: { name: manifest.metadata.name, namespace: scratch, labels: manifest.metadata.labels },
   });
   const objects = operators.flatMap((operator) => {
-    if (isSubscribed(operator)) throw cannotRescue(`OLM runs the operator of Subscription ${operator.name}`);
+    if (isStandIn(operator)) throw cannotRescue(`OLM runs the operator of ${operator.kind} ${operator.name}`);
     const workload = structuredClone(operator.manifest) as Workload;
     if (workload.spec && workload.kind !== "DaemonSet") workload.spec.replicas = 1;
     const confined = operator.watch === "namespace";

@@ -14,7 +14,7 @@ import { untilNone } from "../../kube/removal.ts";
 import type { Item } from "../../model/item.ts";
 import { displayName } from "../../model/kube-object.ts";
 import type { Manifest } from "../../model/manifest.ts";
-import { isSubscribed } from "../../olm/resources.ts";
+import { isStandIn } from "../../olm/resources.ts";
 import { kubectlCommand } from "../../printed-commands.ts";
 import { OperatorSearch } from "../doctor/operator-search.ts";
 import { homeOf, isCovered } from "../doctor/reach.ts";
@@ -50,7 +50,7 @@ export async function planRescue(
       renderOptions(chart, { ...render, releaseName, namespace: scratchName(chart.name, namespace) }),
     );
   });
-  if (inventory.operators.every(isSubscribed))
+  if (inventory.operators.every(isStandIn))
     throw cannotRescue(
       `${reference} renders no operator workload`,
       "Pass the values that switch it on with -f or --set.",

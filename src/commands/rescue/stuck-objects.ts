@@ -10,7 +10,7 @@ import { domainOf } from "../../model/finalizer.ts";
 import { type Item, toItem } from "../../model/item.ts";
 import type { KubeObject } from "../../model/kube-object.ts";
 import { allows } from "../../model/rbac.ts";
-import { isSubscribed } from "../../olm/resources.ts";
+import { isStandIn } from "../../olm/resources.ts";
 import { type Namespace, withSpecFinalizers } from "../doctor/reach.ts";
 
 /** A kind on which a chart's operators run finalizers. */
@@ -36,7 +36,7 @@ export function finalizedKinds(inventory: Inventory): FinalizedKind[] {
           unnamed || domains.includes(domainOf(finalizer)) || prefixes.some((prefix) => finalizer.startsWith(prefix));
         return { resource, operators: [id], isTheirs };
       });
-  const carriers = inventory.operators.filter((operator) => !isSubscribed(operator)).flatMap(carriersOf);
+  const carriers = inventory.operators.filter((operator) => !isStandIn(operator)).flatMap(carriersOf);
   const shared = unique(carriers.map(({ resource }) => resource))
     .filter((resource) => !managed.some((kind) => kind.resource === resource))
     .map((resource): FinalizedKind => {

@@ -1,3 +1,4 @@
+import { uniqueBy } from "../../collections.ts";
 import type { DrainEvent } from "../../drain/outcome.ts";
 import { exitCodes, Failure } from "../../failure.ts";
 import { recordResource } from "../../helm/records.ts";
@@ -9,6 +10,8 @@ import { displayName, nameOf } from "../../model/kube-object.ts";
 import { isDeleteHook } from "../../model/manifest.ts";
 import type { Policy } from "../../model/plan.ts";
 import { recordKey } from "../../model/record.ts";
+import type { Extension } from "../../olm/extensions/find.ts";
+import { isRemoved, takenBy } from "../../olm/extensions/remains.ts";
 import { bundleOf } from "../../olm/leftovers.ts";
 import { isGone, noSuchSubscription } from "../../olm/lone-subscription.ts";
 import { rightsToUnsubscribe } from "../../olm/permissions.ts";
@@ -33,8 +36,11 @@ export interface UninstallPlan {
   warnings: PlanWarning[];
 }
 
-/** What may trouble Helm's step. */
-export type PlanWarning = { type: "unserved"; objects: Unserved[] } | { type: "hook-faults"; faults: HookFault[] };
+/** What may trouble Helm's step, or what it takes that no manifest shows. */
+export type PlanWarning =
+  | { type: "extension-takes-crds"; name: string; crds: string[] }
+  | { type: "unserved"; objects: Unserved[] }
+  | { type: "hook-faults"; faults: HookFault[] };
 
 /** `engine` is the target's, if that has just been made. */
 export async function planUninstall(
@@ -45,12 +51,18 @@ export async function planUninstall(
   engine?: EnginePlan,
 ): Promise<UninstallPlan> {
   const { client } = cluster;
-  const { plan, installations, faults } = engine ?? (await makeEnginePlan(client, target, options.policy));
+  const { plan, installations, extensions, faults } = engine ?? (await makeEnginePlan(client, target, options.policy));
   const { policy } = plan;
   if (target.stored?.status === "uninstalled") {
     // An operator of that name may have been subscribed to since.
     const removed = installations.map(({ planned }) => ({ planned, versions: [] }));
-    const facts = { target, plan, installations: removed, bundle: [] };
+    const facts = {
+      target,
+      plan,
+      installations: removed,
+      bundle: [],
+      afterHelm: extensions.filter(isRemoved).flatMap(takenBy),
+    };
     const { namespace } = options;
     if (namespace?.targets.length === 1) await requireDisposable(client, namespace, [leftoverSearchOf(facts)]);
     return { steps: stepsAfterDrain(facts, options), policy, warnings: [] };
@@ -63,7 +75,7 @@ export async function planUninstall(
   }
 
   await requireHelmFindsAll(client, target, options);
-  const warnings = await warningsOf(client, target, options);
+  const warnings = [...(await warningsOf(client, target, options)), ...extensions.flatMap(warningOfCrds)];
   const namespaces = options.namespace ? [options.namespace.name] : [];
   const laterRights = [
     ...(await rightsOfHelm(client, target)),
@@ -80,9 +92,15 @@ export async function planUninstall(
   );
   if (!isClear(drain.preview)) return { drain, steps: [], policy, warnings };
   const bundle = (await Promise.all(installations.map((installation) => bundleOf(client, installation)))).flat();
-  const { snapshot: before, afterHelm } = drain.preview.assessment;
+  const { snapshot: before, afterHelm: held } = drain.preview.assessment;
+  const afterHelm = uniqueBy([...held, ...extensions.flatMap(takenBy)], ({ uid }) => uid);
   const steps = stepsAfterDrain({ target, plan, installations, bundle, before, afterHelm }, options);
   return { drain, steps, policy, warnings };
+}
+
+function warningOfCrds({ planned: { name }, crds }: Extension): PlanWarning[] {
+  const names = crds.map(({ metadata }) => metadata.name);
+  return names.length > 0 ? [{ type: "extension-takes-crds", name, crds: names }] : [];
 }
 
 async function warningsOf(client: Client, target: Target, flags: HelmFlags): Promise<PlanWarning[]> {

@@ -15,10 +15,13 @@ import { nameOf, splitResource } from "../../model/kube-object.ts";
 import { groupOf, type Manifest } from "../../model/manifest.ts";
 import type { Plan, Policy } from "../../model/plan.ts";
 import { namespacesIn, type ReleaseRecord, recordKey } from "../../model/record.ts";
+import { lostExtensions } from "../../olm/extensions/losses.ts";
+import { withInstalled } from "../../olm/extensions/plan.ts";
 import { type EnginePlan, makeEnginePlan } from "../drain/engine-plan.ts";
 import { recordedIn } from "../drain/removed-earlier.ts";
 import type { Target } from "../drain/target.ts";
 import { confineToVisible } from "../drain/visible-namespaces.ts";
+import { lossesOfExtensions } from "./extensions.ts";
 import { type Obstacle, obstaclesIn, type Records } from "./obstacles.ts";
 
 /** What an upgrade takes away, and the live objects that this would harm. */
@@ -54,20 +57,32 @@ export async function lookAtUpgrade(
   const { removed, left } = await sortRemovals(client, removalsOf(before.manifests, rendered, namespace), namespace);
   const after = [...rendered.filter((manifest) => !isGuardObject(manifest)), ...left];
   const upgrade = { before, after, removed, carriers: whole.carriers.map(({ resource }) => resource) };
-  const possible = lossesOf(upgrade);
-  const records = { removed: recordOf(removed), rendered: recordOf(inManifest(rendered)) };
+  const viaOlm = await lossesOfExtensions(client, lostExtensions(before.manifests, after, removed, namespace));
+  const withOlm = ({ crds, service, objects }: Losses): Losses => ({
+    crds: [...crds, ...viaOlm.crds],
+    service: [...service, ...viaOlm.service],
+    objects,
+  });
+  const possible = withOlm(lossesOf(upgrade));
+  const removing = (manifests: Manifest[]): ReleaseRecord => withInstalled(recordOf(manifests), viaOlm.removed);
+  const records = { removed: removing(removed), rendered: recordOf(inManifest(rendered)) };
   const plan = await planFor(client, whole, possible, records);
   if (!plan) return undefined;
 
-  const record = recordOf(removed.filter((manifest) => !possible.objects.includes(manifest)));
+  const record = removing(removed.filter((manifest) => !possible.objects.includes(manifest)));
   const ownWorkloads = recordedIn([recordOf(before.manifests.filter(isWorkload))]);
   const losses =
     possible.service.length === 0
       ? possible
-      : lossesOf({
-          ...upgrade,
-          grantedElsewhere: await grantedElsewhere(client, { ...plan, record: recordOf(inManifest(before.manifests)) }),
-        });
+      : withOlm(
+          lossesOf({
+            ...upgrade,
+            grantedElsewhere: await grantedElsewhere(client, {
+              ...plan,
+              record: recordOf(inManifest(before.manifests)),
+            }),
+          }),
+        );
   const looking = { ...plan, record, only: [], policy: { ...plan.policy, dryRun: true } };
   const deadline = Date.now() + plan.policy.timeoutSeconds * 1000;
   const { snapshot } = (await previewDrain(client, looking, { deadline, signal, removedEarlier: ownWorkloads }))

@@ -34,6 +34,7 @@ export function ownKinds(part: ChartPart, written: GroupKind[]): OwnKind[] {
   const unrendered = written.filter((kind) => !all.some((other) => isLike(kind, other)));
   return [...rendered, ...unrendered]
     .filter(({ group }) => !isBuiltInGroup(group) && group !== "operators.coreos.com")
+    .filter(({ group, kind }) => !(group === "olm.operatorframework.io" && kind === "ClusterExtension"))
     .map(({ group, kind }): OwnKind => {
       const crd = crds.find((other) => isLike(other, { group, kind }));
       return {

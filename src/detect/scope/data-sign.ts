@@ -16,7 +16,7 @@ export type Harm =
 /** What hides whether it does. */
 export type Unseen =
   | { type: "partial-chart" }
-  | { type: "package"; operator: string }
+  | { type: "package"; operator: string; kind: string }
   | { type: "no-crd" | "no-schema"; resource: string }
   | { type: "open-schema"; resource: string; operator: string; reaches: string }
   | { type: "unknown-role"; operator: string; role?: string };

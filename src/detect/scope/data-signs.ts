@@ -42,7 +42,7 @@ export function dataSignIn(inventory: Inventory, installed: InstalledOperator[] 
   );
   return (
     (kinds.length > 0 ? harmIn(kinds, actors, inventory) : undefined) ??
-    (unknown ? { type: "package", operator: unknown.name } : unseenIn(kinds, actors, inventory))
+    (unknown ? { type: "package", operator: unknown.name, kind: unknown.kind } : unseenIn(kinds, actors, inventory))
   );
 }
 

@@ -41,7 +41,7 @@ export function describeDataSign(sign: DataSign): string {
     case "partial-chart":
       return "the chart holds no operator together with its kinds";
     case "package":
-      return `OLM installs the operator of Subscription ${sign.operator}, so its rights and its kinds are unknown`;
+      return `OLM installs the operator of ${sign.kind} ${sign.operator}, so its rights and its kinds are unknown`;
     case "no-crd":
       return `the chart does not ship the CRD of ${sign.resource}`;
     case "no-schema":

@@ -18,6 +18,8 @@ export type Places = string[] | "everywhere";
 export interface LostCrd {
   crd: Crd;
   now: "absent" | "in-crds-folder" | "hook";
+  /** The ClusterExtension that Helm deletes, if it is that which takes the CRD along. */
+  extension?: string;
 }
 
 /** Somewhere, nothing is left to take the finalizers off a kind. */

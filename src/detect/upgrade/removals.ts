@@ -16,7 +16,7 @@ export function removalsOf(before: Manifest[], after: Manifest[], releaseNamespa
     const group = groupOf(manifest);
     // Helm ignores the namespace that a chart gives such an object.
     const global =
-      /^(CustomResourceDefinition|ClusterRole(Binding)?|Namespace)$/.test(kind) ||
+      /^(CustomResourceDefinition|ClusterRole(Binding)?|Namespace|ClusterExtension)$/.test(kind) ||
       clusterScoped.some((crd) => crd.kind === kind && crd.group === group);
     return recordKey(group, {
       kind,

@@ -61,7 +61,9 @@ export function recordOfItem({ record }: Plan, item: Item): RecordedAs | undefin
 
 /** Whether an owner reference of an object in `namespace` names something that Helm deletes. */
 export function isReleased({ record }: Plan, owner: OwnerReference, namespace: string | undefined): boolean {
-  const clusterScoped = /^(ClusterRole(Binding)?|Namespace|CustomResourceDefinition)$/.test(owner.kind);
+  const clusterScoped = /^(ClusterRole(Binding)?|Namespace|CustomResourceDefinition|ClusterExtension)$/.test(
+    owner.kind,
+  );
   return (
     recordedAs(record, groupOf(owner), { ...owner, namespace: clusterScoped ? undefined : namespace }) === "deleted"
   );

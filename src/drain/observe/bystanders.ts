@@ -8,7 +8,7 @@ import { type Holder, holderKindOf, type Item, toItem } from "../../model/item.t
 import { type KubeObject, splitResource } from "../../model/kube-object.ts";
 import type { Owner } from "../../model/owner.ts";
 import type { Plan } from "../../model/plan.ts";
-import { deletedCrds, deletedNamespaces, namespacesIn } from "../../model/record.ts";
+import { asInstalled, deletedCrds, deletedNamespaces, namespacesIn } from "../../model/record.ts";
 import type { Memory } from "../decide/judge.ts";
 import { kindOf, type Snapshot } from "../decide/snapshot.ts";
 import { isClaimed, takenAlong } from "../decide/taken-along.ts";
@@ -109,7 +109,7 @@ export class BystanderSearch {
       const { finalizers = [] } = object.metadata;
       const item = toItem(kind, { ...object, metadata: { ...object.metadata, managedFields: undefined } });
       return !ours || item.ownerReferences.length > 0 || isClaimed(item, ours)
-        ? [{ ...item, finalizers, labels: {}, references: [], bystander: true }]
+        ? [{ ...asInstalled(this.plan.record, item), finalizers, labels: {}, references: [], bystander: true }]
         : [];
     };
     const listIn = async (places: (string | undefined)[]): Promise<Item[] | undefined> => {

@@ -22,7 +22,7 @@ export function toOperator(planned: PlannedOperator, { metadata, spec, status }:
     namespace,
     uid: metadata.uid ?? "",
     created: Date.parse(metadata.creationTimestamp ?? ""),
-    deployedBy: ownerOf("apps", planned.kind, metadata),
+    deployedBy: planned.installedFor ? planned.installedFor.deployedBy : ownerOf("apps", planned.kind, metadata),
     stopped,
     ready: !stopped && (status?.readyReplicas ?? status?.numberReady ?? 0) > 0,
     reach: watched && bound ? watched.filter((name) => bound.includes(name)) : (watched ?? bound),

@@ -2,7 +2,7 @@ import type { Inventory } from "../../detect/inventory.ts";
 import { laterKinds } from "../../detect/order/kind-order.ts";
 import { kindsToDrain } from "../../detect/planning.ts";
 import { domainOf } from "../../model/finalizer.ts";
-import { isSubscribed } from "../../olm/resources.ts";
+import { isStandIn } from "../../olm/resources.ts";
 import { awaitedCarriers, carrierPolicy } from "./carrier-policy.ts";
 import {
   cel,
@@ -44,7 +44,7 @@ export function namespaceGuardOf(inventory: Inventory): NamespaceGuard {
     ];
   });
   const awaited = awaitedCarriers(inventory);
-  const forCarriers = awaited ? [carrierPolicy(awaited, resources, inventory.operators.some(isSubscribed))] : [];
+  const forCarriers = awaited ? [carrierPolicy(awaited, resources, inventory.operators.some(isStandIn))] : [];
   return { shared: sharedSpec(resources), kinds: [...kinds, ...forCarriers] };
 }
 

@@ -17,13 +17,17 @@
 {{- end -}}
 {{- $crds := list -}}
 {{- $objects := list -}}
+{{- $extensions := list -}}
 {{- range .objects -}}
   {{- if ne .as "hook" -}}
     {{- if eq .kind "CustomResourceDefinition" -}}
       {{- $crds = append $crds .name -}}
+    {{- else if eq (print .group "/" .kind) "olm.operatorframework.io/ClusterExtension" -}}
+      {{- $extensions = append $extensions .name -}}
     {{- else if hasKey $.groups .group -}}
       {{- $objects = append $objects (printf "%s/%s/%s/%s" .group .kind .namespace .name) -}}
     {{- end -}}
   {{- end -}}
 {{- end -}}
 {{- $_ := set . "revision" (dict "version" 1 "crds" $crds "kinds" $kinds "objects" $objects) -}}
+{{- with $extensions }}{{ $_ := set $.revision "extensions" . }}{{ end -}}

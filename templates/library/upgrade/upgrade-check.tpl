@@ -10,6 +10,7 @@
   {{- $earlier := $stored | default "{}" | fromJson -}}
   {{- $_ := set (set . "earlier" (ternary $earlier dict (eq (toString $earlier.version) "1"))) "harms" dict -}}
   {{- include "[[id]].lost-crds" . -}}
+  {{- include "[[id]].lost-extensions" . -}}
   {{- if and .earlier.kinds (not (or .release.lost .subscribed)) }}{{ include "[[id]].stranded" . }}{{ end -}}
 
   [[! k3s marks an interrupted upgrade as failed and tries it again. If that fails too, it uninstalls the release. ]]
@@ -27,6 +28,9 @@
     {{- $ways := list "if they may go, delete them while the operator runs, or let the plugin do that: helm finalizer-guard upgrade --drain, with the same arguments" -}}
     {{- with .lostCrds -}}
       {{- $ways = prepend $ways (printf "to keep them, keep their CRDs, and upgrade again: kubectl annotate crd %s helm.sh/resource-policy=keep --overwrite" (join " " .)) -}}
+    {{- end -}}
+    {{- with .lostExtensions -}}
+      {{- $ways = prepend $ways (printf "to keep them, keep the extension, and upgrade again: kubectl annotate clusterextension %s helm.sh/resource-policy=keep --overwrite" (join " " .)) -}}
     {{- end -}}
     {{- $ways = append $ways (printf "to go ahead anyway, this once, add: --set %s=%d" $value $release.Revision) -}}
     {{- fail (printf "finalizer-guard refuses this upgrade, and nothing was changed:\n%s\n- %s" (join "\n" $harms) (join "\n- " $ways)) -}}

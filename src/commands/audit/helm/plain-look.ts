@@ -8,6 +8,7 @@ import type { Item } from "../../../model/item.ts";
 import type { Operator } from "../../../model/operator.ts";
 import type { Plan } from "../../../model/plan.ts";
 import { deletedNamespaces, recordedAs } from "../../../model/record.ts";
+import { withInstalled } from "../../../olm/extensions/plan.ts";
 import type { EnginePlan } from "../../drain/engine-plan.ts";
 import { recordOf, type Target } from "../../drain/target.ts";
 import { lookOnce } from "../look.ts";
@@ -18,14 +19,14 @@ export interface PlainLook extends Circumstances {
   assessment: Assessment;
 }
 
-/** The engine's look at what Helm alone would delete. That leaves out what OLM has made for the release. */
+/** The engine's look at what Helm alone would delete. That leaves out a Subscription's operator, and takes in an extension's. */
 export async function lookAsPlainHelm(
   client: Client,
   target: Target,
   engine: EnginePlan,
   drained: Item[],
 ): Promise<PlainLook> {
-  const plan = asPlainHelm({ ...engine.plan, record: recordOf(target) });
+  const plan = asPlainHelm({ ...engine.plan, record: withInstalled(recordOf(target), engine.extensions) });
   const overdue = new Set<string>();
   const longAgo = Date.now() + client.clockOffsetMs - plan.policy.timeoutSeconds * 1000;
   const assessment = await lookOnce(client, plan, drained, ({ uid }, { metadata }) => {

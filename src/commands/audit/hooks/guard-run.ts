@@ -15,6 +15,7 @@ import { lacking } from "../../../kube/access.ts";
 import type { Item } from "../../../model/item.ts";
 import { defaultTimeoutSeconds, type HookPlan, hookNamespace, type Plan, planVersion } from "../../../model/plan.ts";
 import { accountOf } from "../../../model/rbac.ts";
+import { isExtension } from "../../../olm/extensions/resources.ts";
 import { isSubscribed } from "../../../olm/resources.ts";
 import type { Target } from "../../drain/target.ts";
 import { lookOnce } from "../look.ts";
@@ -110,10 +111,12 @@ async function situationFor(client: SharedReads, plan: HookPlan, pod: Pod): Prom
   const reads = [
     { kind: "Job", resource: "jobs.batch", namespace, name: pod.jobName },
     { kind: "ConfigMap", resource: "configmaps", namespace, name: plan.hook.standDown },
-    ...plan.operators.map((operator) => ({
-      ...operator,
-      resource: `${operator.kind.toLowerCase()}s.${isSubscribed(operator) ? "operators.coreos.com" : "apps"}`,
-    })),
+    ...plan.operators
+      .filter((operator) => !isExtension(operator))
+      .map((operator) => ({
+        ...operator,
+        resource: `${operator.kind.toLowerCase()}s.${isSubscribed(operator) ? "operators.coreos.com" : "apps"}`,
+      })),
   ].map((read) => ({ ...read, verb: "get" }));
   const denied = await lacking(client, reads);
   const unread = reads.filter((read) => denied.includes(read)).map(({ kind }) => kind);

@@ -5,6 +5,7 @@ import { domainOf } from "../../../model/finalizer.ts";
 import type { Item } from "../../../model/item.ts";
 import { type NameWithFinalizers, splitResource } from "../../../model/kube-object.ts";
 import type { Operator } from "../../../model/operator.ts";
+import { extensionOf } from "../../../olm/extensions/resources.ts";
 import { type ClusterState, isClosed, isTerminatingKind } from "../cluster-state.ts";
 import type { Cause, Diagnosis, Examination, Repair } from "../diagnosis.ts";
 import type { OperatorStatus } from "../operator-search.ts";
@@ -71,6 +72,13 @@ export function diagnoseObject(finalized: FinalizedObject, state: ClusterState):
   ];
   const webhook = state.deadWebhooks.find((dead) => intercepts(dead.webhook, resource));
   if (webhook) return webhookDiagnosis(state, webhook, "stuck", objects);
+  const crd = gone && state.crds.find((one) => one.resource === resource);
+  const extension = crd && extensionOf(crd.manifest.metadata);
+  if (gone && extension)
+    return stuck(
+      { type: "operator-gone", finalizer: idle.finalizer, extension },
+      rescue(idle.finalizer).with(0, { type: "rescue-without-olm", namespace: homeOf(item) }),
+    );
   if (gone) return stuck({ type: "operator-gone", finalizer: idle.finalizer }, rescue(idle.finalizer));
   if (idle && down) {
     const { operator, troubles } = down;

@@ -12,7 +12,8 @@ import type { RenderedGuard } from "../../../guard/rendered-guard.ts";
 import { format } from "../../../guard/seal.ts";
 import { hookEvents, hookWeight, listOf, type Manifest, podSpecOf } from "../../../model/manifest.ts";
 import { fileOf, subchartOf } from "../../../model/manifest-source.ts";
-import { isSubscribed, removalResources } from "../../../olm/resources.ts";
+import { extensionResource } from "../../../olm/extensions/resources.ts";
+import { isStandIn, removalResources } from "../../../olm/resources.ts";
 import { followsOf } from "./follows.ts";
 import { kindFactsOf } from "./kind-facts.ts";
 import { folderOf, templateFilesOf } from "./template-files.ts";
@@ -31,7 +32,12 @@ export function factsOf(inventory: Inventory, all: ChartSource[], inner: Rendere
   ]);
   const goingCrds = kinds.flatMap(({ crd }) => (crd?.goes && !crd.switchedOnBy ? [crd.manifest] : []));
   const required = filesOf([...identities, ...goingCrds]);
-  const resources = [...kinds.map(({ resource }) => resource), ...related, ...removalResources.deleted];
+  const resources = [
+    ...kinds.map(({ resource }) => resource),
+    ...related,
+    ...removalResources.deleted,
+    extensionResource,
+  ];
   const optional = templateFilesOf(sources, resources).filter((file) => !required.includes(file));
   const theirWeights = manifests.filter((manifest) => hookEvents(manifest).includes("pre-delete")).map(hookWeight);
   const firstWeight = Math.min(...theirWeights.map((weight) => weight - weightsUsed));
@@ -40,9 +46,8 @@ export function factsOf(inventory: Inventory, all: ChartSource[], inner: Rendere
   const located = operators
     .filter(
       (operator) =>
-        !isSubscribed(operator) ||
-        operators.find((other) => isSubscribed(other) && other.manifest.source === operator.manifest.source) ===
-          operator,
+        !isStandIn(operator) ||
+        operators.find((other) => isStandIn(other) && other.manifest.source === operator.manifest.source) === operator,
     )
     .map((operator) => locate(operator, manifests));
   return {

@@ -4,6 +4,7 @@ import { instanceLabel, isGuardObject } from "../../../guard/names.ts";
 import type { Client } from "../../../kube/client.ts";
 import type { ListedObject } from "../../../kube/scan.ts";
 import { nameOf, splitResource } from "../../../model/kube-object.ts";
+import { groupOf } from "../../../model/manifest.ts";
 import {
   helmRelease,
   isHookObject,
@@ -16,17 +17,22 @@ import {
 import type { ReleaseName } from "../../../model/plan.ts";
 import { fullNameOf } from "../../../model/plan.ts";
 import { type ReleaseRecord, recordedAs } from "../../../model/record.ts";
+import { extensionGroup, extensionKind, extensionOf, extensionResource } from "../../../olm/extensions/resources.ts";
 import { isSubscription } from "../../../olm/resources.ts";
 import { pluginCommand } from "../../../printed-commands.ts";
 import { readableTarget } from "../../drain/dependents.ts";
+import { recordedIn } from "../../drain/removed-earlier.ts";
 import type { Target } from "../../drain/target.ts";
 
 /** Why an object may not go with the namespace. */
 export type Claim =
-  { type: "kept" | "other-operator" | "others-hook" | "would-hang" } | { type: "other-deployer"; owner: Owner };
+  | { type: "kept" | "other-operator" | "others-hook" | "would-hang" }
+  | { type: "other-deployer"; owner: Owner }
+  | { type: "other-extension"; name: string };
 
 export function describeClaim(claim: Claim): string {
   if (claim.type === "other-deployer") return `belongs to ${describeOwner(claim.owner)}`;
+  if (claim.type === "other-extension") return `was installed for ClusterExtension ${claim.name}, which stays`;
   return {
     kept: "is marked to keep",
     "other-operator": "is another operator",
@@ -49,6 +55,10 @@ export function claimOn(
   const isOurs = going.some((release) => sameOwner(helmRelease(release), owner));
   const recorded = records.map((record) => recordedAs(record, group, nameOf(object))).find(Boolean);
   if (keepPolicyOf(metadata) || recorded === "kept") return { type: "kept" };
+  // Its owner lies outside the namespace, and OLM could not make it again.
+  const name = metadata.ownerReferences?.some((one) => groupOf(one) === extensionGroup) && extensionOf(metadata);
+  if (name && !recordedIn(records)(extensionGroup, { kind: extensionKind, name }))
+    return { type: "other-extension", name };
   if (isOurs || (recorded && owner?.deployer !== "helm") || metadata.ownerReferences?.length) return undefined;
   if (owner && targets.every(({ release }, index) => isSomeoneElse(owner, helmRelease(release, records[index]?.via))))
     return { type: "other-deployer", owner };
@@ -69,6 +79,8 @@ export async function describeWayPast(
   const { name, namespace = "" } = object.metadata;
   if (claim.type === "other-deployer" && claim.owner.deployer === "helm" && (await readableTarget(client, claim.owner)))
     return `if that release may go too: ${again(fullNameOf(claim.owner))}`;
+  if (claim.type === "other-extension")
+    return `remove that extension first, which deletes its CRDs too. See whose it is: ${kubectlOn("describe", extensionResource, claim)}`;
   if (claim.type === "other-operator")
     return `see what removing it takes: ${pluginCommand("uninstall", "--subscription", name, "-n", namespace, "--dry-run")}`;
   return `move or delete it, and run this again. See what it is: ${kubectlOn("describe", kind.resource, object.metadata)}`;

@@ -9,7 +9,7 @@ import { isKind, listOf, type Manifest } from "../../../model/manifest.ts";
 import { type Edge, orderOf, ranks, stepsOf } from "../../../model/order/order.ts";
 import { fullNameOf } from "../../../model/plan.ts";
 import { allows, type Grant, normalRule, type PolicyRule, rbacGroup } from "../../../model/rbac.ts";
-import { deletedNamespaces } from "../../../model/record.ts";
+import { deletedCrds, deletedNamespaces } from "../../../model/record.ts";
 import { kindsServedBy, type Member } from "./member.ts";
 
 /**
@@ -33,14 +33,16 @@ export function inUninstallOrder(members: Member[], learnt: Edge[] = []): Member
 function whatGoesBefore(later: Member): (earlier: Member) => number | undefined {
   const served = kindsServedBy(later);
   const shipped = crdsIn(later.target.manifests);
-  const going = shipped.flatMap(({ resource, goes }) => (goes ? resource : []));
+  const going = deletedCrds(later.engine.plan.record);
   const namespaces = deletedNamespaces(later.engine.plan.record);
   const carriers = later.engine.plan.carriers.map(({ resource }) => resource);
   const grants = namedRightsOf(later);
   return (earlier) => {
-    const { target, objects } = earlier;
+    const { target, objects, engine } = earlier;
     const holds = (test: (resource: string) => boolean): boolean => objects.some(({ resource }) => test(resource));
-    const places = [target.release, target.stored, ...objects].map((one) => one?.namespace ?? "");
+    const places = [target.release, target.stored, ...objects, ...engine.plan.operators].map(
+      (one) => one?.namespace ?? "",
+    );
     if (places.some((place) => namespaces.includes(place))) return ranks.declared;
     if (kindsServedBy(earlier).some((resource) => going.includes(resource))) return ranks.declared;
     if (holds((resource) => served.includes(resource) || going.includes(resource))) return ranks.certain;

@@ -1,5 +1,5 @@
 import { hasNamespaceGuard } from "../../../../guard/rendered-guard.ts";
-import { isSubscribed } from "../../../../olm/resources.ts";
+import { isStandIn } from "../../../../olm/resources.ts";
 import type { LintRule } from "../../rule.ts";
 
 export const namespaceUnguarded: LintRule = {
@@ -12,7 +12,7 @@ export const namespaceUnguarded: LintRule = {
   check: ({ inventory, manifests }) => {
     if (inventory.partial || hasNamespaceGuard(manifests)) return [];
     return inventory.operators
-      .filter((operator) => operator.watch === "namespace" && !isSubscribed(operator))
+      .filter((operator) => operator.watch === "namespace" && !isStandIn(operator))
       .map(({ kind, name, manifest }) => ({
         message: `Deleting the namespace of ${kind} ${name} would hang on the finalizers of the custom resources beside it`,
         at: manifest,

@@ -1,0 +1,16 @@
+import { describeExtensionLoss } from "../../../../olm/extensions/messages.ts";
+import { isExtension } from "../../../../olm/extensions/resources.ts";
+import type { LintRule } from "../../rule.ts";
+
+export const extensionTakesCrds: LintRule = {
+  id: "extension-takes-crds",
+  severity: "warning",
+  summary:
+    "Helm deletes an OLM v1 ClusterExtension with the release. Kubernetes then deletes the operator and its CRDs at once, and with them every object of those kinds in the cluster. The guard refuses if one is kept, another deployer's or outside its scope.",
+  remedy:
+    "Annotate the ClusterExtension with helm.sh/resource-policy: keep, so that the operator and its CRDs outlive the release. If they are meant to go, say so under lint.ignore.",
+  check: ({ inventory }) =>
+    inventory.operators
+      .filter(isExtension)
+      .map(({ name, manifest }) => ({ message: describeExtensionLoss(name), at: manifest })),
+};

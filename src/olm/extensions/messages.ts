@@ -1,0 +1,31 @@
+import type { FoundOperator } from "../../detect/inventory.ts";
+import { kubectlCommand } from "../../printed-commands.ts";
+import { inWords } from "../../text.ts";
+import { installedBy } from "./resources.ts";
+
+export function describeExtension({ package: name, reach }: FoundOperator): string[] {
+  return [
+    `OLM installs the package ${name} for it`,
+    reach.type === "watch-setting"
+      ? `its watchNamespace is ${reach.namespaces.join(", ")}`
+      : "it names no watchNamespace",
+    "its CRDs go with it",
+  ];
+}
+
+/** Where no cluster tells which CRDs those are. */
+export function describeExtensionLoss(name: string): string {
+  return `Deleting ClusterExtension ${name} deletes its operator and its CRDs, and with them every object of those kinds in the cluster`;
+}
+
+export function describeTakenCrds(name: string, crds: string[]): string {
+  return `ClusterExtension ${name} takes its operator along, and the CRDs of ${inWords(crds)} with all their objects`;
+}
+
+export function describeExtensionRemoval({ name }: FoundOperator): string[] {
+  return [`${describeExtensionLoss(name)}.`, howToListKinds(name)];
+}
+
+export function howToListKinds(name: string): string {
+  return `To list the kinds of ${name} where it is installed: ${kubectlCommand("get", "crd", "-l", installedBy(name))}`;
+}
