@@ -75,6 +75,11 @@ export function isHeld(item: Item): boolean {
   return item.finalizers.length > 0 || holderKindOf(item) !== undefined;
 }
 
+/** OLM v1 has installed it, for an extension that lies outside its namespace. */
+export function isOfExtension({ ownerReferences }: Pick<Item, "ownerReferences">): boolean {
+  return ownerReferences.some(({ apiVersion }) => apiVersion?.startsWith("olm.operatorframework.io/"));
+}
+
 /** An operator stops working without it. */
 export function isLifeSupport({ kind }: Item): boolean {
   return /^(Namespace|ServiceAccount|(Cluster)?Role(Binding)?)$/.test(kind);

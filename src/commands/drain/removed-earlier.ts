@@ -1,9 +1,10 @@
 import type { RemovedEarlier } from "../../drain/observe/observer.ts";
 import type { Item } from "../../model/item.ts";
-import type { ObjectName } from "../../model/kube-object.ts";
+import type { ObjectName, OwnerReference } from "../../model/kube-object.ts";
 import { groupOf } from "../../model/manifest.ts";
 import { isSomeoneElse, type Owner } from "../../model/owner.ts";
 import { type ReleaseRecord, recordedAs } from "../../model/record.ts";
+import { extensionGroup, isExtension } from "../../olm/extensions/resources.ts";
 
 /** What other steps of the same run remove. */
 export interface Removals {
@@ -41,6 +42,7 @@ function follows({ uids, records, releases }: Removals, { ownerReferences, names
   return ownerReferences.every(
     (owner) =>
       uids.has(owner.uid) ||
+      records.some((record) => isGoingExtension(record, owner)) ||
       records.some((record) =>
         [namespace, undefined].some(
           (place) =>
@@ -48,4 +50,11 @@ function follows({ uids, records, releases }: Removals, { ownerReferences, names
         ),
       ),
   );
+}
+
+/** An object set is named after its extension and its revision. */
+function isGoingExtension({ installed }: ReleaseRecord, owner: OwnerReference): boolean {
+  if (groupOf(owner) !== extensionGroup) return false;
+  const extension = isExtension(owner) ? owner.name : owner.name.replace(/-\d+$/, "");
+  return (installed?.releases ?? []).some(({ name }) => name === extension);
 }

@@ -1,5 +1,5 @@
 import { groupBy } from "../../collections.ts";
-import { type Holder, holderKindOf, type Item } from "../../model/item.ts";
+import { type Holder, holderKindOf, type Item, isOfExtension } from "../../model/item.ts";
 import type { ObjectName } from "../../model/kube-object.ts";
 import type { Peer } from "../../model/operator.ts";
 import { isSomeoneElse, sameOwner } from "../../model/owner.ts";
@@ -41,7 +41,8 @@ export function harmsOf(plan: Plan, snapshot: Snapshot, judgements: Judgement[],
 
   const destruction = ({ item, older, ownersGo, reason }: Judgement): HarmCause | undefined => {
     // Every namespace holds objects that are nobody's, such as its default account.
-    const claimed = !item.bystander || item.keep || isSomeoneElse(item.deployedBy, snapshot.ours);
+    const claimed =
+      !item.bystander || item.keep || isOfExtension(item) || isSomeoneElse(item.deployedBy, snapshot.ours);
     const holder = deletedWith(snapshot, item, "goes", "maybe");
     if (holder === "crd" || (holder && claimed)) return { type: "holder-goes", holder };
     if (holders.has(`crd ${item.resource}`)) return { type: "holder-owned", holder: "crd" };

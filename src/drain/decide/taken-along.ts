@@ -1,5 +1,5 @@
 import { groupBy } from "../../collections.ts";
-import { holderKindOf, type Item, isHeld } from "../../model/item.ts";
+import { holderKindOf, type Item, isHeld, isOfExtension } from "../../model/item.ts";
 import { type OwnerReference, splitResource } from "../../model/kube-object.ts";
 import { groupOf } from "../../model/manifest.ts";
 import { isSomeoneElse, type Owner } from "../../model/owner.ts";
@@ -11,7 +11,7 @@ import { isReleased, recordOfItem, type Snapshot } from "./snapshot.ts";
 /** Someone wants it to stay, or has deployed it. Operators copy Flux's labels to what they make. */
 export function isClaimed({ keep, deployedBy, ownerReferences }: Item, ours: Owner): boolean {
   const copied = deployedBy?.deployer === "flux" && ownerReferences.length > 0;
-  return Boolean(keep || (!copied && isSomeoneElse(deployedBy, ours)));
+  return Boolean(keep || isOfExtension({ ownerReferences }) || (!copied && isSomeoneElse(deployedBy, ours)));
 }
 
 /**

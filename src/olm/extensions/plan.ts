@@ -1,5 +1,5 @@
 import { keepPolicyOf } from "../../model/owner.ts";
-import type { Plan, PlannedOperator } from "../../model/plan.ts";
+import type { Plan, PlannedOperator, ReleaseName } from "../../model/plan.ts";
 import { crdGroup, type Fate, type ReleaseRecord, recordKey } from "../../model/record.ts";
 import type { Extension } from "./find.ts";
 import { extensionGroup, extensionKind, extensionResource, isExtension } from "./resources.ts";
@@ -43,11 +43,13 @@ export function withExtensions(plan: Plan, extensions: Extension[]): Plan {
 export function withInstalled(record: ReleaseRecord, extensions: Extension[]): ReleaseRecord {
   if (extensions.length === 0) return record;
   const fates: Record<string, Fate> = {};
+  const releases: ReleaseName[] = [];
   let { deleted } = record;
   for (const { planned, fate, crds, deployments } of extensions) {
     const isItself = (key: string): boolean =>
       key.startsWith(`${extensionGroup}/${extensionKind}/`) && key.endsWith(`/${planned.name}`);
     if (fate === "stays") deleted = deleted.filter((key) => !isItself(key));
+    if (crds.length + deployments.length > 0) releases.push(planned);
     const made = [
       [crdGroup, "CustomResourceDefinition", crds],
       ["apps", "Deployment", deployments],
@@ -60,6 +62,6 @@ export function withInstalled(record: ReleaseRecord, extensions: Extension[]): R
   return {
     ...record,
     deleted: [...deleted, ...Object.keys(fates)],
-    installed: { fates, releases: extensions.map(({ planned: { name, namespace } }) => ({ name, namespace })) },
+    installed: { fates, releases },
   };
 }

@@ -4,6 +4,7 @@ import { inspectRendered } from "../../../src/commands/inspect/inspect-rendered.
 import { findingsIn } from "../../../src/commands/lint/lint.ts";
 import { compare } from "../../../src/commands/lint/previous.ts";
 import { lintRules } from "../../../src/commands/lint/rules.ts";
+import { clusterExtension } from "../../support/extensions.ts";
 import { refused } from "../../support/hook-objects.ts";
 import { asYaml, crd, identity, rule, workload } from "../../support/manifests.ts";
 import { example, helm, ok, plugin } from "../../support/tools.ts";
@@ -14,6 +15,7 @@ const operator = (definition = crd("widgets.acme.io", "Widget", { annotations: k
   workload("op"),
   ...identity("op", [rule("acme.io", `widgets widgets/status${more}`)]),
 ];
+const extension = (more) => clusterExtension("ext", "ns", more);
 const hookAt = (weight, event = "pre-delete") => ({ "helm.sh/hook": event, "helm.sh/hook-weight": String(weight) });
 const secure = {
   runAsNonRoot: true,
@@ -72,6 +74,8 @@ const fixtures = [
     [],
   ],
   ["no guard", () => asYaml(operator()), [unguarded]],
+  ["an extension", () => asYaml(extension()), [unguarded, "extension-takes-crds warning"]],
+  ["a kept extension", () => asYaml(extension({ annotations: keep })), []],
   [
     "a new CRD",
     () =>
@@ -184,6 +188,10 @@ const widget = { apiVersion: "acme.io/v1", kind: "Widget", metadata: { name: "w"
 const [, ...withoutCrd] = operator();
 const upgrades = [
   ["a dropped CRD", operator(crd("widgets.acme.io", "Widget")), withoutCrd, ["upgrade-deletes-crd error"]],
+  ["a dropped extension", [extension(), widget], [widget], ["upgrade-drops-extension error"]],
+  ["a dropped extension that was kept", [extension({ annotations: keep }), widget], [widget], []],
+  ["a narrowed extension", [extension()], [extension({ watchNamespace: "a" })], ["upgrade-drops-extension error"]],
+  ["a widened extension", [extension({ watchNamespace: "a" })], [extension()], []],
   ["a dropped resource", [...operator(), widget], operator(), []],
   ["a dropped operator", [...operator(), widget], [operator()[0], widget], ["upgrade-drops-operator error"]],
   [

@@ -3,8 +3,8 @@ import { describeOwner } from "../../../diagnose/messages.ts";
 import { instanceLabel, isGuardObject } from "../../../guard/names.ts";
 import type { Client } from "../../../kube/client.ts";
 import type { ListedObject } from "../../../kube/scan.ts";
+import { isOfExtension } from "../../../model/item.ts";
 import { nameOf, splitResource } from "../../../model/kube-object.ts";
-import { groupOf } from "../../../model/manifest.ts";
 import {
   helmRelease,
   isHookObject,
@@ -56,7 +56,7 @@ export function claimOn(
   const recorded = records.map((record) => recordedAs(record, group, nameOf(object))).find(Boolean);
   if (keepPolicyOf(metadata) || recorded === "kept") return { type: "kept" };
   // Its owner lies outside the namespace, and OLM could not make it again.
-  const name = metadata.ownerReferences?.some((one) => groupOf(one) === extensionGroup) && extensionOf(metadata);
+  const name = isOfExtension({ ownerReferences: metadata.ownerReferences ?? [] }) && extensionOf(metadata);
   if (name && !recordedIn(records)(extensionGroup, { kind: extensionKind, name }))
     return { type: "other-extension", name };
   if (isOurs || (recorded && owner?.deployer !== "helm") || metadata.ownerReferences?.length) return undefined;
