@@ -46,7 +46,7 @@ export function hookSight(inventory: Inventory): Required<Pick<Plan, "carriers" 
     (resource) => !resource.includes("*") && resource !== "secrets" && allows(grants, resource, "list"),
   );
   // The hook only reads these: Helm deletes the extension, and the garbage collector the rest.
-  const owners = inventory.operators.some(isExtension) ? extensionOwners : [];
+  const owners = inventory.operators.some(isExtension) ? extensionOwners() : [];
   const related = unique([...usualKinds, ...usualClusterKinds, ...chosen, ...listable, ...owners]).filter(
     (kind) => !own.includes(kind),
   );

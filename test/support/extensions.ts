@@ -1,4 +1,4 @@
-// OLM v1's part, played from the source of operator-controller 1.11. The real one does not run here.
+// OLM v1's part, played from the source of operator-controller. The real one does not run here.
 export const olmV1 = "olm.operatorframework.io";
 export const extensionFinalizer = `${olmV1}/cleanup-unpack-cache`;
 export const teardownFinalizer = `${olmV1}/teardown`;

@@ -1,6 +1,5 @@
 import type { FoundOperator } from "../../detect/inventory.ts";
-import { kubectlCommand } from "../../printed-commands.ts";
-import { inWords } from "../../text.ts";
+import { inWords, shellWord } from "../../text.ts";
 import { installedBy } from "./resources.ts";
 
 export function describeExtension({ package: name, reach }: FoundOperator): string[] {
@@ -26,6 +25,7 @@ export function describeExtensionRemoval({ name }: FoundOperator): string[] {
   return [`${describeExtensionLoss(name)}.`, howToListKinds(name)];
 }
 
+/** It has no connection flags, since the commands that print it use no cluster. */
 export function howToListKinds(name: string): string {
-  return `To list the kinds of ${name} where it is installed: ${kubectlCommand("get", "crd", "-l", installedBy(name))}`;
+  return `To list the kinds of ${name} where it is installed: kubectl get crd -l ${shellWord(installedBy(name))}`;
 }

@@ -8,11 +8,9 @@ export const clusterExtensions = { apiVersion: `${extensionGroup}/v1`, plural: "
 export const extensionResource = `${clusterExtensions.plural}.${extensionGroup}`;
 
 /** What can own an extension's objects. operator-controller 1.9 renamed its revisions to object sets. */
-export const extensionOwners = [
-  extensionResource,
-  `clusterobjectsets.${extensionGroup}`,
-  `clusterextensionrevisions.${extensionGroup}`,
-];
+export function extensionOwners(): string[] {
+  return [extensionResource, `clusterobjectsets.${extensionGroup}`, `clusterextensionrevisions.${extensionGroup}`];
+}
 
 const [kindLabel, nameLabel] = [`${extensionGroup}/owner-kind`, `${extensionGroup}/owner-name`];
 
