@@ -4,9 +4,12 @@ import type { KindReason, ShippedSign, UnshippedSign } from "../../detect/kinds/
 import { isReadOnly } from "../../detect/operators/read-only.ts";
 import type { EdgeReason } from "../../detect/order/kind-order.ts";
 import { describeNames } from "../../detect/order/messages.ts";
+import { describeExtension } from "../../olm/extensions/messages.ts";
+import { isExtension } from "../../olm/extensions/resources.ts";
 import { count, inWords } from "../../text.ts";
 
 export function describeOperatorReasons(operator: FoundOperator, inventory: Inventory): string[] {
+  if (isExtension(operator)) return describeExtension(operator);
   const readOnly = isReadOnly(operator, inventory) ? ["it may not update its kinds, so it runs no finalizer"] : [];
   return [describeBasis(operator.basis), describeReach(operator.reach), ...readOnly];
 }
