@@ -1,8 +1,8 @@
 import { recordingOf } from "../../detect/kinds/crds.ts";
 import { isGuardObject } from "../../guard/names.ts";
 import { holderKindOf, type Item } from "../../model/item.ts";
-import { manifestOf } from "./footprint/claims.ts";
 import type { Look } from "./footprint/footprint.ts";
+import { manifestOf } from "./footprint/named-objects.ts";
 import type { Sighting } from "./footprint/sighting.ts";
 import type { VerifyPlan } from "./plan.ts";
 

@@ -15,7 +15,7 @@ import type { ReleaseName } from "../../model/plan.ts";
 import { shortHash } from "../../short-hash.ts";
 import { inWords } from "../../text.ts";
 import { inspectChart } from "../inspect/inspect-chart.ts";
-import { type Claim, claimOf, isClaimed, isOwnCrd } from "./footprint/claims.ts";
+import { isAmong, isOwnCrd, type NamedObject, namedObjectOf } from "./footprint/named-objects.ts";
 import { placeSamples } from "./samples.ts";
 
 export interface VerifyPlan {
@@ -30,7 +30,7 @@ export interface VerifyPlan {
   manifests: Manifest[];
   samples: Manifest[];
   /** What the run is going to create by name. */
-  claims: Claim[];
+  named: NamedObject[];
   /** The CRDs that the chart or its operator installs. `*.group` stands for all of a group. */
   crds: string[];
 }
@@ -65,7 +65,7 @@ export async function planVerify(
     guards,
     manifests,
     samples,
-    claims: [...manifests, ...samples].map((manifest) => claimOf(manifest, namespace)),
+    named: [...manifests, ...samples].map((manifest) => namedObjectOf(manifest, namespace)),
     crds: inventory.kinds.filter(({ role }) => role === "managed").map(({ resource }) => resource),
   };
 }
@@ -74,8 +74,8 @@ export async function planVerify(
  * With CRDs that were there before, the operator and the guard would act on someone's objects. And Helm replaces an
  * object that has the name of a hook.
  */
-export function requireRoom({ claims, crds }: VerifyPlan, present: Item[], context: string): void {
-  const taken = present.filter((item) => isClaimed(item, claims) || isOwnCrd(item, crds));
+export function requireRoom({ named, crds }: VerifyPlan, present: Item[], context: string): void {
+  const taken = present.filter((item) => isAmong(item, named) || isOwnCrd(item, crds));
   if (taken.length === 0) return;
   const definitions = unique(taken.filter((item) => holderKindOf(item) === "crd").map(({ name }) => name));
   throw definitions.length > 0

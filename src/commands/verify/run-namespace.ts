@@ -22,7 +22,7 @@ const noteSchema = z.object({
   version: z.literal(1),
   release: z.string(),
   crds: z.array(z.string()),
-  claims: z.array(z.object({ group: z.string(), kind: z.string(), name: z.string(), namespace: z.string() })),
+  named: z.array(z.object({ group: z.string(), kind: z.string(), name: z.string(), namespace: z.string() })),
 });
 
 export type RunNote = z.infer<typeof noteSchema>;
@@ -30,10 +30,10 @@ export type RunNote = z.infer<typeof noteSchema>;
 /** The namespace is a run's first object and its last, so while it is absent nothing of a run is left. */
 export async function createNamespace(
   client: Client,
-  { release, crds, claims, manifests }: VerifyPlan,
+  { release, crds, named, manifests }: VerifyPlan,
 ): Promise<Metadata> {
   const { name, namespace } = release;
-  const note: RunNote = { version: 1, release: name, crds, claims };
+  const note: RunNote = { version: 1, release: name, crds, named };
   // Helm adopts a namespace that the chart renders too only if it has this metadata.
   const rendered = manifests.some((one) => isKind(one, "", "Namespace") && one.metadata.name === namespace);
   const metadata = {

@@ -117,7 +117,7 @@ function trialOf(
   { client, signal }: Cluster,
   plan: VerifyPlan,
   { timeoutMs, settleMs, report }: VerifyRequest,
-  { release, claims, crds, killed }: Pick<RunFacts, "release" | "claims" | "crds" | "killed">,
+  { release, named, crds, killed }: Pick<RunFacts, "release" | "named" | "crds" | "killed">,
   namespace: Metadata,
   before: Sighting[],
 ): Trial {
@@ -125,7 +125,7 @@ function trialOf(
     .filter((manifest) => containersOf(manifest).length > 0 && !isGuardObject(manifest))
     .flatMap((workload) => grantsOf(workload, plan.manifests, release.namespace));
   const since = createdAt(namespace);
-  const facts = { release, claims, crds, killed, grants, since, before: new Map(before.map((one) => [one.uid, one])) };
+  const facts = { release, named, crds, killed, grants, since, before: new Map(before.map((one) => [one.uid, one])) };
   const prefixes = plan.inventory.carriers.flatMap(({ finalizers = [] }) => finalizers);
   return { client, signal, plan, footprint: new Footprint(facts, prefixes), timeoutMs, settleMs, report };
 }

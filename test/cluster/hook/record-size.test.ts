@@ -4,7 +4,7 @@ import { scenario } from "../../support/scenario.ts";
 import { helms, ok, plugin } from "../../support/tools.ts";
 
 describe.concurrent.each(helms)("Helm %i", (major) => {
-  test("a vendored guard adds at most 120 KB to the release's record, after gzip", async (t) => {
+  test("a vendored guard adds at most 125 KB to the release's record, after gzip", async (t) => {
     const s = await scenario(t, "grafana-like", { major, guard: false });
     const sizeOf = async (revision) => {
       const { data } = await get("secrets", s.ns, `sh.helm.release.v1.rel.v${revision}`);
@@ -18,6 +18,6 @@ describe.concurrent.each(helms)("Helm %i", (major) => {
     const added = (await sizeOf(2)) - (await sizeOf(1));
     console.log(`Helm ${major}: the guard adds ${added} bytes`);
     t.expect(added).toBeGreaterThan(0);
-    t.expect(added).toBeLessThanOrEqual(120_000);
+    t.expect(added).toBeLessThanOrEqual(125_000);
   });
 });

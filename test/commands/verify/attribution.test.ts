@@ -11,7 +11,7 @@ const started = [seen("Namespace", home, { by: "finalizer-guard" }), crd, widget
 function run(before = [], more = {}) {
   return {
     release: { name: "verify", namespace: home },
-    claims: [
+    named: [
       { group: "acme.io", kind: "Widget", name: "main", namespace: home },
       { group: "rbac.authorization.k8s.io", kind: "ClusterRole", name: "hook", namespace: home },
     ],

@@ -4,13 +4,13 @@ import { holderKindOf } from "../../../model/item.ts";
 import { helmRelease, sameOwner } from "../../../model/owner.ts";
 import type { ReleaseName } from "../../../model/plan.ts";
 import { allowing, type Grant } from "../../../model/rbac.ts";
-import { type Claim, isClaimed, isOwnCrd } from "./claims.ts";
+import { isAmong, isOwnCrd, type NamedObject } from "./named-objects.ts";
 import type { Sighting } from "./sighting.ts";
 
 /** What tells a run's objects from all others. */
 export interface RunFacts {
   release: ReleaseName;
-  claims: Claim[];
+  named: NamedObject[];
   crds: string[];
   /** Those of the chart's workloads. */
   grants: Grant[];
@@ -81,7 +81,7 @@ function may({ grants }: RunFacts, { resource, namespace }: Sighting, ...verbs: 
 /** The field managers that do an operator's work on these objects. */
 function reconcilersOf(ours: Sighting[], run: RunFacts): string[] {
   // Helm and this program write the finalizers that a template or a sample spells out.
-  const deployers = ours.filter((one) => isClaimed(one, run.claims)).map(({ creator }) => creator);
+  const deployers = ours.filter((one) => isAmong(one, run.named)).map(({ creator }) => creator);
   return ours
     .flatMap((one) => [
       ...(may(run, one, "update", "patch") ? Object.values(one.setBy).flat() : []),
@@ -95,7 +95,7 @@ function hasRunsMark(one: Sighting, run: RunFacts): boolean {
   if (sameOwner(one.deployedBy, helmRelease(run.release))) return true;
   if (holderKindOf(one) === "namespace" && one.name === namespace) return true;
   // A chart's hook may install the CRDs with kubectl. Long after a killed run, that is more likely a person.
-  if (isClaimed(one, run.claims) || isOwnCrd(one, run.crds))
+  if (isAmong(one, run.named) || isOwnCrd(one, run.crds))
     return run.killed ? !isAnothersWork(one, run) : one.deployedBy === undefined;
   return namesRun(one, run) && !isSomeoneElses(one, run);
 }

@@ -3,20 +3,20 @@ import { splitResource } from "../../../model/kube-object.ts";
 import { groupOf, type Manifest } from "../../../model/manifest.ts";
 
 /** An object that a run creates by name. The namespace counts only if its kind turns out to have one. */
-export interface Claim {
+export interface NamedObject {
   group: string;
   kind: string;
   name: string;
   namespace: string;
 }
 
-export function claimOf(manifest: Manifest, releaseNamespace: string): Claim {
+export function namedObjectOf(manifest: Manifest, releaseNamespace: string): NamedObject {
   const { name, namespace = releaseNamespace } = manifest.metadata;
   return { group: groupOf(manifest), kind: manifest.kind, name, namespace };
 }
 
-export function isClaimed(item: Item, claims: Claim[]): boolean {
-  return claims.some(
+export function isAmong(item: Item, named: NamedObject[]): boolean {
+  return named.some(
     ({ group, kind, name, namespace }) =>
       name === item.name &&
       kind === item.kind &&
@@ -26,7 +26,7 @@ export function isClaimed(item: Item, claims: Claim[]): boolean {
 }
 
 export function manifestOf(item: Item, manifests: Manifest[], releaseNamespace: string): Manifest | undefined {
-  return manifests.find((manifest) => isClaimed(item, [claimOf(manifest, releaseNamespace)]));
+  return manifests.find((manifest) => isAmong(item, [namedObjectOf(manifest, releaseNamespace)]));
 }
 
 export function isOwnCrd(item: Item, crds: string[]): boolean {
