@@ -1,13 +1,15 @@
 const { existsSync } = require("node:fs");
 const { join } = require("node:path");
+const bundle = require("./bundle.cjs");
 
 const root = join(__dirname, "..");
 const settingUp = process.argv[2] === "--set-up";
 // An install from git is a plain clone, without the bundle. An archive has the bundle and no sources.
-if ((settingUp || !existsSync(join(root, "dist", "main.mjs"))) && existsSync(join(root, "src"))) {
+if ((settingUp || !existsSync(bundle.filename)) && existsSync(join(root, "src"))) {
   const built = require("node:child_process").spawnSync(process.execPath, [join(root, "scripts", "build.mjs")], {
     stdio: ["ignore", 2, 2],
   });
   if (built.status !== 0) process.exit(1);
 }
-if (!settingUp) import("../dist/main.mjs");
+if (settingUp) bundle.writeCodeCache();
+else bundle.run();

@@ -1,6 +1,8 @@
+import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { writeCodeCache } from "../bin/bundle.cjs";
 import { kubernetesFields } from "./kubernetes-fields.mjs";
 import { licensesOf } from "./licenses.mjs";
 import { ensurePackages, root } from "./packages.mjs";
@@ -9,18 +11,30 @@ ensurePackages({ dev: false });
 const { build } = await import("esbuild");
 const shared = { absWorkingDir: root, bundle: true, format: "esm", platform: "node", target: "node20", write: false };
 
+// The UMD builds of some packages load their parts in a way that cannot be bundled.
+const mainFields = ["module", "main"];
+
+// One script, since V8 can cache its code and Node 20 not that of modules. What `import()` names still runs only when asked for.
 const cli = await build({
   ...shared,
-  entryPoints: { main: "src/cli/main.ts", assemble: "src/guard/library/assemble.ts" },
-  outdir: "dist",
-  outExtension: { ".js": ".mjs" },
-  splitting: true,
-  // Less to parse at each start. Names stay, for stack traces.
+  entryPoints: ["src/cli/main.ts"],
+  format: "cjs",
+  supported: { "dynamic-import": false },
+  // bin/bundle.cjs passes it in.
+  define: { "import.meta.url": "bundleUrl" },
+  // Less to read at each start. Names stay, for stack traces.
   minifyWhitespace: true,
   minifySyntax: true,
   metafile: true,
-  // The UMD builds of some packages load their parts in a way that cannot be bundled.
-  mainFields: ["module", "main"],
+  mainFields,
+});
+
+const assemble = await build({
+  ...shared,
+  entryPoints: ["src/guard/library/assemble.ts"],
+  minify: true,
+  metafile: true,
+  mainFields,
   banner: {
     js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
   },
@@ -39,9 +53,11 @@ const engine = await build({
 });
 
 const dist = join(root, "dist");
+const main = cli.outputFiles[0].text;
 const files = new Map([
-  ...cli.outputFiles.map(({ path, text }) => [basename(path), text]),
-  ["THIRD-PARTY-LICENSES.txt", licensesOf(Object.keys(cli.metafile.inputs))],
+  ["main.cjs", `// ${createHash("sha256").update(main).digest("hex").slice(0, 16)}\n${main}`],
+  ["assemble.mjs", assemble.outputFiles[0].text],
+  ["THIRD-PARTY-LICENSES.txt", licensesOf(Object.keys({ ...cli.metafile.inputs, ...assemble.metafile.inputs }))],
   ["kubernetes-fields.json", JSON.stringify(await kubernetesFields())],
   ["engine.mjs", engine.outputFiles[0].text],
 ]);
@@ -59,3 +75,4 @@ replace("chart-templates.cjs", precompileChartTemplates());
 replace("_library.tpl", assembleLibrary(files.get("engine.mjs")));
 for (const name of readdirSync(dist))
   if (name.endsWith(".mjs") && !files.has(name)) rmSync(join(dist, name), { force: true });
+writeCodeCache();

@@ -10,12 +10,15 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;
 });
 
-try {
+async function main(): Promise<void> {
   const { args, env } = takeHelmFlags(process.argv.slice(2));
   Object.assign(process.env, env);
   printCommandsWith(connectionFlagsOf(process.env));
   await program().parseAsync(forCommander(args), { from: "user" });
-} catch (error) {
+}
+
+// The bundle is a script, which cannot await at its top.
+main().catch((error: unknown) => {
   const debugging = process.env.HELM_DEBUG === "true" && error instanceof Error;
   note(
     `Error: ${messageOf(error)}`,
@@ -26,4 +29,4 @@ try {
         : "Run it again with --debug for details.",
   );
   process.exitCode = error instanceof Failure ? error.exitCode : exitCodes.error;
-}
+});
