@@ -1,6 +1,6 @@
 // Node 20 keeps no compiled code between runs, and compiling the bundle takes longer than Helm needs for a small chart.
-const { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } = require("node:fs");
-const { join } = require("node:path");
+const { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } = require("node:fs");
+const { basename, join } = require("node:path");
 const { pathToFileURL } = require("node:url");
 const { Script } = require("node:vm");
 
@@ -35,7 +35,6 @@ function run() {
 /** For the build and the plugin's install. No command writes here. */
 function writeCodeCache() {
   const { source, cacheFile } = readBundle();
-  if (existsSync(cacheFile)) return;
   const { setFlagsFromString } = require("node:v8");
   // Otherwise the cache would hold only the outermost function. It is valid for the flags that are set when it is made.
   setFlagsFromString("--no-lazy");
@@ -43,9 +42,9 @@ function writeCodeCache() {
   setFlagsFromString("--lazy");
   try {
     mkdirSync(cacheFolder, { recursive: true });
-    for (const name of readdirSync(cacheFolder)) rmSync(join(cacheFolder, name), { force: true });
     writeFileSync(`${cacheFile}.${process.pid}`, script.createCachedData());
     renameSync(`${cacheFile}.${process.pid}`, cacheFile);
+    for (const name of readdirSync(cacheFolder)) if (name !== basename(cacheFile)) rmSync(join(cacheFolder, name));
   } catch {
     // A folder that is read-only, or another build at the same time. The plugin works without the cache.
   }

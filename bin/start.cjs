@@ -10,6 +10,5 @@ if ((settingUp || !existsSync(bundle.filename)) && existsSync(join(root, "src"))
     stdio: ["ignore", 2, 2],
   });
   if (built.status !== 0) process.exit(1);
-}
-if (settingUp) bundle.writeCodeCache();
-else bundle.run();
+} else if (settingUp) bundle.writeCodeCache();
+if (!settingUp) bundle.run();

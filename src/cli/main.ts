@@ -17,8 +17,7 @@ async function main(): Promise<void> {
   await program().parseAsync(forCommander(args), { from: "user" });
 }
 
-// The bundle is a script, which cannot await at its top.
-main().catch((error: unknown) => {
+function reportError(error: unknown): void {
   const debugging = process.env.HELM_DEBUG === "true" && error instanceof Error;
   note(
     `Error: ${messageOf(error)}`,
@@ -29,4 +28,15 @@ main().catch((error: unknown) => {
         : "Run it again with --debug for details.",
   );
   process.exitCode = error instanceof Failure ? error.exitCode : exitCodes.error;
-});
+}
+
+/** A script ends with 0 once nothing is left to wait for, also in the middle of a command. This is a module's code for that. */
+function endUnfinished(): void {
+  process.exitCode ??= 13;
+}
+
+// The bundle is a script, which cannot await at its top.
+process.once("beforeExit", endUnfinished);
+void main()
+  .catch(reportError)
+  .finally(() => process.off("beforeExit", endUnfinished));

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { readFileSync, symlinkSync } from "node:fs";
+import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
@@ -49,6 +49,8 @@ test.for([
   const standIn = '"$("$HELM_BIN" env HELM_PLUGINS)"/*/bin/finalizer-guard-helm delete --help';
   const { stdout } = await ok(run("sh", ["-c", standIn], { env: { ...env, HELM_BIN: helmBinary(major) } }));
   expect(stdout).toContain("helm finalizer-guard uninstall");
+  // The archive has no compiled code, so the install made this.
+  expect(readdirSync(join(env.HELM_PLUGINS, readdirSync(env.HELM_PLUGINS)[0], ".code-cache"))).toHaveLength(1);
 });
 
 test("a build in another folder gives the same library", async () => {
