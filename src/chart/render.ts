@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { unique } from "../collections.ts";
 import { Failure } from "../failure.ts";
-import { parseManifests } from "../helm/parse-manifests.ts";
+import { type ParsedAhead, parseManifests } from "../helm/parse-manifests.ts";
 import { HelmError } from "../helm/run.ts";
 import { type RenderOptions, template } from "../helm/template.ts";
 import type { Manifest } from "../model/manifest.ts";
@@ -45,6 +45,7 @@ export async function render(
   options: RenderOptions,
   folder = chart.folder,
   schemas = true,
+  ahead?: ParsedAhead,
 ): Promise<Manifest[]> {
   if (chart.library) {
     throw new Failure(
@@ -53,7 +54,7 @@ export async function render(
     );
   }
   try {
-    return parseManifests(await template(folder, options), schemas);
+    return parseManifests(await template(folder, options), schemas, ahead);
   } catch (error) {
     if (!(error instanceof HelmError)) throw error;
     throw new NotRendered(

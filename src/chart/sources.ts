@@ -59,7 +59,8 @@ function filesBelow(root: string, folder: string): ChartSource["files"] {
     const path = folder + name;
     if (!isFolder(join(root, path))) return [[path, () => readFileSync(join(root, path))]];
     const wanted =
-      /^(charts\/[^/]+\/)*(templates(\/|$)|charts(\/[^/]+)?$)/.test(path) && path.split("/").length < 3 * deepest;
+      /^(charts\/[^/]+\/)*((templates|crds)(\/|$)|charts(\/[^/]+)?$)/.test(path) &&
+      path.split("/").length < 3 * deepest;
     return wanted ? [...filesBelow(root, `${path}/`)] : [];
   });
   return new Map(entries);

@@ -17,22 +17,50 @@ const parserOptions = { schema, json: true, maxDepth: limits.depth };
 /** For each CRD that was parsed without its schemas, how to parse it whole. */
 const wholes = new WeakMap<Manifest, () => Manifest>();
 
+const separator = /^---(?=\s|$)/m;
+
+/** What texts between two separators hold, for those that were parsed before Helm printed them. */
+export type ParsedAhead = Map<string, unknown[]>;
+
 /** The objects in rendered YAML, with lists unpacked. CRDs' schemas are most of a large chart, and not always needed. */
-export function parseManifests(text: string, schemas = true): Manifest[] {
+export function parseManifests(text: string, schemas = true, ahead?: ParsedAhead): Manifest[] {
   const manifests: Manifest[] = [];
   let source: string | undefined;
   let line = 0;
-  for (const part of text.replace(/^\ufeff/, "").split(/^---(?=\s|$)/m)) {
+  for (const part of text.replace(/^\ufeff/, "").split(separator)) {
     // A file in crds/ is named once, however many documents it holds.
     source = /^# Source: (.+?)\r?$/m.exec(part)?.[1] ?? source;
     const slim = schemas ? undefined : parseLoosely(withoutSchemas(part));
     const known = manifests.length;
-    for (const document of slim ? [slim] : parseDocuments(part, line, source)) collect(document, source, manifests);
+    const documents = slim ? [slim] : (takeFrom(ahead, part) ?? parseDocuments(part, line, source));
+    for (const document of documents) collect(document, source, manifests);
     const added = manifests[known];
     if (slim && added) wholes.set(added, wholeOf(added, part, line));
     for (let at = part.indexOf("\n"); at >= 0; at = part.indexOf("\n", at + 1)) line++;
   }
   return manifests;
+}
+
+/** The texts that Helm will print for a file in `crds/`, but for the comment that names it. */
+export function documentsOfCrdFile(text: string): string[] {
+  return `\n${text}\n`.split(separator);
+}
+
+export function parseAhead(text: string, into: ParsedAhead): void {
+  try {
+    if (!into.has(text)) into.set(text, parseDocuments(text, 0, undefined));
+  } catch {
+    // If Helm prints it, `parseManifests` says where the fault is.
+  }
+}
+
+/** Each is given out once, so that no two manifests share a value. */
+function takeFrom(ahead: ParsedAhead | undefined, part: string): unknown[] | undefined {
+  if (!ahead?.size) return undefined;
+  const text = part.replace(/^\n# Source: .*(?=\n)/, "");
+  const documents = ahead.get(text);
+  ahead.delete(text);
+  return documents;
 }
 
 /** The manifest with any schemas that `parseManifests` left out. */

@@ -2,8 +2,7 @@ import { join } from "node:path";
 import type { Chart } from "../../chart/chart.ts";
 import { readText } from "../../chart/files.ts";
 import { renderOptions } from "../../chart/render.ts";
-import { type ChartSource, sourcesOf } from "../../chart/sources.ts";
-import type { Inventory } from "../../detect/inventory.ts";
+import type { ChartSource } from "../../chart/sources.ts";
 import { Failure } from "../../failure.ts";
 import type { Facts } from "../../guard/facts.ts";
 import { hookFile, libraryFile } from "../../guard/names.ts";
@@ -13,27 +12,23 @@ import { requireOperator } from "./guardable.ts";
 import type { InjectOptions } from "./plan.ts";
 import { requireNoRival } from "./rival-hook.ts";
 import { schemaFile } from "./schema/schema-entry.ts";
-import { isGuardedSubchart } from "./survey.ts";
+import { mayRefuseGuardKey } from "./schema/strict-schema.ts";
+import { isGuardedSubchart, type Survey } from "./survey.ts";
 import { injectedFiles } from "./templates/injected-files.ts";
-
-/** With these a schema can refuse a key that its `properties` let in. */
-const strictSchema =
-  /"(finalizerGuard|(all|any|one)Of|not|if|propertyNames|(pattern|max|unevaluated)Properties|dependen\w+)"\s*:|"\$ref"\s*:\s*"[^#]/;
 
 /**
  * The edits that `planInjection` would arrive at, from a render that the caller has already. They are only for asking
  * whether they can be made: a first guard has the narrowest scope in them, since no scope makes inject stop. Nothing where
  * inject would stop, or where only its trial render can tell: then ask `planInjection`.
  */
-export async function editsIfPlain(
+export function editsIfPlain(
   chart: Chart,
-  inventory: Inventory,
+  { inventory, sources }: Pick<Survey, "inventory" | "sources">,
   options: InjectOptions,
-): Promise<Proposal[] | undefined> {
+): Proposal[] | undefined {
   try {
-    const sources = await sourcesOf(chart.folder);
     if (needsTrialRender(chart, sources, { operators: [] })) return undefined;
-    if (strictSchema.test(readText(join(chart.folder, schemaFile)) ?? "")) return undefined;
+    if (mayRefuseGuardKey(readText(join(chart.folder, schemaFile)) ?? "")) return undefined;
     requireOperator(chart, inventory);
     const unguarded = injectedFiles(chart.folder).size === 0;
     if (unguarded) requireNoRival(inventory);

@@ -1,5 +1,6 @@
 import type { Chart } from "../../chart/chart.ts";
 import { type Gate, gatesOf, switchesByName } from "../../chart/crd-switches.ts";
+import { parseCrdsDuring } from "../../chart/crds-ahead.ts";
 import { render } from "../../chart/render.ts";
 import { type ChartSource, sourcesOf } from "../../chart/sources.ts";
 import { kindsWrittenIn } from "../../chart/written-kinds.ts";
@@ -11,6 +12,7 @@ import { isUnseen } from "../../detect/scope/data-sign.ts";
 import { inheritChoices } from "../../guard/inherited-choices.ts";
 import { takeInventory } from "../../guard/inventory.ts";
 import { guardsIn, type RenderedGuard } from "../../guard/rendered-guard.ts";
+import type { ParsedAhead } from "../../helm/parse-manifests.ts";
 import type { RenderOptions } from "../../helm/template.ts";
 import type { Manifest } from "../../model/manifest.ts";
 import { subchartOf } from "../../model/manifest-source.ts";
@@ -21,6 +23,10 @@ export interface Inspection {
   guards: RenderedGuard[];
   /** Everything rendered, the guards' objects too. */
   manifests: Manifest[];
+}
+
+export interface ChartInspection extends Inspection {
+  sources: ChartSource[];
 }
 
 export interface InspectOptions {
@@ -38,15 +44,17 @@ export async function inspectChart(
   chart: Chart,
   options: RenderOptions,
   { catalog, schemas, quick, folder = chart.folder }: InspectOptions = {},
-): Promise<Inspection> {
-  const main = render(chart, options, folder, schemas);
+): Promise<ChartInspection> {
+  const ahead: ParsedAhead = new Map();
+  const main = render(chart, options, folder, schemas, ahead);
   const probes = new CrdProbes(options, (other) => render(chart, other, folder, false), schemas);
-  const looking = sourcesOf(folder).then((sources) => {
+  const looking = sourcesOf(folder).then(async (sources) => {
     const gates = gatesOf(sources);
     // What is off by default is rendered beside the chart itself, not after it.
     // A user's own values have often switched it on.
     const early = !quick && !options.oneOff?.flags.length;
     for (const gate of gates.filter(({ offByDefault }) => offByDefault && early).slice(0, 1)) probes.start(gate);
+    if (schemas !== false) await parseCrdsDuring(main, sources, ahead);
     return { sources, gates };
   });
   const [rendering, looked] = await Promise.allSettled([main, looking]);
@@ -62,7 +70,8 @@ export async function inspectChart(
   const written = (): GroupKind[] => kindsWrittenIn(looked.value.sources);
   const analysis = { releaseNamespace: options.namespace ?? "default", choices, catalog, written };
   const settled = quick ? withoutProbes(manifests, guards, looked.value.gates, analysis) : undefined;
-  return { manifests, guards, inventory: settled ?? (await withProbes(manifests, probes, looked.value, analysis)) };
+  const inventory = settled ?? (await withProbes(manifests, probes, looked.value, analysis));
+  return { manifests, guards, inventory, sources: looked.value.sources };
 }
 
 /** Nothing if one render leaves a doubt about the operator or about its guard. */

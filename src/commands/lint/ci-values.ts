@@ -1,15 +1,17 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { type Chart, isFolder } from "../../chart/chart.ts";
-import type { Inventory } from "../../detect/inventory.ts";
 import type { RenderOptions } from "../../helm/template.ts";
+import type { ChartInspection } from "../inspect/inspect-chart.ts";
 import type { ChartResult, LintFinding } from "./lint.ts";
 import { rulesForDefaults } from "./rules.ts";
+
+export type Seen = Pick<ChartInspection, "inventory" | "sources">;
 
 /** What one render gave. Without `values` it is that of the defaults. */
 export interface Run extends Pick<ChartResult, "findings" | "error"> {
   values?: string;
-  inventory?: Inventory;
+  seen?: Seen;
   hasGuard?: boolean;
 }
 
@@ -53,7 +55,7 @@ export function joinRuns(all: Run[]): Pick<ChartResult, "findings" | "error"> {
 /** The run that the guard is judged by. Defaults that render no operator say nothing of its guard. */
 function asShipped(runs: Run[]): Run | undefined {
   return (
-    runs.find(({ values, inventory, hasGuard }) => inventory?.operators.length && (!values || hasGuard)) ?? runs[0]
+    runs.find(({ values, seen, hasGuard }) => seen?.inventory.operators.length && (!values || hasGuard)) ?? runs[0]
   );
 }
 

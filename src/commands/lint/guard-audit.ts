@@ -16,7 +16,7 @@ import { requireOperator } from "../inject/guardable.ts";
 import { libraryVersionIn } from "../inject/library/library-edits.ts";
 import { isGuardedSubchart, type Survey, withSurvey } from "../inject/survey.ts";
 import { injectedFiles } from "../inject/templates/injected-files.ts";
-import type { Inspection } from "../inspect/inspect-chart.ts";
+import type { ChartInspection } from "../inspect/inspect-chart.ts";
 
 /** What is wrong with the files of a chart's own guard. */
 export interface GuardAudit {
@@ -47,13 +47,12 @@ export async function auditGuard(chart: Chart, flags: RenderOptions, known?: Sur
 }
 
 /** A render with the guard tells what one without it would, unless flags changed it or the guard hides a subchart's. */
-export async function surveyIn(
-  { inventory }: Inspection,
+export function surveyIn(
+  { inventory, sources }: ChartInspection,
   chart: Chart,
   flags: RenderOptions,
-): Promise<Survey | undefined> {
+): Survey | undefined {
   const rendering = renderOptions(chart, { namespace: "default" });
-  const sources = await sourcesOf(chart.folder);
   const asSaved = isDeepStrictEqual(
     renderOptions(chart, { ...flags, namespace: flags.namespace ?? "default" }),
     rendering,

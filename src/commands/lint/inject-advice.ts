@@ -20,7 +20,7 @@ export function injectOptionsFor(finding: LintFinding, { render }: ChartOptions)
  * command, or what has to be done first. `refusals` holds those that are known already, by `keyOf` their options.
  */
 export async function withInjectAdvice(
-  { findings, error, inventories }: LintedChart,
+  { findings, error, seen }: LintedChart,
   chart: Chart,
   options: ChartOptions,
   refusals = new Map<string, Failure | undefined>(),
@@ -35,7 +35,7 @@ export async function withInjectAdvice(
     // Loaded late, since a clean chart needs none of it.
     const { refusalOf } = await import("./inject-refusal.ts");
     if (!refusals.has(keyOf(wanted)))
-      refusals.set(keyOf(wanted), await refusalOf(chart, wanted, inventories.get(finding.values?.[0])));
+      refusals.set(keyOf(wanted), await refusalOf(chart, wanted, seen.get(finding.values?.[0])));
     const refusal = refusals.get(keyOf(wanted));
     const command = `helm finalizer-guard inject ${shellWord(chart.shownAs)}`;
     const flags = await flagsFor(chart, { ...options, render: wanted.render });

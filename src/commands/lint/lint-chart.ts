@@ -3,14 +3,13 @@ import { join } from "node:path";
 import type { Chart } from "../../chart/chart.ts";
 import { readText } from "../../chart/files.ts";
 import { renderOptions } from "../../chart/render.ts";
-import type { Inventory } from "../../detect/inventory.ts";
 import { messageOf } from "../../failure.ts";
 import { readFacts } from "../../guard/facts.ts";
 import { takeInventory } from "../../guard/inventory.ts";
 import { hookFile, libraryFile, releasedFactsFile } from "../../guard/names.ts";
 import type { RenderOptions } from "../../helm/template.ts";
-import { type Inspection, inspectChart } from "../inspect/inspect-chart.ts";
-import { ciValuesOf, joinRuns, type Run, withValues } from "./ci-values.ts";
+import { type ChartInspection, inspectChart } from "../inspect/inspect-chart.ts";
+import { ciValuesOf, joinRuns, type Run, type Seen, withValues } from "./ci-values.ts";
 import type { GuardAudit } from "./guard-audit.ts";
 import { type ChartResult, errorOf, findingsIn } from "./lint.ts";
 import { type Compare, comparerOf, type Previous } from "./previous.ts";
@@ -25,7 +24,7 @@ export interface ChartLintOptions {
 
 export interface LintedChart extends Pick<ChartResult, "findings" | "error"> {
   /** What each render held, by its values file for CI. */
-  inventories: Map<string | undefined, Inventory | undefined>;
+  seen: Map<string | undefined, Seen | undefined>;
 }
 
 /** Lints a chart with its defaults, and with each of its values files for CI. */
@@ -33,7 +32,7 @@ export async function lintChart(
   chart: Chart,
   { render, ciValues = true, previous }: ChartLintOptions,
 ): Promise<LintedChart> {
-  if (chart.library) return { findings: [], inventories: new Map() };
+  if (chart.library) return { findings: [], seen: new Map() };
   const runs: Run[] = [];
   const comparer = previous && comparerOf(previous, chart);
   // Whoever passes -f has said which values to lint.
@@ -48,7 +47,7 @@ export async function lintChart(
     }
   }
   comparer?.requireCompared();
-  return { ...joinRuns(runs), inventories: new Map(runs.map(({ values, inventory }) => [values, inventory])) };
+  return { ...joinRuns(runs), seen: new Map(runs.map(({ values, seen }) => [values, seen])) };
 }
 
 /** The findings for one set of values. `audits` adds those in the guard's own files. */
@@ -61,11 +60,11 @@ async function lintRender(chart: Chart, flags: RenderOptions, audits: boolean, c
     set: [...(defaultOff ? ["finalizerGuard.enabled=true"] : []), ...(rendering.set ?? [])],
   };
   const input = { chart, config: chart.config, kubeVersion: rendering.kubeVersion, injected, defaultOff };
-  const runOf = async (inspection: Inspection, audit?: GuardAudit): Promise<Run> => {
+  const runOf = async (inspection: ChartInspection, audit?: GuardAudit): Promise<Run> => {
     const compared = await compareWith?.(flags, inspection.manifests);
     return {
       findings: findingsIn({ ...input, ...inspection, audit, comparisons: compared }),
-      inventory: inspection.inventory,
+      seen: inspection,
       hasGuard: inspection.guards.length > 0,
     };
   };
@@ -74,7 +73,7 @@ async function lintRender(chart: Chart, flags: RenderOptions, audits: boolean, c
   const inspecting = inspectChart(chart, switchedOn);
   // Loaded while Helm renders.
   const [{ auditGuard, surveyIn }] = await Promise.all([import("./guard-audit.ts"), inspecting.catch(() => {})]);
-  let inspection: Inspection;
+  let inspection: ChartInspection;
   try {
     inspection = await inspecting;
   } catch (error) {
@@ -86,5 +85,5 @@ async function lintRender(chart: Chart, flags: RenderOptions, audits: boolean, c
     const nothing = { manifests: [], guards: [], inventory: takeInventory([], { releaseNamespace: "default" }) };
     return { findings: findingsIn({ ...input, ...nothing, audit }, [guardBroken]) };
   }
-  return runOf(inspection, await auditGuard(chart, flags, await surveyIn(inspection, chart, flags)));
+  return runOf(inspection, await auditGuard(chart, flags, surveyIn(inspection, chart, flags)));
 }

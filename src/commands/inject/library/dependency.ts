@@ -15,7 +15,13 @@ export interface Dependency {
 
 type Metadata = { apiVersion?: string; dependencies?: ({ name?: string } & Partial<Dependency>)[] };
 
-const metadataOf = (text: string): Metadata => Object(parseYaml(text, chartFile).find(Boolean));
+/** One plan asks three times. */
+let lastParsed: { text: string; metadata: Metadata } | undefined;
+
+function metadataOf(text: string): Metadata {
+  if (lastParsed?.text !== text) lastParsed = { text, metadata: Object(parseYaml(text, chartFile).find(Boolean)) };
+  return lastParsed.metadata;
+}
 
 /** The entry for the library chart in a Chart.yaml. */
 export function dependencyIn(text: string): Dependency | undefined {

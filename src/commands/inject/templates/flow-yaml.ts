@@ -9,10 +9,18 @@ function flow(value: unknown): string {
     return `{${definedIn(value)
       .map(([key, inner]) => `${flow(key)}: ${flow(inner)}`)
       .join(", ")}}`;
-  const plain = typeof value === "string" && /^[\w][\w./-]*( [\w./-]+)?$/.test(value);
-  if (plain && stringify(value, { version: "1.1" }) === `${value}\n`) return value;
+  if (typeof value === "string" && isPlain(value)) return value;
   const asCode = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return JSON.stringify(value).replace(/[`\u007f-\u009f\u2028\u2029\ufeff]/g, asCode);
+}
+
+// A guard has the same verbs and keys hundreds of times, and the library takes long over each.
+const plainWords = new Map<string, boolean>();
+
+function isPlain(text: string): boolean {
+  if (!/^[\w][\w./-]*( [\w./-]+)?$/.test(text)) return false;
+  if (!plainWords.has(text)) plainWords.set(text, stringify(text, { version: "1.1" }) === `${text}\n`);
+  return plainWords.get(text) === true;
 }
 
 function definedIn(map: object): [string, unknown][] {
