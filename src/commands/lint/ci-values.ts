@@ -9,9 +9,8 @@ import { rulesForDefaults } from "./rules.ts";
 export type Seen = Pick<ChartInspection, "inventory" | "sources">;
 
 /** What one render gave. Without `values` it is that of the defaults. */
-export interface Run extends Pick<ChartResult, "findings" | "error"> {
+export interface Run extends Pick<ChartResult, "findings" | "error">, Partial<Seen> {
   values?: string;
-  seen?: Seen;
   hasGuard?: boolean;
 }
 
@@ -55,7 +54,7 @@ export function joinRuns(all: Run[]): Pick<ChartResult, "findings" | "error"> {
 /** The run that the guard is judged by. Defaults that render no operator say nothing of its guard. */
 function asShipped(runs: Run[]): Run | undefined {
   return (
-    runs.find(({ values, seen, hasGuard }) => seen?.inventory.operators.length && (!values || hasGuard)) ?? runs[0]
+    runs.find(({ values, inventory, hasGuard }) => inventory?.operators.length && (!values || hasGuard)) ?? runs[0]
   );
 }
 

@@ -47,7 +47,10 @@ export async function lintChart(
     }
   }
   comparer?.requireCompared();
-  return { ...joinRuns(runs), seen: new Map(runs.map(({ values, seen }) => [values, seen])) };
+  const seen = new Map(
+    runs.map(({ values, inventory, sources }) => [values, inventory && sources && { inventory, sources }]),
+  );
+  return { ...joinRuns(runs), seen };
 }
 
 /** The findings for one set of values. `audits` adds those in the guard's own files. */
@@ -64,7 +67,8 @@ async function lintRender(chart: Chart, flags: RenderOptions, audits: boolean, c
     const compared = await compareWith?.(flags, inspection.manifests);
     return {
       findings: findingsIn({ ...input, ...inspection, audit, comparisons: compared }),
-      seen: inspection,
+      inventory: inspection.inventory,
+      sources: inspection.sources,
       hasGuard: inspection.guards.length > 0,
     };
   };
