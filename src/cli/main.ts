@@ -11,12 +11,14 @@ for (const stream of [process.stdout, process.stderr])
     if (error.code !== "EPIPE") throw error;
   });
 
-try {
+async function main(): Promise<void> {
   const { args, env } = takeHelmFlags(process.argv.slice(2));
   Object.assign(process.env, env);
   printCommandsWith(connectionFlagsOf(process.env));
   await program().parseAsync(forCommander(args), { from: "user" });
-} catch (error) {
+}
+
+function reportError(error: unknown): void {
   const debugging = process.env.HELM_DEBUG === "true" && error instanceof Error;
   note(
     `Error: ${messageOf(error)}`,
@@ -28,3 +30,14 @@ try {
   );
   process.exitCode = error instanceof Failure ? error.exitCode : exitCodes.error;
 }
+
+/** A script ends with 0 once nothing is left to wait for, also in the middle of a command. This is a module's code for that. */
+function endUnfinished(): void {
+  process.exitCode ??= 13;
+}
+
+// The bundle is a script, which cannot await at its top.
+process.once("beforeExit", endUnfinished);
+void main()
+  .catch(reportError)
+  .finally(() => process.off("beforeExit", endUnfinished));

@@ -1,15 +1,16 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { type Chart, isFolder } from "../../chart/chart.ts";
-import type { Inventory } from "../../detect/inventory.ts";
 import type { RenderOptions } from "../../helm/template.ts";
+import type { ChartInspection } from "../inspect/inspect-chart.ts";
 import type { ChartResult, LintFinding } from "./lint.ts";
 import { rulesForDefaults } from "./rules.ts";
 
+export type Seen = Pick<ChartInspection, "inventory" | "sources">;
+
 /** What one render gave. Without `values` it is that of the defaults. */
-export interface Run extends Pick<ChartResult, "findings" | "error"> {
+export interface Run extends Pick<ChartResult, "findings" | "error">, Partial<Seen> {
   values?: string;
-  inventory?: Inventory;
   hasGuard?: boolean;
 }
 
