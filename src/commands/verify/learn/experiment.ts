@@ -28,8 +28,11 @@ export function specimensIn({ plan }: Trial, { made }: Look, resources: string[]
     });
 }
 
-/** Experiments on the running operator. Each starts from a whole set of specimens. */
-export function experimentsOn(trial: Trial, specimens: Specimen[]): Experiment {
+/** Experiments on the running operator. Each starts from a whole set of specimens, which `restore` brings back. */
+export function experimentsOn(
+  trial: Trial,
+  specimens: Specimen[],
+): { experiment: Experiment; restore: () => Promise<void> } {
   const { client, footprint, report, settleMs, timeoutMs } = trial;
   const isLive = ({ item }: Specimen, one: Item): boolean =>
     one.resource === item.resource && one.namespace === item.namespace && one.name === item.name;
@@ -72,7 +75,7 @@ export function experimentsOn(trial: Trial, specimens: Specimen[]): Experiment {
       );
   };
 
-  return async (kind, without, patienceMs) => {
+  const experiment: Experiment = async (kind, without, patienceMs) => {
     await restore();
     if (without.length > 0) await remove(without, patienceMs);
     const startedAt = Date.now();
@@ -80,4 +83,5 @@ export function experimentsOn(trial: Trial, specimens: Specimen[]): Experiment {
     report({ type: "experiment", kind, without, finished });
     return finished ? Date.now() - startedAt : undefined;
   };
+  return { experiment, restore };
 }

@@ -43,7 +43,7 @@ export async function learn(trial: Trial, look: Look): Promise<Learnt> {
     drained.map(({ resource }) => resource),
   );
   const resources = unique(specimens.map(({ item }) => item.resource)).sort();
-  const experiment = experimentsOn(trial, specimens);
+  const { experiment, restore } = experimentsOn(trial, specimens);
   const pairs: Lessons["order"] = [];
   const neverFinished: string[] = [];
   for (const kind of resources.length > 1 ? resources : []) {
@@ -57,6 +57,9 @@ export async function learn(trial: Trial, look: Look): Promise<Learnt> {
     pairs.push(...found.pairs);
     if (found.neverFinished) neverFinished.push(kind);
   }
+
+  // What the last experiment left hanging can then finish, and leaks nothing.
+  if (pairs.length > 0) await restore();
 
   const { order, contradicted } = orderLessons(distinct(pairs), inventory, chart.config);
   const scope = scopeToKeep(before, inventory, chart.config);
