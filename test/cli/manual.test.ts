@@ -66,9 +66,10 @@ test("every value is in the manual, its configuration is valid, and its links le
         .replace(/[^\w -]/g, "")
         .replaceAll(" ", "-"),
     );
-  for (const page of ["README.md", ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`)]) {
-    for (const [, path, anchor] of read(root, page).matchAll(/\]\((?!http)([^)#]+)#?([^)]*)\)/g)) {
-      const target = join(dirname(page), path);
+  const pages = readdirSync(join(root, "docs"), { recursive: true }).filter((name) => name.endsWith(".md"));
+  for (const page of ["README.md", ...pages.map((name) => `docs/${name}`)]) {
+    for (const [, path, anchor] of read(root, page).matchAll(/\]\((?!http)([^)#]*)#?([^)]*)\)/g)) {
+      const target = path ? join(dirname(page), path) : page;
       expect(
         existsSync(join(root, target)) && (!anchor || anchors(target).includes(anchor)),
         `${page}: ${path}#${anchor}`,

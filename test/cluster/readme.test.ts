@@ -11,10 +11,10 @@ const lines = [...read(root, "README.md").matchAll(/```sh\n([\s\S]*?)```/g)].fla
 
 describe.concurrent.each(helms)("Helm %i", (major) => {
   test("the README's commands run, and release names are completed", async (t) => {
-    const s = await scenario(t, "kiali-like", { major, guard: false });
+    const s = await scenario(t, "grafana-like", { major, guard: false });
     // A stand-in for the clone, whose example has an API group of its own.
     const cwd = write(scratch(), { "examples/.keep": "" });
-    await ok(run("cp", ["-r", s.chart, join(cwd, "examples/kiali-like")]));
+    await ok(run("cp", ["-r", s.chart, join(cwd, "examples/grafana-like")]));
     const path = scratch();
     symlinkSync(helmBinary(major), join(path, "helm"));
     const env = {

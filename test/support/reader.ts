@@ -54,7 +54,8 @@ export async function reader({ onTestFinished }: TestContext, page: string, majo
 
   return {
     async type(command) {
-      if (/\s(-A|--all-namespaces)\b/.test(command)) throw new Error(`This would reach other tests' objects: ${command}`);
+      if (/\s(-A|--all-namespaces)\b/.test(command))
+        throw new Error(`This would reach other tests' objects: ${command}`);
       const typed = names.reduce((text, [written, name]) => text.replaceAll(written, name), command);
       // One pipe keeps stdout and stderr in their order.
       const shell = () => run("bash", ["-o", "pipefail", "-c", `exec 2>&1; ${typed}`], { cwd, env });

@@ -37,7 +37,9 @@ export function abridged(output: string): string[] {
     .trimEnd();
   return (text ? text.split("\n") : [])
     .filter((line) => !/^\s*(still )?waiting\b/i.test(line))
-    .map((line) => (line.length > longestLine ? `${line.slice(0, line.lastIndexOf(" ", 110))} ${gap}` : line.trimEnd()));
+    .map((line) =>
+      line.length > longestLine ? `${line.slice(0, line.lastIndexOf(" ", 110))} ${gap}` : line.trimEnd(),
+    );
 }
 
 /** Without what differs from run to run: times, durations, and random or hashed names. */
