@@ -5,7 +5,7 @@ import type { TestContext } from "vitest";
 import { cleanUp } from "./clean-up.ts";
 import { clusterRoles, crds, kubectl, list, until } from "./cluster.ts";
 import { shapes } from "./scenario.ts";
-import { example, helmBinary, ok, run, scratch, write } from "./tools.ts";
+import { edit, example, helmBinary, ok, run, scratch, write } from "./tools.ts";
 
 export interface Reader {
   /** Runs a line of a guide, and gives what a terminal would show, in the guide's names. */
@@ -44,7 +44,11 @@ export async function reader({ onTestFinished }: TestContext, page: string, majo
     for (const [, name] of names) await cleanUp(name, name === namespace ? [namespace] : []);
   });
   const cwd = scratch();
-  for (const [which, name] of examples) example(which, name, join(cwd, "examples", name));
+  // verify knows an operator's objects by its field manager too, so that must not be the other tests' operators'.
+  for (const [which, name] of examples)
+    edit(example(which, name, join(cwd, "examples", name)), "files/controller.mjs", (text) =>
+      text.replace("example-operator", name),
+    );
   const home = await homeFolder(major, namespace);
   const env = { HOME: home, KUBECONFIG: undefined, NO_COLOR: "1", PATH: home + delimiter + process.env.PATH };
 
