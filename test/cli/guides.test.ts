@@ -47,7 +47,8 @@ test.for([
 });
 
 test("Helm's status, its quoting of a hook's log and the lines of a slow run are left out", () => {
-  const output = 'waiting for 2 topics\nlevel=INFO msg="one\\n\\"two\\"\\n"\nNAME: a\nREVISION: 1\nTEST SUITE: None\n';
+  const output =
+    'judged 1 of 2 releases\nwaiting for 2 topics\nlevel=INFO msg="one\\n\\"two\\"\\n"\nNAME: a\nREVISION: 1\nTEST SUITE: None\n';
   expect(abridged(output)).toEqual(["one", '"two"', "..."]);
 });
 

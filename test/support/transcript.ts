@@ -13,6 +13,8 @@ export interface Step {
 
 const gap = "...";
 const longestLine = 280;
+/** What a `StatusLine` or the hook prints only if a step is slow. */
+const statusLine = /^(waiting for |judged \d+ of )/;
 
 export function stepsOf(page: string): Step[] {
   const steps: Step[] = [];
@@ -36,7 +38,7 @@ export function abridged(output: string): string[] {
     .replace(/^NAME: [\s\S]*?^TEST SUITE: .*$/gm, gap)
     .trimEnd();
   return (text ? text.split("\n") : [])
-    .filter((line) => !/^\s*(still )?waiting\b/i.test(line))
+    .filter((line) => !statusLine.test(line))
     .map((line) =>
       line.length > longestLine ? `${line.slice(0, line.lastIndexOf(" ", 110))} ${gap}` : line.trimEnd(),
     );
