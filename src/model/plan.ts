@@ -1,4 +1,5 @@
 import type { LabelSelector, ObjectName } from "./kube-object.ts";
+import type { Owner } from "./owner.ts";
 import type { ReleaseRecord } from "./record.ts";
 
 export const planVersion = 2;
@@ -48,6 +49,8 @@ export interface PlannedOperator extends ObjectName {
   package?: string;
   /** Its workload may not be read, and is taken to be running. */
   unread?: boolean;
+  /** Never stored: OLM v1 made the workload, so it is the deployer's who deployed its ClusterExtension. */
+  installedFor?: { deployedBy?: Owner };
 }
 
 export interface PlannedKind {
@@ -76,6 +79,10 @@ export interface Carrier {
   guessed?: boolean;
   /** The operator has no API group and no known prefix, so only live objects can tell its finalizers. */
   unnamed?: boolean;
+  /** Kinds that must wait for this one, by the configuration or the catalog. */
+  before?: string[];
+  /** An object of this kind sets the finalizer, as a prefix and its own name, and takes it off when it goes. */
+  heldBy?: string;
 }
 
 /** For each served kind, the namespaces in which an account may list and delete it. "" is the whole cluster. */

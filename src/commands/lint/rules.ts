@@ -9,6 +9,7 @@ import { guardOff } from "./rules/guard/guard-off.ts";
 import { guardStale } from "./rules/guard/guard-stale.ts";
 import { namespaceGuardApiService } from "./rules/guard/namespace-guard-api-service.ts";
 import { namespaceUnguarded } from "./rules/guard/namespace-unguarded.ts";
+import { readOnlyOperator } from "./rules/guard/read-only-operator.ts";
 import { scopeNotEarned } from "./rules/guard/scope-not-earned.ts";
 import { unguardedOperator } from "./rules/guard/unguarded-operator.ts";
 import { hookAccount } from "./rules/hooks/hook-account.ts";
@@ -21,14 +22,17 @@ import { hookNotRestricted } from "./rules/hooks/hook-not-restricted.ts";
 import { hookWeights } from "./rules/hooks/hook-weights.ts";
 import { hookWithdrawnImage } from "./rules/hooks/hook-withdrawn-image.ts";
 import { crdTakesAll } from "./rules/kinds/crd-takes-all.ts";
+import { extensionTakesCrds } from "./rules/kinds/extension-takes-crds.ts";
 import { keptCrdLosesWebhook } from "./rules/kinds/kept-crd-loses-webhook.ts";
 import { unsureKind } from "./rules/kinds/unsure-kind.ts";
 import { upgradeDeletesCrd } from "./rules/upgrade/upgrade-deletes-crd.ts";
+import { upgradeDropsExtension } from "./rules/upgrade/upgrade-drops-extension.ts";
 import { upgradeDropsOperator } from "./rules/upgrade/upgrade-drops-operator.ts";
 import { upgradeStrandsResource } from "./rules/upgrade/upgrade-strands-resource.ts";
 
 export const lintRules: LintRule[] = [
   unguardedOperator,
+  readOnlyOperator,
   guardMissesKind,
   guardBroken,
   guardStale,
@@ -36,10 +40,12 @@ export const lintRules: LintRule[] = [
   guardOff,
   scopeNotEarned,
   crdTakesAll,
+  extensionTakesCrds,
   keptCrdLosesWebhook,
   unsureKind,
   upgradeDeletesCrd,
   upgradeDropsOperator,
+  upgradeDropsExtension,
   upgradeStrandsResource,
   namespaceUnguarded,
   namespaceGuardApiService,

@@ -3,7 +3,7 @@ import { groupOf } from "../../model/manifest.ts";
 import { catalogChains } from "../catalog.ts";
 import { isBuiltInGroup } from "../kinds/api-groups.ts";
 import { goesWithRelease } from "../kinds/crds.ts";
-import { kindsNamedIn } from "../kinds/kinds.ts";
+import { kindsNamedIn } from "../kinds/named-in-rules.ts";
 import type { ChartPart } from "./chart-part.ts";
 import { type GroupKind, resourceOf, soundsClusterScoped } from "./plurals.ts";
 
@@ -34,6 +34,7 @@ export function ownKinds(part: ChartPart, written: GroupKind[]): OwnKind[] {
   const unrendered = written.filter((kind) => !all.some((other) => isLike(kind, other)));
   return [...rendered, ...unrendered]
     .filter(({ group }) => !isBuiltInGroup(group) && group !== "operators.coreos.com")
+    .filter(({ group, kind }) => !(group === "olm.operatorframework.io" && kind === "ClusterExtension"))
     .map(({ group, kind }): OwnKind => {
       const crd = crds.find((other) => isLike(other, { group, kind }));
       return {
