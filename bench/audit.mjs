@@ -88,7 +88,7 @@ await timed(["kubectl", "replace", "-f", "-"], { input: JSON.stringify(objects) 
 
 async function audit() {
   const { seconds, output } = await timed([...plugin, "audit", "-A"], { exitCodes: [2] });
-  if (!/^100 releases: 70 would end clean, \d+ would hang, \d+ would be refused by the guard\.$/m.test(output))
+  if (!/^100 releases: 70 would uninstall cleanly, \d+ would hang, \d+ would be refused by the guard\.$/m.test(output))
     throw new Error(`the audit did not judge them all:\n${output.slice(-2000)}`);
   return seconds;
 }

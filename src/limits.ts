@@ -30,14 +30,14 @@ export function requireBounded(document: unknown, textLength: number, name: stri
   const visit = (value: unknown, depth: number): void => {
     if (--budget < 0)
       throw new Failure(
-        `${name} expands to more than ${limits.aliasedValues} values through its aliases`,
+        `${name} expands to more than ${limits.aliasedValues} values through its YAML aliases`,
         "Write them out, or use fewer.",
       );
     if (typeof value !== "object" || value === null) return;
     if (depth > limits.depth)
       throw new Failure(
         `${name} is nested more than ${limits.depth} levels deep`,
-        "Look for an alias that holds itself.",
+        "Look for a YAML alias that refers to itself.",
       );
     for (const inner of Object.values(value)) visit(inner, depth + 1);
   };

@@ -11,17 +11,15 @@ export function describeScope(scope: Scope, inventory: Inventory): string[] {
     release: [],
     namespace: [
       "those with a finalizer that were made by hand in the release's or the operator's namespace",
-      ...(crdsGo
-        ? ["those with a finalizer in any other namespace, if Helm deletes this chart's CRDs and them with it"]
-        : []),
+      ...(crdsGo ? ["those with a finalizer in any other namespace, if Helm is about to delete their CRD"] : []),
     ],
     cluster: ["those with a finalizer that were made by hand, wherever the operator watches"],
   }[scope];
   return [
-    `With scope "${scope}", an uninstall deletes these objects of the managed kinds and waits for their finalizers:`,
-    ...["the release's own", ...also].map((line) => `  - ${line}`),
+    `With scope "${scope}", an uninstall deletes these custom resources and waits for their finalizers:`,
+    ...["those that are part of the release", ...also].map((line) => `  - ${line}`),
     "It never deletes what another release deployed, what is marked to keep, or what is older than the release.",
-    "If it would strand or destroy any other object, it stops before the first delete.",
+    "If it would destroy any other object, or leave one with a finalizer and no operator, it stops before the first delete.",
     describeDefaultScope(inventory),
   ];
 }

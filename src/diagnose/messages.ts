@@ -41,9 +41,9 @@ export function describeEvidence(evidence: Evidence): string {
     case "no-pod":
       return "it has no pod";
     case "no-operator":
-      return "no workload in the cluster may run its finalizer: its operator is gone";
+      return "its operator is gone: no workload has the rights to run its finalizer";
     case "operator-unseen":
-      return "its operator is no part of this release, and was not seen: if that is gone or stopped, nothing runs its finalizer";
+      return "its operator is not part of this release and was not found. Its finalizer runs only while that operator does";
     case "unscheduled":
       return `pod ${evidence.pod}: ${explain(evidence.condition)}`;
     case "container": {
@@ -85,7 +85,7 @@ export function describeReport({ objects, total, untouched, operators, webhooks 
   return [
     ...objects.flatMap(({ item, evidence }) => describeStuckObject(item, evidence)),
     ...(total > objects.length ? [`... and ${total - objects.length} more`] : []),
-    ...(untouched > 0 ? [`${count(untouched, "object")} not deleted yet, because these come first`] : []),
+    ...(untouched > 0 ? [`${count(untouched, "object")} not deleted yet, waiting for those above`] : []),
     ...operators.flatMap(({ operator, state, evidence }) =>
       withEvidence(`operator ${displayName(operator)} is ${state}`, evidence),
     ),

@@ -55,10 +55,10 @@ export function describeVerdict({ status, deleted, report, assessment }: Outcome
   ];
   return {
     drained: `drained: ${deleted > 0 ? done : "nothing to delete"}${reservations.join("") || (deleted > 0 ? ", and every finalizer has run" : "")}`,
-    planned: `dry run: ${count(assessment.going.length, "object")} would go; ${done}`,
+    planned: `dry run: ${count(assessment.going.length, "object")} would be deleted; ${done}`,
     blocked: `refused: the uninstall would harm ${count(blockers, "object")}; ${done}`,
     "no-operator": `refused: no operator pod is ready to run the finalizers; ${done}`,
-    stuck: `stuck: ${count(report?.total ?? 0, "object")} did not go; the ${kept} was not removed`,
+    stuck: `stuck: ${count(report?.total ?? 0, "object")} could not be deleted; the ${kept} was not removed`,
     interrupted: `interrupted: ${done}, and the ${kept} was not removed`,
   }[status];
 }
@@ -75,8 +75,8 @@ function describeHarm(harm: Harm): string {
   return `${describeItem(harm.item)} would be ${harm.type}: ${explainHarm(harm)}`;
 }
 
-export function explainHarm({ reason, cause }: Harm): string {
-  return `${describeReason(reason)}, and ${describeHarmCause(cause)}`;
+export function explainHarm({ type, reason, cause }: Harm): string {
+  return `${describeReason(reason)}, ${type === "destroyed" ? "but" : "and"} ${describeHarmCause(cause)}`;
 }
 
 const keepPolicies: Record<KeepPolicy, string> = {
@@ -86,7 +86,7 @@ const keepPolicies: Record<KeepPolicy, string> = {
 };
 
 function describeHolder(holder: Holder): string {
-  return `its ${holder === "crd" ? "CRD" : "namespace"} goes with the release`;
+  return `its ${holder === "crd" ? "CRD" : "namespace"} is deleted with the release`;
 }
 
 export function describeReason(reason: Reason): string {
@@ -102,7 +102,7 @@ export function describeReason(reason: Reason): string {
     case "other-deployer":
       return `it belongs to ${describeOwner(reason.owner)}`;
     case "second-install":
-      return `${displayName(reason.operator)} serves it too`;
+      return `operator ${displayName(reason.operator)} manages it too`;
     case "in-scope":
       return `it is in the scope "${reason.scope}"`;
     case "outside-scope":
@@ -112,26 +112,26 @@ export function describeReason(reason: Reason): string {
     default:
       return {
         "excluded-kind": "the configuration excludes its kind",
-        "external-kind": "neither it nor its operator goes with the release",
+        "external-kind": "neither it nor its operator is part of the release",
         "outside-selector": "it does not match the selector",
-        "outlives-upgrade": "the upgrade does not need it gone, or renders it",
+        "outlives-upgrade": "the upgrade keeps it, or does not need it deleted",
         "namespace-deleted": "its namespace is to be deleted",
         "owner-deleted": "its owner was deleted",
         "goes-with-release": "one of the release's objects owns it",
-        "goes-with-owners": "its owners go",
+        "goes-with-owners": "its owners are deleted",
         orphaned: "--cascade=orphan keeps it",
         "others-hook": "a hook of another release or revision made it",
         "already-terminating": "it is already being deleted",
         "owned-by-stranger": "something else owns it",
-        "foreign-kind": "its kind is not the operator's",
-        own: "it is the release's",
-        "own-unwatched": "it is the release's, but the operator does not watch it",
-        "unsure-kind": "its kind may not be the operator's",
+        "foreign-kind": "the operator does not manage its kind",
+        own: "it is part of the release",
+        "own-unwatched": "it is part of the release, but the operator does not watch it",
+        "unsure-kind": "the operator might not manage its kind",
         unwatched: "no operator of this release watches it",
         older: "it is older than this release",
         "older-dependent": "it is older than this release",
         "may-not-delete": "the hook's account may not delete it",
-        "not-shown-own": "nothing that the hook may read shows that Helm installed it",
+        "not-shown-own": "the hook lacks the rights to tell whether Helm installed it",
         "no-finalizer": "it has no finalizer, so it cannot hang",
       }[reason.type];
   }
@@ -142,21 +142,21 @@ function describeHarmCause(cause: HarmCause): string {
     case "holder-goes":
       return describeHolder(cause.holder);
     case "referent-goes":
-      return `it refers to ${displayName(cause.referent)}, which goes with the release`;
+      return `it refers to ${displayName(cause.referent)}, which is deleted with the release`;
     case "keep-not-deployed":
       return `Helm will delete it, because it was not deployed with ${resourcePolicy}`;
     case "holder-owned":
-      return `its ${cause.holder === "crd" ? "CRD" : "namespace"} goes with an object that owns it`;
+      return `its ${cause.holder === "crd" ? "CRD" : "namespace"} has an owner that is deleted`;
     case "in-manifest":
       return "Helm will delete it, because this release's manifest still lists it";
     case "contents-unseen":
-      return "the objects that would go with it cannot be listed";
+      return "its objects, which are deleted with it, cannot be listed";
     case "peer-in-doubt":
-      return `${displayName(cause.peer)} ${cause.peer.doubt === "leaving" ? "is being removed too" : "is not sure to run its finalizer"}`;
+      return `operator ${displayName(cause.peer)} ${cause.peer.doubt === "leaving" ? "is being removed too" : "might not run its finalizer"}`;
     case "owners-go":
-      return "its owner goes with the release";
+      return "its owner is deleted with the release";
     case "unordered":
-      return "Helm would not wait for its finalizer before deleting what that needs";
+      return "Helm would delete what its finalizer needs without waiting";
     case "operator-goes":
       return "nothing would be left to run its finalizer";
   }
@@ -184,13 +184,13 @@ export function describeRemedy(remedy: Remedy, { again, dryRun }: RunAgain, poli
     case "restore-operator":
       return `deploy ${displayName(remedy.operator)} again`;
     case "examine-object":
-      return `see why it stays: ${kubectlOn("describe", remedy.item.resource, remedy.item)}`;
+      return `see why it is stuck: ${kubectlOn("describe", remedy.item.resource, remedy.item)}`;
     case "delete-objects":
-      return `if they may go, delete them while the operator runs: ${deleteCommands(remedy.items, rehearsed)}`;
+      return `if they are not needed, delete them while the operator runs: ${deleteCommands(remedy.items, rehearsed)}`;
     case "deploy-keep":
       return `upgrade the release so that its chart gives ${displayName(remedy.item)} the annotation ${resourcePolicy}: keep`;
     case "disown":
-      return `take its owners off: ${kubectlOn("patch", remedy.item.resource, remedy.item, "--type=merge", "-p", '{"metadata":{"ownerReferences":null}}', rehearsed)}`;
+      return `to keep it, remove its owner references: ${kubectlOn("patch", remedy.item.resource, remedy.item, "--type=merge", "-p", '{"metadata":{"ownerReferences":null}}', rehearsed)}`;
     case "install-operator":
       return `install the operator of ${remedy.resource} again`;
     case "trust-operator":
@@ -204,7 +204,7 @@ export function describeRemedy(remedy: Remedy, { again, dryRun }: RunAgain, poli
       return `remove ${describeOwner(owner)} first${byHelm ? `: ${pluginCommand("uninstall", owner.name, "-n", owner.namespace, dryRun && "--dry-run")}` : ""}`;
     }
     case "widen-scope":
-      return `delete them too: ${again(...wideningFlags(remedy, policy))}`;
+      return `let the plugin delete them too: ${again(...wideningFlags(remedy, policy))}`;
     case "allow-stranding":
       return `leave them without an operator: ${again("--on-strand", "warn")}`;
   }

@@ -18,7 +18,8 @@ const reference =
 
 export function parseImage(text: string): Image {
   const { registry = "", repository, tag = "", digest = "" } = reference.exec(text)?.groups ?? {};
-  if (!repository) throw new Failure(`${JSON.stringify(text)} is no image reference`, `Write it like ${defaultImage}.`);
+  if (!repository)
+    throw new Failure(`${JSON.stringify(text)} is not an image reference`, `Write it like ${defaultImage}.`);
   return { registry, repository, tag, digest };
 }
 

@@ -109,14 +109,14 @@ function readableConfig(text: string, faults: string[]): Config {
 function policyIn(given: unknown, path: string, faults: string[]): Partial<Policy> {
   if (given === undefined || given === null) return {};
   if (typeof given !== "object" || Array.isArray(given)) {
-    faults.push(`${path} is no map`);
+    faults.push(`${path} is not a map`);
     return {};
   }
   // To Helm a null is a key that was removed.
   const entries = Object.entries(JSON.parse(JSON.stringify(given, (_, value) => value ?? undefined)));
   return Object.fromEntries(
     entries.flatMap(([key, value]) => {
-      if (!Object.hasOwn(valuesSchema.shape, key)) faults.push(`${path}.${key} is no value of the guard`);
+      if (!Object.hasOwn(valuesSchema.shape, key)) faults.push(`${path}.${key} is not a known value`);
       if (!Object.hasOwn(policyValues.shape, key)) return [];
       const parsed = policyValues.shape[key as keyof typeof policyValues.shape].safeParse(value);
       if (parsed.success) return [[key, parsed.data]];

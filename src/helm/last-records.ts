@@ -67,7 +67,7 @@ export async function readLastRecord(
     .then(recordSchema.parse)
     .catch(() => {
       throw new Failure(
-        `its record, ${holder.kind} ${namespace}/${holder.metadata.name}, is damaged or of an unknown format`,
+        `the release's Helm record, ${holder.kind} ${namespace}/${holder.metadata.name}, is damaged or of an unknown format`,
         `See what Helm makes of it: ${helmCommand("history", name, "-n", namespace)}`,
       );
     });

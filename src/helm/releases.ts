@@ -133,7 +133,7 @@ export async function uninstallRelease(
   try {
     await helm(
       ["uninstall", `--namespace=${namespace}`, ...flags, "--", name],
-      "Clear the cause, and run the same command again.",
+      "Fix the cause, and run the same command again.",
       options,
     );
   } catch (error) {
@@ -160,7 +160,7 @@ export async function requireSameRevision(stored: ReleaseName & ReleaseState): P
   const now = await readReleaseState(stored);
   if (now && !isSameRevision(now, stored))
     throw new Failure(
-      `release ${stored.name} has changed since it was judged`,
+      `release ${stored.name} has been upgraded or reinstalled since this run checked it`,
       "It is still installed. Run this again.",
       exitCodes.refused,
     );

@@ -5,7 +5,7 @@ import { type HookPlan, planVersion } from "../model/plan.ts";
 export function readPlan(file: string): HookPlan {
   const plan = JSON.parse(readFileSync(file, "utf8")) as HookPlan;
   if (plan.version !== planVersion) {
-    throw new Failure(`unknown plan version ${plan.version}`, "Inject again.");
+    throw new Failure(`unknown plan version ${plan.version}`, "Inject the chart again.");
   }
   return plan;
 }

@@ -29,7 +29,8 @@ export class Backup {
     const entries = fresh.map((object) => ({ object, note: note?.(object) }));
     try {
       rewriteFile(this.file, (earlier) => {
-        if (!earlier && this.saved > 0) throw new Error("what this run saved there has gone");
+        if (!earlier && this.saved > 0)
+          throw new Error("the objects that this run saved earlier are no longer in the file");
         return withEntries(earlier, entries);
       });
     } catch (error) {

@@ -9,7 +9,7 @@ export function describeObstacle({ type, name }: Obstacle): string {
 }
 
 export function obstacleAsFailure(obstacle: Obstacle): Failure {
-  return new Failure(describeObstacle(obstacle), "See that OLM runs.");
+  return new Failure(describeObstacle(obstacle), "Check that OLM's pods are running.");
 }
 
 export function describeOlmReason(reason: OlmReason): string {

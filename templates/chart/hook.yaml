@@ -16,25 +16,25 @@ To change them, edit .finalizer-guard.yaml or values.yaml, and run `helm finaliz
 [[format]]
 [[#if kinds]]
 
-# The kinds that are drained, from first to last. Each is gone before those in its lists, whose names give the reason.
+# The kinds that the hook deletes, in order. Each is gone before the kinds listed under it; a list's name says why.
 # With role "own" only the release's own objects are deleted, and with "excluded" none.
 [[kinds]]
 [[/if]]
 [[#if carriers]]
-# Other kinds that bear the operator's finalizers, or may. The hook may delete the release's own, by name.
+# Other kinds that can get the operator's finalizers. The hook may delete only the release's own objects, by name.
 [[carriers]]
 [[/if]]
 
-# What the hook may do while it runs. Besides, it may list the objects of a CRD that Helm deletes, and unbind itself.
+# The hook's RBAC while it runs. It may also list the objects of a CRD that Helm deletes, and delete its own bindings.
 rights:
   # Granted wherever the operator has its roles.
 [[rights.watchedNamespaces]]
   # Granted, with the reads above, only if the operator has a ClusterRole or the release a CRD or a cluster-scoped kind.
 [[rights.cluster]]
-  # To report its verdict.
+  # To report its result as an Event.
 [[rights.ownNamespace]]
 [[#if unlisted]]
-# The operator may write these, and the hook may not read them.
+# Kinds that the operator may write, but that the hook may not read and so cannot check.
 [[unlisted]]
 [[/if]]
 
@@ -51,6 +51,6 @@ rights:
 # What finalizerGuard.namespaceGuard waits for, beside the kinds above.
 [[namespaceGuard]]
 [[/if]]
-# As in values.yaml, whose defaults "helm upgrade --reuse-values" drops.
+# A copy of the defaults in values.yaml, which "helm upgrade --reuse-values" drops.
 [[defaults]]
 `) }}

@@ -1,7 +1,7 @@
 [[annotations]]finalizerGuard:
-  # -- At uninstall, finalize custom resources before the operator is removed.
+  # -- At uninstall, delete custom resources before their operator, so that finalizers run.
   enabled: [[enabled]]
-  # -- How far that reaches: `release` (its own), `namespace` or `cluster`.
+  # -- Which to delete: those of the `release`, or also those in its `namespace` or the `cluster`.
   scope: [[scope]]
 [[#if namespaceGuard]]
   namespaceGuard: true

@@ -122,7 +122,7 @@ describe.concurrent.each(helms)("Helm %i", (major) => {
     }
     for (const [context, KUBECONFIG, flags] of ways) {
       const { stdout } = await ok(s.plugin(["drain", "rel", "--dry-run", ...flags], { env: { KUBECONFIG } }));
-      t.expect(stdout).toMatch(new RegExp(`^Context ${context}, namespace ${s.ns},[\\s\\S]*1 object would go`));
+      t.expect(stdout).toMatch(new RegExp(`^Context ${context}, namespace ${s.ns},[\\s\\S]*1 object would be deleted`));
     }
     // Helm alone makes one tunnel.
     t.expect(tunnels).toBeGreaterThan(1);
@@ -147,7 +147,9 @@ describe.concurrent.each(helms)("Helm %i", (major) => {
     t.expect(await s.objects()).toEqual(["brokers/main", "topics/orders", "topics/payments"]);
 
     await grant(`${s.id}-brokers`, ["brokers"], ["delete"]);
-    t.expect((await ok(s.plugin(args))).stdout).toContain("the audit could not see, for lack of permission");
+    t.expect((await ok(s.plugin(args))).stdout).toContain(
+      "the search for leftovers could not see, for lack of permission",
+    );
     await until("the operator is gone", async () => !(await get("deployments.apps", s.ns, "rel-operator")));
     t.expect([await s.objects(), await s.outside()]).toEqual([[], []]);
   });

@@ -173,7 +173,7 @@ describe.concurrent("kubectl delete namespace, with the operator's finalizer on 
     t.expect(stdout).toContain(`Deployment ${s.ns}/web`);
     t.expect(stdout).toContain("kubectl logs pod/rel-operator-");
     t.expect(stdout).not.toMatch(/operator-gone|leftover-policy/);
-    t.expect(stdout).toContain(`lift the guard: kubectl ${command}`);
+    t.expect(stdout).toContain(`lift the namespace guard: kubectl ${command}`);
     await ok(kubectl(command.split(" ")));
     await s.noPods();
   });

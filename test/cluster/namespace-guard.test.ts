@@ -140,7 +140,7 @@ describe.concurrent("kubectl delete namespace", () => {
       s.plugin(["doctor"]).then((result) => result.stdout.includes("[operator-not-ready]") && result),
     );
     t.expect(stdout).toMatch(/\[namespace-guard\].*\n.*\n {2}Cache slow still has/);
-    t.expect(stdout).toContain(`lift the guard: kubectl ${command}`);
+    t.expect(stdout).toContain(`lift the namespace guard: kubectl ${command}`);
 
     await follow(s, stdout, "delete validatingadmissionpolicybindings");
     await until("the rest goes", async () => !(await get("deployments.apps", s.ns, "rel-operator")));

@@ -49,7 +49,7 @@ describe.concurrent.each(helms)("Helm %i", (major) => {
     t.expect((await s.plugin(["uninstall", "--subscription", s.id])).stderr).toContain("belongs to Helm release");
     const { stdout } = await ok(s.plugin(["uninstall", "rel", "--prune"]));
     t.expect(stdout).toContain(
-      `left behind: ClusterRole ${s.id}-bundled: it came with the operator's bundle; not for --prune`,
+      `left behind: ClusterRole ${s.id}-bundled: it came with the operator's bundle; --prune skips it`,
     );
     await expectOnlyFirstGone();
   });

@@ -43,7 +43,7 @@ describe.concurrent("rescue", () => {
       2,
       t.expect.stringContaining(`Console ${s.ns}/main`),
     ]);
-    t.expect(unconfirmed.stdout.split("To be run")[1]).not.toMatch(/Console|CustomResourceDefinition/);
+    t.expect(unconfirmed.stdout.split("The operator will run")[1]).not.toMatch(/Console|CustomResourceDefinition/);
     t.expect(await traces(unconfirmed.stdout)).toEqual([]);
 
     await s.patch("consoles", "main", { spec: { protected: true } });
@@ -124,7 +124,7 @@ describe.concurrent("rescue", () => {
     t.expect(objects.map(({ name }) => name)).toEqual(["main", s.ns]);
     await ok(s.plugin(["rescue", "--remove-finalizer", `${s.group}/in-spec`, "--yes"]));
     const { stdout } = await ok(s.plugin(["rescue", "--remove-finalizer", finalizer, "--dry-run"]));
-    t.expect(stdout).toContain(`comes off:\n  Console main\n  Namespace ${s.ns}\nWhatever`);
+    t.expect(stdout).toContain(`will be removed from:\n  Console main\n  Namespace ${s.ns}\nWhatever`);
 
     const refusal = await s.plugin(["rescue", "--chart", s.chart, "--set", "replicas=0", "--yes", ...otherContext()]);
     t.expect([refusal.exitCode, refusal.stderr]).toEqual([

@@ -49,7 +49,7 @@ test("an object that has only the record's name, and not Helm's annotations, blo
   h.add("Cluster", "main");
   expect(await h.run()).toMatchObject({
     exitCode: 2,
-    log: expect.stringMatching(/main .*shows that Helm installed it/),
+    log: expect.stringMatching(/main .*to tell whether Helm installed it/),
   });
   expect(h.deleted()).toEqual([]);
 });

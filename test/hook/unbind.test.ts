@@ -48,7 +48,7 @@ test.for([
   const h = await bound(t);
   h.put("rbac.authorization.k8s.io/v1", "RoleBinding", { name: "prod-guard-v2" });
   const { exitCode, log } = await h.run({ actual });
-  expect([exitCode, log]).toEqual([0, expect.stringContaining("another name or namespace")]);
+  expect([exitCode, log]).toEqual([0, expect.stringContaining("renamed or moved")]);
   const deleted = h.requests.filter(({ method }) => method === "DELETE").map(({ path }) => path);
   expect(deleted).toContainEqual(expect.stringMatching(`/${actual.namespace}/rolebindings/${actual.jobName}$`));
   expect(deleted.filter((path) => !path.endsWith(`bindings/${actual.jobName}`))).toEqual([]);

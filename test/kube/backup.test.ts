@@ -34,7 +34,7 @@ afterEach(() => vi.restoreAllMocks());
 test("a backup into a pipe is refused, where reading it would never end, and its mode stays", async () => {
   const pipe = join(scratch(), "pipe");
   await ok(run("mkfifo", ["-m", "666", pipe]));
-  expect(() => new Backup(pipe).add([thing("a")])).toThrow("it is no regular file");
+  expect(() => new Backup(pipe).add([thing("a")])).toThrow("it is not a regular file");
   expect(fs.statSync(pipe).mode & 0o777).toBe(0o666);
 });
 
@@ -62,7 +62,9 @@ test("a backup that is cut at any byte is not added to, although most cuts leave
   const more = [{ object: thing("c") }];
   expect(loadAll(whole.slice(0, whole.indexOf("2\n---")))).toMatchObject([{ spec: { x: 1 } }]);
   for (let length = 1; length < whole.length; length++)
-    expect(() => withEntries(whole.slice(0, length), more), String(length)).toThrow(/cut short|no backup/);
+    expect(() => withEntries(whole.slice(0, length), more), String(length)).toThrow(
+      /cut short|not a finalizer-guard backup/,
+    );
   expect(() => withEntries(whole.replace("x: 12", "x: 13"), more)).toThrow("was changed");
 });
 
@@ -80,7 +82,7 @@ test.for([
   ["format 1, and an object that Go's JSON makes large", format1, { text: "<".repeat(50_000) }, "would not restore"],
   ["format 1, and a null", format1, { field: null }, "would not restore"],
   ["a later format", format1.replace("format 1", "format 10"), {}, "format 10, which this version does not know"],
-  ["another file", "notes\n", {}, "is no backup"],
+  ["another file", "notes\n", {}, "is not a finalizer-guard backup"],
 ])("%s: it is refused and left as it is", ([, earlier, spec, cause]) => {
   const { folder, add } = place(earlier);
   const before = snapshot(folder);
@@ -131,5 +133,5 @@ test("a backup that goes in mid-run stops the run", () => {
   const backup = new Backup(place().file);
   backup.add([thing("a")]);
   fs.rmSync(backup.file);
-  expect(() => backup.add([thing("b")])).toThrow("has gone");
+  expect(() => backup.add([thing("b")])).toThrow("no longer in the file");
 });

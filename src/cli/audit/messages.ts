@@ -21,21 +21,21 @@ export function describeRemark(remark: Warning): string {
     case "hook":
       return describeHookFault(remark.fault);
     case "not-served":
-      return `Helm cannot build its manifest: the cluster no longer serves ${displayName(remark.object)} in ${remark.apiVersion}`;
+      return `Helm cannot build the release's manifest: the cluster no longer serves ${displayName(remark.object)} in ${remark.apiVersion}`;
     case "record-elsewhere":
-      return `its record lies in namespace ${remark.storedIn}, and Helm would look for ${displayName(remark.object)} there`;
+      return `Helm stores the release in namespace ${remark.storedIn}, and would wrongly look for ${displayName(remark.object)} there`;
     case "own-webhook":
       return `Helm deletes the Service of webhook ${remark.dead.webhook.name} in ${remark.dead.configuration}, which then refuses the delete of ${displayName(remark.object)}`;
     case "dead-webhook":
       return `webhook ${remark.dead.webhook.name} in ${remark.dead.configuration} has no ready pod, and so refuses the delete of ${displayName(remark.object)}`;
     case "kept-without-operator":
-      return `${describeItem(remark.item)} is kept, and loses its operator`;
+      return `${describeItem(remark.item)} would be kept, with no operator left to run its finalizer`;
     case "already-terminating":
       return `${describeItem(remark.item)} is being deleted already, and may be stuck`;
     case "operator-stays":
       return `Helm leaves the operator ${displayName(remark.operator)} running`;
     case "not-rehearsed":
-      return `the hook ${displayName(remark.hook)} is refused today, and may pass in the uninstall: ${remark.message}`;
+      return `the API server refuses the hook ${displayName(remark.hook)} now, but may accept it during the uninstall: ${remark.message}`;
   }
 }
 
@@ -44,7 +44,7 @@ function explainPlainly({ harm }: Extract<Warning, { harm: unknown }>): string {
   const { reason } = harm;
   const explained = explainHarm(harm);
   return reason.type === "outside-scope"
-    ? explained.replace(describeReason(reason), "it is not the release's")
+    ? explained.replace(describeReason(reason), "it is not part of the release")
     : explained;
 }
 
@@ -53,7 +53,7 @@ function describeHang(cause: HangCause): string {
   return {
     "operator-goes": "Helm deletes its operator without waiting for it",
     "no-operator": "no operator pod is ready to run its finalizer",
-    "stuck-already": "it has been so for longer than a drain waits",
+    "stuck-already": "it has already been terminating for longer than the guard would wait",
   }[cause.type];
 }
 
@@ -64,11 +64,11 @@ function describeRefusal(refusal: Refusal): string {
     case "no-operator":
       return `the guard refuses, since no operator pod is ready to finalize ${describeItem(refusal.item)}`;
     case "came-late":
-      return `the guard refuses, since ${describeItem(refusal.item)} came after the release was drained`;
+      return `the guard refuses, since ${describeItem(refusal.item)} was created after the release was drained`;
     case "operator-lost":
-      return `the guard refuses, since it cannot follow the operator of ${describeItem(refusal.item)}`;
+      return `the guard refuses, since the operator of ${describeItem(refusal.item)} may be a kind of workload that it does not support`;
     case "kind-lacking":
-      return `the guard refuses, since it lacks ${refusal.resource}`;
+      return `the guard refuses, since it does not cover ${refusal.resource}`;
     case "failure":
       return `the guard fails: ${refusal.message}`;
   }
@@ -83,7 +83,7 @@ export function describeNotSeen(unseen: Unseen): string {
     case "lists":
       return `could not look at ${describeUnseen(unseen.what)}`;
     case "own-hook":
-      return `only a run of the chart's own hook ${displayName(unseen.hook)} can tell whether it clears ${inWords(unseen.items.map(displayName))}`;
+      return `cannot tell without running it whether the chart's own hook ${displayName(unseen.hook)} deletes ${inWords(unseen.items.map(displayName))}`;
     case "rehearsal":
       return `could not rehearse the hook ${displayName(unseen.hook)}: ${unseen.message}`;
   }

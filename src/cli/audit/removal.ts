@@ -36,10 +36,10 @@ export function describeFirstStep(step: Advice, removal: Removal): string {
 /** What the command does beyond the release, and what it leaves to do. */
 export function describeConsequences({ alsoDeletes, dependents, command, helmRelease }: Removal): string[] {
   const releases = dependents.map(fullNameOf);
-  const objects = `${count(alsoDeletes.length, "object")} that the release does not hold`;
+  const objects = `${count(alsoDeletes.length, "object")} outside the release`;
   return [
     ...(alsoDeletes.length > 0 ? [`that also deletes ${objects}: ${inWords(alsoDeletes.map(displayName))}`] : []),
     ...(releases.length > 0 ? [`that also uninstalls ${inWords(releases)}`] : []),
-    ...(command === "drain" && !helmRelease ? ["then let the deployer that installed it remove it"] : []),
+    ...(command === "drain" && !helmRelease ? ["then remove the release with the tool that installed it"] : []),
   ];
 }

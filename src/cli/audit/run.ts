@@ -11,7 +11,7 @@ import { describeAudit } from "./text.ts";
 
 export function run(words: string[], flags: AuditFlags): Promise<number> {
   if (flags.allNamespaces && words.length > 0)
-    throw new Failure("-A means every release, so it takes no names", "Leave it out, and write NAMESPACE/RELEASE.");
+    throw new Failure("-A means every release, so it takes no names", "Leave -A out, and write NAMESPACE/RELEASE.");
   return withCluster(async (cluster, current) => {
     const releases = parseReleaseNames(words, current);
     const namespace = flags.allNamespaces || releases.length > 0 ? undefined : current;

@@ -7,9 +7,9 @@ import { describeGuard, describeNotSeen, describeRemark } from "./messages.ts";
 import { describeConsequences, describeFirstStep, removalCommand } from "./removal.ts";
 
 const outcomes: Record<Result, string> = {
-  clean: "would end clean",
+  clean: "would uninstall cleanly",
   hangs: "would hang",
-  destroys: "would destroy what is not the release's",
+  destroys: "would destroy objects outside the release",
   refused: "would be refused by the guard",
   fails: "would fail",
   unknown: "could not be judged",
@@ -51,7 +51,7 @@ function describeDetails(prediction: Prediction): string[] {
     ...(removal
       ? [
           ...firstLines(removal.first, (step) => `first, ${describeFirstStep(step, removal)}`),
-          `remove it with: ${removalCommand(removal)}`,
+          `remove the release with: ${removalCommand(removal)}`,
           ...describeConsequences(removal).map(indent),
         ]
       : []),

@@ -41,7 +41,7 @@ function describeCause(cause: Cause): string {
     case "namespace-finalizer":
       return `The Namespace itself has the finalizer ${cause.finalizer}, and no workload in the cluster is known to run it`;
     case "unserved-finalizer":
-      return `No running operator serves the finalizer ${cause.finalizer}, so deleting these would hang`;
+      return `No running operator handles the finalizer ${cause.finalizer}, so deleting these would hang`;
     case "operator-not-ready":
       return `The operator, ${displayName(cause.operator)}, is not running${cause.namespaceTerminating ? ", and no pod can start in its terminating namespace" : ""}`;
     case "finalizer-failing":
@@ -55,7 +55,7 @@ function describeCause(cause: Cause): string {
     case "crd-terminating":
       return `The CRD ${cause.name} is terminating. Do not install over it: Helm would say "deployed", and the CRD would then vanish`;
     case "release-uninstalling":
-      return `Release ${cause.name} is left "uninstalling", where upgrades fail. Most often a pre-delete hook failed`;
+      return `Release ${cause.name} is stuck in the status "uninstalling", so it cannot be upgraded. The usual cause is a failed pre-delete hook`;
     case "hook-failed":
       return `The guard's hook has stopped the removal of ${cause.name}`;
     case "unknown":
@@ -64,12 +64,12 @@ function describeCause(cause: Cause): string {
         : "These have been terminating for over a minute, and nothing shows why";
     case "leftover-stand-down":
       return cause.ofRelease
-        ? "A stand-down can keep this release's hook from draining"
-        : "A stand-down is present, as it must be where a guarded chart was applied as plain YAML";
+        ? "A leftover ConfigMap can tell this release's pre-delete hook to delete nothing, so an uninstall may hang"
+        : "This ConfigMap tells the guard's hook to delete nothing. It has to stay if the chart was applied as plain YAML";
     case "namespace-guard":
-      return "The namespace guard holds this namespace until the finalizers in it have run. Lifting it frees all but those objects";
+      return "The namespace guard holds this namespace until the finalizers in it have run. If you lift the guard, the rest of the namespace is deleted, and the objects with those finalizers stay stuck";
     case "leftover-policy":
-      return "These policies of a namespace guard have outlived their operator";
+      return "These admission policies of a namespace guard are left over: the operator that they protected is gone";
     case "leftover-rescue":
       return "A rescue is under way, or was killed and left its operator running";
   }

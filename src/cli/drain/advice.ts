@@ -30,8 +30,8 @@ export function describeAdvice(advice: Advice, run: RunAgain, policy: Policy): s
       );
       const why = `namespace ${namespace} is ${state}, so no operator can start there`;
       return alive.length > 0
-        ? `${why}. If the objects may go, delete them and see how to finish them: ${deleteCommands(alive, "--wait=false", dryRun && "--dry-run=server")} && ${doctor}`
-        : `${why}. See how to finish the objects: ${doctor}`;
+        ? `${why}. If the objects are not needed, delete them and see how to get their finalizers run: ${deleteCommands(alive, "--wait=false", dryRun && "--dry-run=server")} && ${doctor}`
+        : `${why}. See how to get the objects' finalizers run: ${doctor}`;
     }
     case "bypass-webhook":
       return describeBypass(advice.dead);

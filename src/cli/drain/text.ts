@@ -19,14 +19,14 @@ import { table } from "../output/table.ts";
 import { describeAdvice } from "./advice.ts";
 
 export function describeTarget(target: TargetName): string {
-  if (target.type === "namespace") return "what other operators finalize there";
+  if (target.type === "namespace") return "objects with other operators' finalizers";
   if (target.type === "manifests") return `the manifests in ${target.input}`;
   return `${target.type === "release" ? "release" : "Subscription"} ${target.name}`;
 }
 
 export function headline(context: string, target: TargetName): string {
   const status = target.type === "release" ? ` (${target.status})` : "";
-  const record = target.type === "release" && target.storedIn ? `, with its record in ${target.storedIn}` : "";
+  const record = target.type === "release" && target.storedIn ? `, stored by Helm in namespace ${target.storedIn}` : "";
   return `Context ${context}, namespace ${target.namespace}, ${describeTarget(target)}${status}${record}`;
 }
 

@@ -34,14 +34,18 @@ function describeKinds({ inventory, values }: Injection): string[] {
   return [
     ...inventory.operators.map(
       ({ kind, name, watch }) =>
-        `Operator: ${kind} ${name}, which watches ${watch === "cluster" ? "the cluster" : "single namespaces"}`,
+        `Operator: ${kind} ${name}, which watches ${watch === "cluster" ? "the cluster" : "only some namespaces"}`,
     ),
-    ...(inventory.partial && kindsToDrain(inventory).length > 0 ? ["Kinds whose operator is not in this chart:"] : []),
+    ...(kindsToDrain(inventory).length > (inventory.partial ? 0 : unsure.length)
+      ? [inventory.partial ? "Kinds whose operator is not in this chart:" : "Kinds of custom resources:"]
+      : []),
     ...kindsToDrain(inventory)
       .filter((kind) => !kind.unsure)
       .map(({ resource, excluded }) => `  ${resource}${excluded ? " (excluded)" : ""}`),
     ...(unsure.length > 0
-      ? ["Unsure, so only the release's own objects are deleted. To settle one, write in .finalizer-guard.yaml:"]
+      ? [
+          "The operator might not manage these kinds, so only the release's own objects are deleted. To decide, write in .finalizer-guard.yaml:",
+        ]
       : []),
     ...unsure.map((kind) => `  ${howToSettle(kind)}`),
     "",
@@ -59,10 +63,10 @@ function describeImage({ facts }: Injection, guard: Manifest[]): string[] {
   const [image] = guard.flatMap(containersOf).map((container) => container.image);
   const registries = facts.follows.registry?.map(({ value }) => value) ?? [];
   return [
-    `Image: ${image}, which is first pulled at uninstall.`,
+    `The guard is a pre-delete hook. Image: ${image}, which is first pulled at uninstall.`,
     registries.length > 0
       ? `  It comes from the mirror that a user names in ${registries.join(" or ")}.`
-      : "  inject cannot tell which of the chart's values names a mirror. Its users have to set finalizerGuard.image.registry or global.imageRegistry.",
+      : "  inject found no value of the chart that names a registry mirror. To pull from one, set finalizerGuard.image.registry or global.imageRegistry.",
   ];
 }
 
@@ -77,7 +81,7 @@ function describeRights({ facts }: Injection, guard: Manifest[]): string[] {
   return [
     "Rights, while the hook runs:",
     ...describeRoles(roles),
-    ...(facts.follows.rbac ? [`  With ${switches} none are granted, and the hook ${without}.`] : []),
+    ...(facts.follows.rbac ? [`  With ${switches}, no rights are granted, and the hook ${without}.`] : []),
   ];
 }
 
@@ -100,7 +104,7 @@ function describeRoles(roles: Manifest[]): string[] {
   );
   const headed = groupBy(
     widest,
-    ({ verbs, everywhere }) => `${verbs} in ${everywhere ? "the whole cluster" : "single namespaces"}`,
+    ({ verbs, everywhere }) => `${verbs} in ${everywhere ? "the whole cluster" : "some namespaces"}`,
   );
   return [...headed]
     .sort(([one], [other]) => Number(other.startsWith("delete")) - Number(one.startsWith("delete")))
@@ -111,7 +115,7 @@ function describeHome({ inventory }: Injection): string {
   const operator = inventory.operators.find((found) => !isSubscribed(found));
   return operator
     ? `The hook takes its namespace, labels, pull secrets, priority class, node selector and tolerations from ${operator.kind} ${operator.name}.`
-    : "With no operator's workload to copy, inject cannot tell the chart's namespace override, priority class or tolerations. The hook follows commonLabels and imagePullSecrets, and the rest is set under finalizerGuard.";
+    : "The chart has no operator workload from which to copy a namespace override, priority class or tolerations. The hook uses the values commonLabels and imagePullSecrets; set the rest under finalizerGuard.";
 }
 
 /** What is left for the chart's maintainer to do. */
@@ -130,7 +134,7 @@ export function nextSteps({ proposals, facts, inner, schemaIsClosed }: Injection
         ]
       : []),
     ...(facts.defaultOff && inner.length > 0
-      ? ["warning: this guard replaces those of the subcharts, so they are off with it."]
+      ? ["warning: this guard replaces the subcharts' guards, so the subcharts are unguarded too while it is off."]
       : []),
   ];
 }

@@ -24,8 +24,8 @@ export function describeGuarding({ guarding, switchedOff }: Installation, chart:
     case "edited":
       return asItIs("has a guard that was edited by hand");
     case "newer":
-      return asItIs("has a guard of a later version");
+      return asItIs("has a guard from a later version of this plugin");
     case "own-hook":
-      return asItIs(`sees to its uninstall itself, with ${displayName(nameOf(guarding.hook))}`);
+      return asItIs(`has an uninstall hook of its own, ${displayName(nameOf(guarding.hook))}`);
   }
 }

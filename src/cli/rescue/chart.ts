@@ -30,7 +30,7 @@ export async function runOperator(
     say(
       "Stuck:",
       ...firstLines(plan.stuck, describeItem).map(indent),
-      `To be run in namespace ${plan.inventory.releaseNamespace}, and removed again:`,
+      `The operator will run in namespace ${plan.inventory.releaseNamespace}. These objects are created for it, and removed afterwards:`,
     );
     say(
       ...plan.objects.map((object) => indent(displayName(nameOf(object)))),
@@ -51,7 +51,7 @@ export async function runOperator(
   say(...(report ? describeReport(report) : []), ...(remains ? describeTerminating(remains) : []));
   if (report)
     say(
-      `stuck: the operator did not finalize ${count(report.total, "object")}. Its finalizers may need what went with the namespace, or other values`,
+      `stuck: the operator did not finalize ${count(report.total, "object")}. Its finalizers may need something that was deleted with the namespace, or the chart may need other values`,
       ...lastResorts(left, namespace, flags),
     );
   else if (objects.length > 0) say(`rescued: the finalizers of ${count(objects.length, "object")} have run`);

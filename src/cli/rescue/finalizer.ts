@@ -31,19 +31,26 @@ export async function takeFinalizerOff(
     say(`Nothing that is being deleted has the finalizer ${finalizer}.`);
     return { status: flags.dryRun ? "planned" : "removed", objects };
   }
-  say(`The finalizer ${finalizer} comes off:`, ...firstLines(objects, (object) => `  ${displayName(object)}`));
   say(
-    ...rivals.map(({ operator }) => `${displayName(operator)} keeps running, and is taken not to know this finalizer.`),
-    "Whatever it would have cleaned up will leak: cluster-wide objects, data, cloud resources.",
+    `The finalizer ${finalizer} will be removed from:`,
+    ...firstLines(objects, (object) => `  ${displayName(object)}`),
+  );
+  say(
+    ...rivals.map(
+      ({ operator }) => `${displayName(operator)} keeps running, and is assumed not to know this finalizer.`,
+    ),
+    "Whatever the finalizer would have cleaned up will leak: cluster-wide objects, data, cloud resources.",
   );
   if (flags.dryRun) return { status: "planned", objects };
   warnOfBackupPlace(flags);
-  await confirm("Remove it?", flags, cluster);
+  await confirm("Remove the finalizer?", flags, cluster);
   const backup = new Backup(flags.backup ?? defaultBackupFile(namespace ?? "", "rescue"));
   const removed = await applyRemoval(cluster, removal, backup, (seconds) =>
-    note(`waiting ${seconds}s, in case the operator does run it`),
+    note(`waiting ${seconds}s, in case the operator still runs the finalizer`),
   );
   const saved = backup.saved > 0 ? backup.file : undefined;
-  say(`removed it from ${count(removed, "object")}${saved ? `; they are saved with their status in ${saved}` : ""}`);
+  say(
+    `removed the finalizer from ${count(removed, "object")}${saved ? `; they are saved with their status in ${saved}` : ""}`,
+  );
   return { status: "removed", objects, backup: saved };
 }

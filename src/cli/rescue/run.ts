@@ -12,7 +12,10 @@ export function run(flags: RescueFlags): Promise<number> {
       "Prefer --chart, which lets the finalizers run.",
     );
   if (flags.retired && flags.chart)
-    throw new Failure("--retired goes only with --remove-finalizer", "Leave it out to run the chart's operator.");
+    throw new Failure(
+      "--retired goes only with --remove-finalizer",
+      "Leave --retired out to run the chart's operator.",
+    );
   return withCluster(async (cluster, current) => {
     const say = flags.output === "json" ? note : print;
     const namespace = flags.allNamespaces ? undefined : current;

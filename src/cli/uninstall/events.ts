@@ -13,7 +13,7 @@ export function describeUninstallEvent(event: Exclude<UninstallEvent, DrainEvent
       return [`release ${event.release.name} is not there`];
     case "release-owned":
       return [
-        `release ${event.release.name} is left to ${event.owner.kind} ${event.owner.name}, which owns its record`,
+        `release ${event.release.name} is skipped, because ${event.owner.kind} ${event.owner.name} owns its Helm record`,
       ];
     case "no-releases":
       return [`there is no release to remove in namespace ${event.namespace}`];
@@ -31,10 +31,12 @@ export function describeUninstallEvent(event: Exclude<UninstallEvent, DrainEvent
     case "unserved":
       return firstLines(event.objects, describeUnserved);
     case "webhook-opened":
-      return [`${event.configuration} now fails open, or it would refuse Helm once its Service has gone`];
+      return [
+        `${event.configuration} now has failurePolicy: Ignore, so that it cannot block Helm's deletes once its Service is gone`,
+      ];
     case "flux-reinstalls":
       return [
-        `warning: Flux installs it again unless HelmRelease ${event.helmRelease.namespace}/${event.helmRelease.name} is suspended or gone`,
+        `warning: Flux will install the release again unless HelmRelease ${event.helmRelease.namespace}/${event.helmRelease.name} is suspended or gone`,
       ];
     case "helm-log":
       return [event.text];
@@ -49,6 +51,6 @@ export function describeUninstallEvent(event: Exclude<UninstallEvent, DrainEvent
 }
 
 function describeUnserved({ manifest, servedAs }: Unserved): string {
-  const way = servedAs ? `Helm is given it as ${servedAs}` : "it cannot exist, and is left out of what Helm is given";
-  return `${manifest.apiVersion} no longer serves ${displayName(nameOf(manifest))}: ${way}`;
+  const way = servedAs ? `Helm will delete it as ${servedAs}` : "the object cannot exist, so Helm will skip it";
+  return `the cluster no longer serves ${displayName(nameOf(manifest))} in ${manifest.apiVersion}: ${way}`;
 }

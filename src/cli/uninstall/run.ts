@@ -27,7 +27,7 @@ export async function run(words: string[], flags: UninstallFlags): Promise<numbe
     )
       throw new Failure(
         `--delete-namespace would delete namespace ${namespace}, which holds none of these releases`,
-        "Give -n the namespace that is to go.",
+        "Name the namespace to delete with -n.",
       );
     warnOfBackupPlace(flags);
     const typed = typedUninstall(words, namespace, flags);

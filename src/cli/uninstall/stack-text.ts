@@ -11,8 +11,8 @@ export function describeOutline(context: string, { drains, releases, namespace }
   const steps = [
     ...drains.map((name) =>
       name.type === "namespace"
-        ? `drain what other operators finalize in namespace ${name.namespace}`
-        : `drain the kinds of ${fullName(name)}, for all of these releases at once`,
+        ? `delete the objects with other operators' finalizers in namespace ${name.namespace}`
+        : `delete the custom resources that ${fullName(name)} manages, for all of these releases at once`,
     ),
     ...releases.map(({ name, added }) => `uninstall ${fullName(name)}${added ? " (added by --with-dependents)" : ""}`),
     ...(namespace ? [`delete namespace ${namespace}`] : []),
@@ -23,7 +23,7 @@ export function describeOutline(context: string, { drains, releases, namespace }
 export function describeStackQuestion({ releases, others, namespace }: StackQuestion): string {
   const parts = [
     ...(releases > 0 ? [count(releases, "release")] : []),
-    ...(others > 0 ? [`${count(others, "object")} that no release of them owns`] : []),
+    ...(others > 0 ? [`${count(others, "object")} that none of these releases owns`] : []),
     ...(namespace ? [`namespace ${namespace} with all that is in it`] : []),
   ];
   return `Delete ${parts.join(", and ")}?`;

@@ -53,10 +53,10 @@ export function describeDoubt(doubt: Doubt): string {
       return `${doubt.manager} wrote it`;
     default:
       return {
-        "serves-others": "it serves others too",
+        "serves-others": "it also names other ServiceAccounts or Services",
         kept: "it is marked to keep",
         older: "it is older than the release",
-        "would-hang": "it would hang, and is not the operator's",
+        "would-hang": "deleting it would hang on that finalizer",
         "shared-between-installs": "other installs of the operator may share it",
       }[doubt.type];
   }
@@ -67,7 +67,7 @@ function describeLeftover(leftover: AnyLeftover, pruned: boolean): string {
   const what = `${displayName(nameOf(object))}: ${describeLeftoverReason(leftover)}`;
   if (pruned) return `pruned: ${what}`;
   const way = doubt
-    ? `; not for --prune, as ${describeDoubt(doubt)}`
+    ? `; --prune skips it, because ${describeDoubt(doubt)}`
     : ` (${kubectlOn("delete", kind.resource, object.metadata)})`;
   return `left behind: ${what}${way}`;
 }
@@ -76,11 +76,11 @@ function describeLeftover(leftover: AnyLeftover, pruned: boolean): string {
 export function describeSteps(target: TargetName, { status, remains, found, pruned = [] }: UninstallResult): string[] {
   return [
     ...(found?.leftovers ?? []).map((leftover) => describeLeftover(leftover, pruned.includes(leftover))),
-    ...describeReadFailures(found?.readFailures ?? []).map((line) => `the audit ${line}`),
+    ...describeReadFailures(found?.readFailures ?? []).map((line) => `the search for leftovers ${line}`),
     ...describeRemains(remains),
     ...(remains
       ? [
-          "stuck: the drain is done, but not everything went",
+          "stuck: the drain is done, but what is listed above is still there",
           `- see why: ${pluginCommand("doctor", "-n", remains.type === "namespace" ? remains.namespace.name : target.namespace)}`,
           "- then run the same command again",
         ]

@@ -40,7 +40,8 @@ export class UninstallView extends DrainView implements UninstallReporter {
 
   override started(target: TargetName, early?: "early"): void {
     this.plan = undefined;
-    const shared = early && target.type !== "namespace" ? ": its kinds, for all releases" : "";
+    const shared =
+      early && target.type !== "namespace" ? ": the custom resources that it manages, for all releases" : "";
     this.say(headline(this.cluster.context, target) + shared);
   }
 

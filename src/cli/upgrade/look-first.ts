@@ -31,7 +31,9 @@ export async function lookFirst(
   if (wantedScope) requireScope(rendered, wantedScope, flags.scope ? "--scope" : "the configuration's scope");
   if (flags.allowHarm) return checkedCall;
   if (allowsHarm(revision)) {
-    note("warning: finalizerGuard.allowHarmfulUpgrade is set, so nothing has looked at what this upgrade takes away.");
+    note(
+      "warning: finalizerGuard.allowHarmfulUpgrade is set, so this upgrade was not checked for objects that it would destroy or leave without an operator.",
+    );
     return checkedCall;
   }
   const dryRun = isOn(call.flags, "dry-run") || (flags.dryRun === false ? false : undefined);

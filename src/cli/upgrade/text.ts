@@ -16,12 +16,12 @@ import { count } from "../../text.ts";
 function describeObstacle({ item, cause, own }: Obstacle): string {
   const name = describeItem(item);
   if (cause.type === "crd-goes")
-    return `${name} would be destroyed: its CRD ${describeLostCrd(cause.loss)}, so Helm would delete that`;
+    return `${name} would be destroyed: its CRD ${describeLostCrd(cause.loss)}, so Helm would delete the CRD`;
   const why = cause.type === "unserved" ? describeLostService(cause.loss) : `it may need ${displayName(cause.needed)}`;
   if (cause.type === "needed-goes") return `${name} would hang: ${why}, and the upgrade removes both at once`;
   return own === "removed"
-    ? `${name} would hang: it goes in the same step as its operator, since ${why}`
-    : `${name} would be stranded: ${why}`;
+    ? `${name} would hang: it is deleted in the same step as its operator, since ${why}`
+    : `${name} would be stranded: ${why}, so nothing would be left to run its finalizer`;
 }
 
 /** What a drain has done, or why it has not. */
@@ -87,15 +87,17 @@ function waysOn({ obstacles, outcome, spared }: Way, dryRun: boolean | undefined
         ]
       : []),
     ...(obstacles.some(({ cause }) => cause.type === "unserved")
-      ? ["to keep them served, give values or a version with which the operator stays as it is"]
+      ? ["to keep their operator, use values or a chart version that leave it as it is"]
       : []),
     ...(rendered
-      ? [`the new revision still renders ${displayName(rendered.item)}; if that may go, give values that leave it out`]
+      ? [
+          `the new revision still renders ${displayName(rendered.item)}; if it is not needed, use values that leave it out`,
+        ]
       : []),
-    ...(!outcome && byHand ? ["if they may go, have them saved and deleted first: add --drain"] : []),
+    ...(!outcome && byHand ? ["if they are not needed, have them backed up and deleted first: add --drain"] : []),
     ...(wider.length > 0 ? [`to delete those too: add ${wider.join(" ")}`] : []),
     ...(outcome?.status === "drained" && spared.length === 0
-      ? ["these came during the drain: run the same command again"]
+      ? ["these were created during the drain: run the same command again"]
       : []),
     ...(byHand
       ? [

@@ -43,7 +43,7 @@ export async function guardCopy(
   const untouchable = (type: "edited" | "newer"): Guarding => {
     if (!choices.config) return { type };
     throw new Failure(
-      `the guard in ${draft.shownAs} ${type === "edited" ? "was edited by hand" : "is of a later version"}, so a configuration cannot be applied to it`,
+      `the guard in ${draft.shownAs} ${type === "edited" ? "was edited by hand" : "is from a later version of this plugin"}, so a configuration cannot be applied to it`,
       type === "edited"
         ? "Renew it with `helm finalizer-guard inject --force`."
         : "Update the plugin: helm plugin update finalizer-guard",
@@ -80,8 +80,8 @@ export async function guardCopy(
 function requireKinds({ shownAs }: Chart, inventory: Inventory): void {
   if (hasKindsToName(inventory)) return;
   throw new Failure(
-    `only a cluster can tell the kinds of the operator in ${shownAs}, and the hook's role has to name them`,
-    "List them under kinds.add in a file for --config. Or install it with Helm alone, and remove it with `helm finalizer-guard uninstall`.",
+    `${shownAs} does not show which kinds its operator manages, and the hook's role has to name them`,
+    "List them under kinds.add in a file, and pass that with --config. Or install the chart with Helm alone, and remove it with `helm finalizer-guard uninstall`.",
   );
 }
 

@@ -71,7 +71,7 @@ function readKept(template: string, release: string): KeptChoices & { ownGuard?:
     return { ...rest, ...(config ? { config: parseConfig(JSON.stringify(config)) } : {}) };
   } catch {
     throw new Failure(
-      `the guard's choices in release ${release} are damaged, or of a later version`,
+      `the guard's settings in release ${release} are damaged, or from a later version of this plugin`,
       "Update the plugin: helm plugin update finalizer-guard",
     );
   }

@@ -60,6 +60,6 @@ function requirePolicies(inventory: Inventory, operators: PlannedOperator[]): ob
   if (operators.length > 0 && policies.length > 0) return policies;
   throw new Failure(
     "there is no operator with a namespaced kind to protect",
-    "Give the operator's workload, its RBAC and its CRDs. `helm finalizer-guard inspect -` shows what is found.",
+    "The input must hold the operator's workload, its RBAC and its CRDs. `helm finalizer-guard inspect -` shows what is found.",
   );
 }

@@ -12,14 +12,14 @@ export function describePart(scope: Scope, { kinds, carriers }: Inventory): stri
     [
       external.some(({ reason }) => reason.type !== "shipped"),
       [
-        "Another release is taken to run the operator of these kinds. An uninstall deletes this release's own objects of them in order, and waits for their finalizers.",
+        "The operator of these kinds is assumed to run in another release. An uninstall deletes this release's own custom resources in order, and waits for their finalizers.",
         "If that would destroy or break any other object, it stops before the first delete.",
       ],
     ],
     [
       guessed.length > 0,
       [
-        `No manifest holds a plural, so these names are guesses: ${guessed.map(({ resource }) => resource).join(", ")}.`,
+        `The chart has no CRD that gives their plurals, so these names are guesses: ${guessed.map(({ resource }) => resource).join(", ")}.`,
         "Compare them with `kubectl api-resources`, and correct one with --kind PLURAL.GROUP.",
       ],
     ],
@@ -29,20 +29,20 @@ export function describePart(scope: Scope, { kinds, carriers }: Inventory): stri
         "Helm deletes this chart's CRDs, and with them every such object in the cluster.",
         scope === "cluster"
           ? 'With scope "cluster", an uninstall first deletes those that were made by hand and waits for their finalizers. It refuses while any other exists.'
-          : "An uninstall refuses while one exists that is not the release's own.",
+          : "The guard refuses to uninstall while such an object exists that is not part of the release.",
       ],
     ],
     [
       carriers.length > 0,
       [
         `An uninstall first deletes the release's own ${namesOf(carriers)} that have a finalizer, and waits for them.`,
-        "It refuses while any other bears one of the operator's finalizers.",
+        "The guard refuses to uninstall while one that is not part of the release has a finalizer of this operator.",
       ],
     ],
     [
       unnamed.length > 0,
       [
-        "Which finalizers those are is judged from the live objects. To name them, write in .finalizer-guard.yaml:",
+        "The guard works out the operator's finalizers from the live objects. To name them yourself, write in .finalizer-guard.yaml:",
         `  carriers: [${unnamed.map(({ resource }) => `{resource: ${resource}, finalizers: [PREFIX]}`).join(", ")}]`,
       ],
     ],

@@ -37,9 +37,9 @@ export function describeDataSign(sign: DataSign): string {
     case "kind-name":
       return `${sign.resource} is named after something that holds data`;
     case "records":
-      return `${sign.operator} may create ${sign.resource} itself, so they can be its records of something else`;
+      return `${sign.operator} may create ${sign.resource} itself, and those would look as if they were made by hand`;
     case "partial-chart":
-      return "the chart holds no operator together with its kinds";
+      return "the chart does not hold both an operator and its kinds";
     case "package":
       return `OLM installs the operator of Subscription ${sign.operator}, so its rights and its kinds are unknown`;
     case "no-crd":
@@ -47,11 +47,11 @@ export function describeDataSign(sign: DataSign): string {
     case "no-schema":
       return `the CRD of ${sign.resource} shows no schema`;
     case "open-schema":
-      return `the schema of ${sign.resource} leaves its spec open, and ${sign.operator} may ${sign.reaches === "secrets" ? "read" : "create"} ${splitResource(sign.reaches).plural}`;
+      return `the schema of ${sign.resource} allows any field in its spec, and ${sign.operator} may ${sign.reaches === "secrets" ? "read" : "create"} ${splitResource(sign.reaches).plural}`;
     case "unknown-role":
       return sign.role
         ? `${sign.operator} is bound to the role ${sign.role}, which the chart does not hold`
-        : `the chart holds no role of ${sign.operator}`;
+        : `the chart gives ${sign.operator} no role`;
   }
 }
 
@@ -59,11 +59,11 @@ export function describeDataSign(sign: DataSign): string {
 export function describeDefaultScope({ holdsData, catalogued }: Inventory): string {
   if (holdsData) {
     const verdict = isUnseen(holdsData)
-      ? "What this operator's finalizers destroy cannot be seen"
-      : `This operator ${holdsData.type === "catalog" ? "holds" : "may hold"} data`;
+      ? "The chart does not show what this operator's finalizers destroy"
+      : `This operator's finalizers ${holdsData.type === "catalog" ? "are known to" : "may"} destroy data`;
     return `${verdict} (${describeDataSign(holdsData)}), so the default scope is "release".`;
   }
   const vouched = catalogued.flatMap(({ project, harmless }) => (harmless ? [`${project}: ${harmless.because}`] : []));
   const known = vouched.length > 0 ? ` (${vouched.join("; ")})` : "";
-  return `Nothing shows that this operator holds data${known}, so the default scope is "namespace".`;
+  return `Nothing suggests that this operator's finalizers destroy data${known}, so the default scope is "namespace".`;
 }

@@ -20,7 +20,7 @@ export function describeEnding(plan: HookPlan, situation: Situation, ending: End
   const ways = exitCodeOf(ending)
     ? waysOn(plan, ending, driver).map((way) => `- ${describeWay(way, plan, driver)}`)
     : [];
-  const heading = driver.type === "argocd" ? "Ways on:" : 'The release is now "uninstalling". Ways on:';
+  const heading = driver.type === "argocd" ? "What you can do:" : 'The release is now "uninstalling". What you can do:';
   const { notes, objects } = describeDetails(ending);
   return {
     log: [...notes, ...objects, ...(ways.length > 0 ? [heading] : []), ...ways, verdict],
@@ -41,7 +41,7 @@ function describeDetails(ending: Ending): { notes: string[]; objects: string[] }
   const { outcome, plan } = ending;
   const { going, schedule } = outcome.assessment;
   const planned = outcome.status === "planned" ? inSteps(going, schedule).flat() : [];
-  const narrowed = "the operator's account may not read enough to delete more than the release's own objects";
+  const narrowed = "the operator's account may read too little, so only the release's own objects are deleted";
   return {
     notes: [...(plan.rights?.only ? [narrowed] : []), ...describeWarnings(outcome)],
     objects: [
@@ -64,11 +64,11 @@ function describeResult(plan: HookPlan, ending: Ending): string {
     case "outcome":
       return describeVerdict(ending.outcome);
     case "came-late":
-      return `failed: ${describeItem(ending.item)} came after the release was drained; nothing was deleted`;
+      return `failed: ${describeItem(ending.item)} was created after the release was drained; nothing was deleted`;
     case "operator-lost":
-      return `failed: the guard cannot follow ${plan.hook.lostOperator}, which may be the operator of ${describeItem(ending.item)}`;
+      return `failed: the guard does not support the kind of ${plan.hook.lostOperator}, which may be the operator of ${describeItem(ending.item)}`;
     case "kind-lacking":
-      return `failed: the guard lacks ${ending.resource}, which the chart's author can add with inject --kind`;
+      return `failed: the guard does not cover ${ending.resource}, which the chart's author can add with inject --kind`;
     case "error":
       return describeError(ending.error);
   }
@@ -85,11 +85,11 @@ function describeStandDown({ type }: StandDownReason, plan: HookPlan): string {
     "drained-already": "the release is drained already",
     "applied-as-yaml": `the chart was applied as plain YAML, so this is no uninstall. If it is one, first run: ${removeStandDown(plan)}`,
     renamed:
-      "its Job got another name or namespace after rendering, as from kustomize, so it cannot tell the release's objects",
+      "its Job was renamed or moved after rendering, as by kustomize, so it cannot identify the release's objects",
     "started-by-argocd": `Argo CD started it. ${optIn}`,
     "not-installed-by-helm": `Helm did not install the operator, so this is no Helm uninstall. ${optIn}`,
     "no-rights":
-      "its account may not list the operator's kinds, so the operator cannot have run with it. finalizerGuard.rbac.serviceAccountName names another",
+      "its account may not list the operator's kinds, so the operator cannot have run with it. Name another in finalizerGuard.rbac.serviceAccountName",
   }[type];
 }
 
@@ -105,7 +105,7 @@ function describeWay(way: Way, plan: HookPlan, driver: Driver): string {
     flux ? kubectlOn(verb, "helmrelease", flux) + rest : driver.type === "helm" ? helm : argoCd;
   switch (way.type) {
     case "again":
-      return `with the cause cleared, uninstall again: ${byDriver(uninstall, "Argo CD does that by itself", "annotate", ' --overwrite reconcile.fluxcd.io/requestedAt="$(date +%s)"')}`;
+      return `once that is fixed, uninstall again: ${byDriver(uninstall, "Argo CD does that by itself", "annotate", ' --overwrite reconcile.fluxcd.io/requestedAt="$(date +%s)"')}`;
     case "skip-guard":
       return `skip the guard, and risk stuck objects: ${byDriver(`${uninstall} --no-hooks`, "set finalizerGuard.enabled=false", "patch", ` --type=merge -p '{"spec":{"uninstall":{"disableHooks":true}}}'`)}`;
     case "roll-back":
@@ -113,15 +113,15 @@ function describeWay(way: Way, plan: HookPlan, driver: Driver): string {
     case "restore-operator":
       return `bring the operator back: ${rollBack}`;
     case "end-dry-run":
-      return "to go ahead, deploy it with finalizerGuard.dryRun=false, and uninstall again";
+      return "to go ahead, deploy the release with finalizerGuard.dryRun=false, and uninstall again";
     case "remove-stand-down":
-      return `let the guard drain: ${removeStandDown(plan)}`;
+      return `let the guard delete it: ${removeStandDown(plan)}`;
     case "weigh-object":
-      return `see whether it is still needed: ${kubectlOn("describe", way.item.resource, way.item)}`;
+      return `see whether the object is still needed: ${kubectlOn("describe", way.item.resource, way.item)}`;
     case "wait-longer":
       return `wait longer: ${client} --timeout 30m (the hook waits finalizerGuard.timeoutSeconds=${policy.timeoutSeconds}; raise Helm's --timeout with it)`;
     case "use-plugin":
-      return `drain from your machine: ${client} --scope ${policy.scope}`;
+      return `use the plugin instead of the hook: ${client} --scope ${policy.scope}`;
     default:
       return describeRemedy(way, { again: (...flags) => [client, ...flags].join(" ") }, policy);
   }

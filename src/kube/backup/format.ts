@@ -21,7 +21,7 @@ export function withEntries(earlier: string, entries: Entry[]): string {
   if (!earlier) return sealed(merged([], entries));
   const format = /^\ufeff?# finalizer-guard backup, format (\d+)\./.exec(earlier)?.[1];
   if (format === "1") return addedToFormat1(earlier, entries);
-  if (!format) throw new Error("it exists, and is no backup");
+  if (!format) throw new Error("the file exists, and is not a finalizer-guard backup");
   if (format !== "2") throw new Error(`it is a backup in format ${format}, which this version does not know`);
   const documents = earlier
     .slice(0, earlier.lastIndexOf("\n# End of the backup.") + 1)

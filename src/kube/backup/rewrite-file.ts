@@ -10,7 +10,7 @@ const mostAttempts = 30;
  */
 export function rewriteFile(file: string, change: (text: string) => string): void {
   // Reading a pipe would never end, and a device is not ours to replace.
-  if (fs.statSync(file, { throwIfNoEntry: false })?.isFile() === false) throw new Error("it is no regular file");
+  if (fs.statSync(file, { throwIfNoEntry: false })?.isFile() === false) throw new Error("it is not a regular file");
   const path = fs.lstatSync(file, { throwIfNoEntry: false }) ? fs.realpathSync(file) : file;
   for (let attempt = 1; !replace(path, change); attempt++) {
     if (attempt === mostAttempts) throw new Error("another run keeps writing to it");
@@ -54,7 +54,8 @@ function textOf(path: string): string {
   // A rename would also replace a file that was made read-only.
   const bytes = fs.readFileSync(path, { flag: "r+" });
   const text = bytes.toString();
-  if (!bytes.equals(Buffer.from(text))) throw new Error("it exists, and is no backup or is cut short: it is not UTF-8");
+  if (!bytes.equals(Buffer.from(text)))
+    throw new Error("the file exists, and is not a finalizer-guard backup or is cut short: it is not UTF-8");
   return text;
 }
 

@@ -32,7 +32,7 @@ export function proxyAgent({ proxyUrl, secure, toServer, toProxy }: Tunnel): htt
   }
   // The address is not quoted, since it can hold a password.
   throw new Failure(
-    "the proxy's address is no http://, https:// or socks5:// URL",
+    "the proxy's address is not an http://, https:// or socks5:// URL",
     "Correct proxy-url in the kubeconfig, or HTTPS_PROXY.",
   );
 }

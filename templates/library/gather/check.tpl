@@ -29,14 +29,14 @@
         {{- range $key, $inner := $value -}}
           {{- $below := ternary (print $path ".*") (print $path "." $key) (hasKey $rules (print $path ".*")) -}}
           {{- if or (not (hasKey $rules $below)) (regexMatch "[.[]" (trimPrefix (print $path ".") $below)) -}}
-            {{- fail (printf "%s.%s is no value of the guard" $name $key) -}}
+            {{- fail (printf "%s.%s is not a known value" $name $key) -}}
           {{- end -}}
           {{- $next = append $next (list $below (print $name "." $key) $inner) -}}
         {{- end -}}
       {{- end -}}
       {{- if eq $path ".selector.matchExpressions[]" -}}
         {{- if not (and $value.key $value.operator (eq (hasSuffix "In" (toString $value.operator)) (not (empty $value.values)))) -}}
-          {{- fail (printf "%s must have a key and an operator, and values for In and NotIn alone" $name) -}} {{- /* codespell:ignore */ -}}
+          {{- fail (printf "%s must have a key and an operator, and values only with In or NotIn" $name) -}} {{- /* codespell:ignore */ -}}
         {{- end -}}
       {{- end -}}
     {{- else if eq $path ".selector.matchLabels.*" -}}

@@ -54,7 +54,7 @@
       {{- end -}}
       {{- $now := get $search.reach $resource | default list -}}
       {{- if and $finalizers (or .needs (not (or (has "" $now) (has $namespace $now) (and $now (not $namespace))))) -}}
-        {{- $cause := ternary "no operator would be left to run that" (printf "the %v that it needs goes in the same step" .needs) (not .needs) -}}
+        {{- $cause := ternary "no operator would be left to run its finalizer" (printf "the %v that it needs is deleted in the same step" .needs) (not .needs) -}}
         {{- $shown := list $namespace .live.metadata.name | compact | join "/" -}}
         {{- $_ := set $.harms (printf "%s %s (finalizer %s) would be stranded: %s" $name $shown (join ", " $finalizers) $cause) true -}}
       {{- end -}}

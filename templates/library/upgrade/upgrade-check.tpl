@@ -24,7 +24,7 @@
     {{- if gt (len $harms) 10 }}{{ $harms = append (slice $harms 0 10) (printf "... and %d more" (sub (len $harms) 10)) }}{{ end -}}
     {{- $value := splitList "/charts/" (dir $root.Template.BasePath) | rest -}}
     {{- $value = append $value "finalizerGuard.allowHarmfulUpgrade" | join "." -}}
-    {{- $ways := list "if they may go, delete them while the operator runs, or let the plugin do that: helm finalizer-guard upgrade --drain, with the same arguments" -}}
+    {{- $ways := list "if they are not needed, delete them while the operator runs, or let the plugin do that: helm finalizer-guard upgrade --drain, with the same arguments" -}}
     {{- with .lostCrds -}}
       {{- $ways = prepend $ways (printf "to keep them, keep their CRDs, and upgrade again: kubectl annotate crd %s helm.sh/resource-policy=keep --overwrite" (join " " .)) -}}
     {{- end -}}

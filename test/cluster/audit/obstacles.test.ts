@@ -189,7 +189,7 @@ describe.concurrent("audit", () => {
     await Promise.all([s.finalizersOn(3), s.operatorReady()]);
     const { stdout, exitCode } = await s.plugin(["audit"]);
     t.expect([exitCode, stdout]).toEqual([2, t.expect.stringMatching(/ rel +deployed +refuses +refused\n/)]);
-    const [, command] = /remove it with: (.*)/.exec(stdout);
+    const [, command] = /remove the release with: (.*)/.exec(stdout);
     t.expect(command).toMatch(
       `helm finalizer-guard uninstall rel -n ${s.ns} --scope namespace --with-dependents --kubeconfig`,
     );

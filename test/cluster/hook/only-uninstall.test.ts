@@ -118,7 +118,7 @@ test.concurrent("a hook that kustomize renames fails nothing, deletes nothing, a
     "kustomization.yaml": `namePrefix: prod-\nnamespace: ${s.ns}\nresources: [rendered.yaml]\n`,
   });
   const ended = await applyPlain(s, (await ok(kubectl(["kustomize", folder]))).stdout);
-  t.expect(ended).toEqual({ succeeded: true, log: t.expect.stringContaining("another name or namespace") });
+  t.expect(ended).toEqual({ succeeded: true, log: t.expect.stringContaining("renamed or moved") });
   t.expect(await s.objects()).toEqual(["consoles/prod-main"]);
   const [account] = await list("serviceaccounts", s.ns, { labelSelector: "app.kubernetes.io/name=finalizer-guard" });
   const asHook = ["-n", s.ns, `--as=system:serviceaccount:${s.ns}:${account.metadata.name}`];

@@ -56,7 +56,7 @@ describe.concurrent("a chart that is only a part", () => {
     await Promise.all([withoutGuard(), ok(s.plugin(["inject", part]))]);
     await ok(s.helm(["install", "rel", part]));
     await s.add("consoles", "by-hand", { namespace: await s.namespace("other") });
-    t.expect(said(await s.uninstall())).toMatch(/by-hand would be destroyed: .* its CRD goes/);
+    t.expect(said(await s.uninstall())).toMatch(/by-hand would be destroyed: .* its CRD is deleted with the release/);
     t.expect(await s.objects()).toEqual(["consoles/by-hand"]);
 
     await ok(s.plugin(["uninstall", "rel", "--scope", "cluster"]));

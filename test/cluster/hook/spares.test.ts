@@ -51,7 +51,7 @@ describe.concurrent.each(helms)("Helm %i", (major) => {
     const log = said(await s.uninstall());
     t.expect(log).toMatch(
       new RegExp(
-        `Console ${s.ns}/tenants .* would be destroyed: it belongs to Helm release ${s.ns}/tenant, and its CRD goes`,
+        `Console ${s.ns}/tenants .* would be destroyed: it belongs to Helm release ${s.ns}/tenant, but its CRD is deleted with the release`,
       ),
     );
     expectWaysOn(t, log, s.ns);
@@ -85,7 +85,7 @@ describe.concurrent.each(helms)("Helm %i", (major) => {
     await s.install(s.shape.bare);
     await s.addFinalized("kept", { annotations: keep });
     await patch(crds, undefined, s.resource(), { metadata: { annotations: keep } });
-    t.expect(said(await s.uninstall())).toMatch(/kept.* would be destroyed: .*its CRD goes/);
+    t.expect(said(await s.uninstall())).toMatch(/kept.* would be destroyed: .*its CRD is deleted with the release/);
 
     await patch(crds, undefined, s.resource(), { metadata: { annotations: { "helm.sh/resource-policy": null } } });
     edit(s.chart, "templates/crd-consoles.yaml", (text) =>

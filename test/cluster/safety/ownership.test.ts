@@ -32,7 +32,7 @@ describe.concurrent.each([
     const log = said(await uninstalls[how](s));
     t.expect(log).toContain(`ConfigMap ${s.ns}/kept would be destroyed`);
     t.expect(await s.objects()).toEqual(["consoles/main"]);
-    await ok(kubectl(/take its owners off: kubectl (.*)/.exec(log)[1].replaceAll("'", "").split(" ")));
+    await ok(kubectl(/remove its owner references: kubectl (.*)/.exec(log)[1].replaceAll("'", "").split(" ")));
     await Promise.all([ok(uninstalls[how](s)), finalize(t, s, "configmaps", "held")]);
     t.expect([await get("configmaps", s.ns, "held"), Boolean(await get("configmaps", s.ns, "kept"))]).toEqual([
       undefined,
@@ -82,7 +82,7 @@ describe.concurrent.each([
     await create(buckets, { metadata: { name: "photos", namespace: s.ns } });
     t.expect(said(await uninstalls[how](s))).toContain(
       how === "hook"
-        ? "the objects that would go with it cannot be listed"
+        ? "its objects, which are deleted with it, cannot be listed"
         : `Bucket ${s.ns}/photos would be destroyed`,
     );
     t.expect(await s.objects()).toEqual(["consoles/main"]);

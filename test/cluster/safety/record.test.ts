@@ -18,7 +18,7 @@ describe.concurrent.each(helms)("Helm %i", (major) => {
     );
 
     for (const refused of [await s.plugin(["uninstall", "rel"]), await s.uninstall()])
-      t.expect(said(refused)).toMatch(/precious.* would be destroyed: .*its CRD goes/);
+      t.expect(said(refused)).toMatch(/precious.* would be destroyed: .*its CRD is deleted with the release/);
     t.expect(await s.objects()).toEqual(["consoles/precious"]);
     await ok(s.uninstall(["--no-hooks"]));
     await until("plain Helm has taken it", async () => !(await s.objects()).includes("consoles/precious"));

@@ -72,7 +72,7 @@ describe.concurrent("a release that plain Helm cannot remove", () => {
     t.expect((await s.uninstall(["-n", plain])).stderr).toContain("failed to delete release");
 
     const { stderr } = await ok(s.plugin(["uninstall", "rel"]));
-    t.expect(stderr).toContain(`validatingwebhookconfigurations/${s.ns}-rel-operator now fails open`);
+    t.expect(stderr).toContain(`validatingwebhookconfigurations/${s.ns}-rel-operator now has failurePolicy: Ignore`);
     t.expect([
       await list("roles.rbac.authorization.k8s.io", s.ns),
       await get(webhooks, undefined, `${s.ns}-rel-operator`),

@@ -23,7 +23,7 @@ describe.concurrent.each(helms)("Helm %i", (major) => {
 
     const { stdout } = await ok(onTerminal(s, ["uninstall", ...s.names, "--scope", "cluster"], "y"));
     t.expect(stdout.match(/Delete .*\[y\/N\]/g)).toEqual([
-      "Delete 5 releases, and 1 object that no release of them owns? [y/N]",
+      "Delete 5 releases, and 1 object that none of these releases owns? [y/N]",
     ]);
     const order = [...stdout.matchAll(/uninstalled release (\w+)/g)].map(([, name]) => name);
     t.expect([order[0], order.at(-1), order.indexOf("servers") < order.indexOf("rel")]).toEqual([

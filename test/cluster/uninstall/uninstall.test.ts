@@ -59,7 +59,7 @@ describe.concurrent.each(helms)("Helm %i", (major) => {
     t.expect(readdirSync(s.folder)).toEqual([]);
     write(s.folder, { "notes.txt": "mine" });
     t.expect((await s.plugin(["uninstall", "rel", "--scope", "cluster", "--backup", "notes.txt"])).stderr).toContain(
-      "is no backup",
+      "is not a finalizer-guard backup",
     );
     t.expect((await s.plugin(["uninstall", "rel", "misspelt", "--scope", "cluster"])).stderr).toContain(
       "there is no release misspelt",

@@ -28,14 +28,14 @@ const valuesFile = (text) => ["-f", join(write(scratch(), { "values.yaml": text 
 
 describe.for(helms)("Helm %i", (major) => {
   test.for([
-    ["{dryrun: true}", "dryrun is no value"],
-    ["{rbac: {clusterwide: false}}", "rbac.clusterwide is no value"],
-    ["{rbac.create: false}", "rbac.create is no value"],
-    ["{resources: {limit: {}}}", "resources.limit is no value"],
-    ["{selector: {team: a}}", "selector.team is no value"],
+    ["{dryrun: true}", "dryrun is not a known value"],
+    ["{rbac: {clusterwide: false}}", "rbac.clusterwide is not a known value"],
+    ["{rbac.create: false}", "rbac.create is not a known value"],
+    ["{resources: {limit: {}}}", "resources.limit is not a known value"],
+    ["{selector: {team: a}}", "selector.team is not a known value"],
     [
       "{selector: {matchExpressions: [{key: a, operator: In, value: [b]}]}}",
-      "selector.matchExpressions[0].value is no value",
+      "selector.matchExpressions[0].value is not a known value",
     ],
     ["{selector: {matchExpressions: [{key: a, operator: NotIn}]}}", "selector.matchExpressions[0] must have"],
     [

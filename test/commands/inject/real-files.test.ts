@@ -60,7 +60,7 @@ describe.concurrent("files as people save them", () => {
       policy: { selector: { matchLabels: { odd } } },
     });
     expect(objects.find(({ kind }) => kind === "Job").spec.template.metadata.annotations.odd).toBe(odd);
-    expect((await plugin(["inject", chart, "--image", 'x"{{'])).stderr).toContain("is no image reference");
+    expect((await plugin(["inject", chart, "--image", 'x"{{'])).stderr).toContain("is not an image reference");
   });
 
   test("links are followed for reading, but nothing is written through one that leaves the chart", async ({
@@ -131,7 +131,7 @@ const laughs = `a0: &a0 [x, x, x, x]\n${Array.from({ length: 20 }, (_, n) => `a$
 const deep = `a: ${"[".repeat(5000)}${"]".repeat(5000)}`;
 
 test.for([
-  ["aliases in a manifest", () => parseManifests(laughs), /through its aliases/],
+  ["aliases in a manifest", () => parseManifests(laughs), /through its YAML aliases/],
   ["a list that holds itself", () => parseManifests("&l {kind: List, items: [*l]}"), /levels deep/],
   ["nesting in a manifest", () => parseManifests(deep), /not valid YAML at line 1.*(nest|depth)/i],
   ["aliases in values", () => parseYaml(laughs, "values.yaml"), /values.yaml.*alias/],

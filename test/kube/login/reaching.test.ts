@@ -22,7 +22,9 @@ const get = async (server, proxy, trust) =>
 /** Both Helms take the kubeconfig, and so does the plugin with its own calls to Helm. */
 async function expectAllReach(t, env, major) {
   await Promise.all(helms.map((each) => ok(helm(each, ["list"], { env }))));
-  t.expect((await ok(plugin(["drain", "rel", "--dry-run"], { major, env }))).stdout).toContain("1 object would go");
+  t.expect((await ok(plugin(["drain", "rel", "--dry-run"], { major, env }))).stdout).toContain(
+    "1 object would be deleted",
+  );
 }
 
 describe.concurrent("a cluster is reached", () => {
@@ -81,7 +83,7 @@ test("a proxy's errors do not show its password", async (t) => {
     .rejects.toThrow(/^Socks5 Authentication failed$/);
   await t
     .expect(get(cluster.entry.server, `ftp://me:wrong@${address}`, {}))
-    .rejects.toThrow(/^the proxy's address is no [^@]+$/);
+    .rejects.toThrow(/^the proxy's address is not [^@]+$/);
 });
 
 test("an intermediate authority is trusted without its root", async (t) => {

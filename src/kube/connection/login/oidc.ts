@@ -34,7 +34,8 @@ export async function oidcCredential(source: UserSource, stale?: Credential): Pr
     if ("error" in tokens) return usable(read()) ?? Promise.reject(tokens.error);
     await saveTokens(source, tokens);
     const token = tokens["id-token"];
-    if (!token) throw new Error("the OIDC provider's answer has no id_token, which takes the scope openid");
+    if (!token)
+      throw new Error("the OIDC provider's answer has no id_token, for which the login needs the scope openid");
     const expiry = expiryOf(token);
     // One that lives only seconds would otherwise be given up at once.
     return { token, expiresAt: Math.max(expiry - earlyMs, (Date.now() + expiry) / 2) };

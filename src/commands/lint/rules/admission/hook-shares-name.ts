@@ -10,9 +10,9 @@ export const hookSharesName: LintRule = {
   id: "hook-shares-name",
   severity: "error",
   summary:
-    "A delete hook has the kind and name of another one, or of an object that is there at uninstall. Helm then fails because it exists, or deletes the other to make room.",
+    "A delete hook has the kind and name of another one, or of an object that is there at uninstall. Helm then fails because the name is taken, or deletes the other object to make room.",
   remedy:
-    "Give the hook a name of its own, and leave the other object's as it is: an upgrade deletes what was renamed. One object serves both events with helm.sh/hook: pre-delete,post-delete.",
+    "Give the hook a name of its own, and do not rename the other object: an upgrade deletes what was renamed. To use one object for both events, annotate it with helm.sh/hook: pre-delete,post-delete.",
   check: ({ manifests, inventory: { releaseNamespace } }) => {
     if (!manifests.some(isDeleteHook)) return [];
     const crds = crdsIn(manifests);

@@ -8,7 +8,7 @@ export const hookAccount: LintRule = {
   id: "hook-account",
   severity: "warning",
   summary:
-    "A hand-written delete hook runs as an account, or relies on a role, that is no hook for the same event. An ordinary one is missing after a failed install and keeps its rights all the time. It is an error where the object cannot exist when the hook runs.",
+    "A hand-written delete hook runs as an account, or relies on a role, that is not itself a hook for the same event. An ordinary account or role is missing after a failed install and keeps its rights all the time. It is an error where the object cannot exist when the hook runs.",
   remedy:
     "Give the hook a ServiceAccount, roles and bindings of its own, with the same helm.sh/hook annotation. Give them new names: an upgrade deletes an ordinary object that has become a hook, also if the operator needs it.",
   check: eachHook(({ manifest }, { inventory: { manifests, releaseNamespace } }) => {
@@ -26,7 +26,7 @@ export const hookAccount: LintRule = {
     );
     const [part] = absent ? [absent] : outsiders;
     if (!part) return undefined;
-    const message = `relies on ${part.kind} ${part.metadata.name}, which is no ${event} hook`;
+    const message = `relies on ${part.kind} ${part.metadata.name}, which is not a ${event} hook`;
     return absent ? { message: `${message} and is gone by then`, severity: "error" } : message;
   }),
 };

@@ -5,7 +5,8 @@ import { eachHook } from "./each-hook.ts";
 export const hookLatestImage: LintRule = {
   id: "hook-latest-image",
   severity: "warning",
-  summary: "A hook's image is first pulled at uninstall, perhaps years later, when `latest` is another program.",
+  summary:
+    "A hook's image is first pulled at uninstall, perhaps years later, when `latest` may be a very different version.",
   remedy: "Pin a tag or a digest.",
   check: eachHook(({ manifest }) => {
     const image = containersOf(manifest)

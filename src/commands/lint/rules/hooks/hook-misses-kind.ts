@@ -6,7 +6,8 @@ export const hookMissesKind: LintRule = {
   id: "hook-misses-kind",
   severity: "warning",
   summary: "The hand-written hooks that stand in for the guard name only some of the operator's kinds.",
-  remedy: "Drain the others too, or list those without finalizers under kinds.exclude in .finalizer-guard.yaml.",
+  remedy:
+    "Have the hook delete the objects of these kinds too, or list those without finalizers under kinds.exclude in .finalizer-guard.yaml.",
   check: ({ inventory, guards }) => {
     const hooks = deleteHooksIn(inventory).filter(({ purpose }) => purpose === "drains" || purpose === "gates");
     // Which kinds a program of the project's own drains is unknown.

@@ -7,7 +7,8 @@ export const hookNoDeadline: LintRule = {
   severity: "warning",
   summary:
     "A hand-written delete hook has no deadline. When Helm gives up after five minutes it names no cause, and the Job runs on.",
-  remedy: "Set activeDeadlineSeconds on the pod, below Helm's --timeout. On the Job it would delete the log.",
+  remedy:
+    "Set activeDeadlineSeconds on the pod, below Helm's --timeout. Do not set it on the Job, which would then delete the pod and its log.",
   check: eachHook(({ manifest, script }) => {
     const bounded = [manifest.spec, podSpecOf(manifest)].some(
       (spec) => (spec as { activeDeadlineSeconds?: number } | undefined)?.activeDeadlineSeconds,

@@ -13,7 +13,10 @@ export const hookWithdrawnImage: LintRule = {
       .map((container) => String(container.image))
       .find((name) => /^((index\.|registry-1\.)?docker\.io\/)?bitnami(legacy)?\//.test(name));
     if (image?.includes("bitnamilegacy/"))
-      return { message: `uses ${image}, from an archive that may be withdrawn too`, severity: "warning" };
-    return image && `uses ${image}, from a catalog that was withdrawn`;
+      return {
+        message: `uses ${image}, from Bitnami's legacy archive, which may be withdrawn too`,
+        severity: "warning",
+      };
+    return image && `uses ${image}, from the catalog that Bitnami withdrew from Docker Hub`;
   }),
 };

@@ -7,7 +7,7 @@ export const upgradeDeletesCrd: LintRule = {
   summary:
     "With `--against`. The previous version templated a CRD without `helm.sh/resource-policy: keep`, and this one has dropped it, switched it off, or moved it to `crds/`. Helm deletes it at the upgrade, with every object of that kind in the cluster.",
   remedy:
-    "Take two releases: first keep the CRD in templates/ and annotate it with helm.sh/resource-policy: keep. Drop or move it only in a later one, and tell users not to skip the first.",
+    "Do it in two chart versions: first keep the CRD in templates/ and annotate it with helm.sh/resource-policy: keep. Drop or move it only in a later one, and tell users not to skip the first.",
   check: ({ comparisons = [] }) =>
     comparisons.flatMap(({ crds, set }) =>
       crds.map((loss) => ({

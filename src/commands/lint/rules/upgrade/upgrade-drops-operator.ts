@@ -8,9 +8,9 @@ export const upgradeDropsOperator: LintRule = {
   id: "upgrade-drops-operator",
   severity: "error",
   summary:
-    "With `--against`. This version removes an operator of the previous one, takes away its rights on one of its kinds, or narrows where it watches. Objects that bear its finalizers can then never be deleted. A renamed operator is no finding.",
+    "With `--against`. This version removes an operator of the previous one, takes away its rights on one of its kinds, or narrows where it watches. Objects that have its finalizers can then never be deleted. An operator that is only renamed is not reported.",
   remedy:
-    "Keep the operator, its rights and its reach until users have deleted those objects. If the kind has no finalizers, say so under lint.ignore.",
+    "Keep the operator, its rights and the namespaces that it watches until users have deleted those objects. If the kind has no finalizers, suppress this rule under lint.ignore in .finalizer-guard.yaml.",
   check: ({ comparisons = [] }) =>
     [
       ...groupBy(

@@ -14,7 +14,8 @@ export const upgradeStrandsResource: LintRule = {
   severity: "error",
   summary:
     "With `--against`. This version removes one of the release's custom resources together with its operator, or with an object that it refers to. Helm deletes them all at once, so its finalizer never runs.",
-  remedy: "Take two releases: remove the custom resource in the first, and what finalizes it in a later one.",
+  remedy:
+    "Do it in two chart versions: remove the custom resource in the first, and its operator or the object that it needs in a later one.",
   check: ({ comparisons = [] }) => comparisons.flatMap(faultsOf),
 };
 
