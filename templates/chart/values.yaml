@@ -1,7 +1,7 @@
 [[annotations]]finalizerGuard:
-  # -- At uninstall, delete custom resources before their operator, so that finalizers run.
+  # -- At uninstall, delete custom resources first, so that finalizers run.
   enabled: [[enabled]]
-  # -- Which to delete: those of the `release`, or also those in its `namespace` or the `cluster`.
+  # -- Which to delete: those of the `release`, `namespace` or `cluster`.
   scope: [[scope]]
 [[#if namespaceGuard]]
   namespaceGuard: true

@@ -31,17 +31,15 @@ export function describeInjection(injection: Injection): string[] {
 
 function describeKinds({ inventory, values }: Injection): string[] {
   const unsure = inventory.kinds.filter((kind) => kind.unsure);
+  const sure = kindsToDrain(inventory).filter((kind) => !kind.unsure);
+  const heading = inventory.partial ? "Kinds whose operator is not in this chart:" : "Kinds of custom resources:";
   return [
     ...inventory.operators.map(
       ({ kind, name, watch }) =>
         `Operator: ${kind} ${name}, which watches ${watch === "cluster" ? "the cluster" : "only some namespaces"}`,
     ),
-    ...(kindsToDrain(inventory).length > (inventory.partial ? 0 : unsure.length)
-      ? [inventory.partial ? "Kinds whose operator is not in this chart:" : "Kinds of custom resources:"]
-      : []),
-    ...kindsToDrain(inventory)
-      .filter((kind) => !kind.unsure)
-      .map(({ resource, excluded }) => `  ${resource}${excluded ? " (excluded)" : ""}`),
+    ...(sure.length > 0 ? [heading] : []),
+    ...sure.map(({ resource, excluded }) => `  ${resource}${excluded ? " (excluded)" : ""}`),
     ...(unsure.length > 0
       ? [
           "The operator might not manage these kinds, so only the release's own objects are deleted. To decide, write in .finalizer-guard.yaml:",

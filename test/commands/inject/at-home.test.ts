@@ -47,7 +47,7 @@ beforeAll(async () => {
 });
 
 test("inject says what it follows", () => {
-  expect(said).toMatch(/mirror that a user names in global.image.registry[\s\S]*With rbac.create=false none/);
+  expect(said).toMatch(/mirror that a user names in global.image.registry[\s\S]*With rbac.create=false, no rights/);
 });
 
 describe.for(helms)("Helm %i", (major) => {
