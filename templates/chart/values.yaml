@@ -1,7 +1,7 @@
 [[annotations]]finalizerGuard:
-  # -- At uninstall, finalize custom resources before the operator is removed.
+  # -- At uninstall, delete custom resources first, so that finalizers run.
   enabled: [[enabled]]
-  # -- How far that reaches: `release` (its own), `namespace` or `cluster`.
+  # -- Which to delete: those of the `release`, `namespace` or `cluster`.
   scope: [[scope]]
 [[#if namespaceGuard]]
   namespaceGuard: true
