@@ -60,7 +60,8 @@ export async function guard(client: Client, stored: HookPlan, situation: Situati
   // Helm's clock started when it created the Job, however long the pod took to start.
   const started = Date.parse(job?.metadata.creationTimestamp ?? "") || now;
   const deadline = started + stored.policy.timeoutSeconds * 1000 - client.clockOffsetMs;
-  if (Date.now() > deadline) throw new Failure("its pod started too late", "Nothing was deleted.");
+  if (Date.now() > deadline)
+    throw new Failure("the hook's pod started after finalizerGuard.timeoutSeconds had passed", "Nothing was deleted.");
   const allowed = withinRights(stored, situation);
   const dryRun = stored.policy.dryRun || pod.checkOnly || reason !== undefined;
   const policy = { ...allowed.policy, dryRun, olderOnlyWarns: stored.policy.olderOnlyWarns && exact };

@@ -20,7 +20,7 @@ export async function readLoneSubscription(client: Client, name: string, namespa
       `Subscription ${namespace}/${name} belongs to ${describeOwner(owner)}`,
       owner.deployer === "helm"
         ? `See what removing that takes: ${pluginCommand("uninstall", owner.name, "-n", owner.namespace, "--dry-run")}`
-        : "Remove it there.",
+        : "Remove the Subscription with the tool that deployed it.",
       exitCodes.refused,
     );
   // After a killed run it may be gone. A Subscription is nearly always named after its package.

@@ -84,7 +84,7 @@ export function describeOutcome({ outcome, advice, backup }: Omit<Drained, "targ
   return [
     ...describeWarnings(outcome),
     ...describeTrouble(outcome),
-    ...(backup?.saved ? [`saved ${count(backup.saved, "object")} in ${backup.file}`] : []),
+    ...(backup?.saved ? [`saved ${count(backup.saved, "object")} before the delete, in ${backup.file}`] : []),
     describeVerdict(outcome),
     ...remedies.map((line) => `- ${line}`),
   ];

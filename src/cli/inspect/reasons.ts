@@ -17,7 +17,7 @@ export function describeOperatorReasons(operator: FoundOperator, inventory: Inve
 function describeBasis(basis: OperatorBasis): string {
   switch (basis.type) {
     case "rights":
-      return `its account ${basis.account} may watch ${count(basis.watchedKinds, "kind")} of this chart and write the status or finalizers of ${basis.reconciledKinds}`;
+      return `its account ${basis.account} may watch ${count(basis.watchedKinds, "kind")} of this chart and write the status or finalizers of ${basis.reconciledKinds} of them`;
     case "carriers":
       return `it has no kind of its own, and its account ${basis.account} may put finalizers on ${inWords(basis.resources)}`;
     case "configuration":
@@ -51,7 +51,7 @@ const shippedSigns: Record<ShippedSign, string> = {
   "group-watched": "but only others of its group are watched",
   "shared-api": "but other projects serve this API too",
   bundled: "but the operator only uses it, and has its own kinds in another group",
-  "wildcard-only": "but only a wildcard reaches it",
+  "wildcard-only": "but only a wildcard RBAC rule covers it",
 };
 
 const unshippedSigns: Record<UnshippedSign, string> = {

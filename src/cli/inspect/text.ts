@@ -21,7 +21,7 @@ export function inventoryAsText(inventory: Inventory, scope: Scope): string[] {
   );
   const sections = [
     operators.length === 0
-      ? ["No operator: no workload may watch a custom resource of the chart's own."]
+      ? ["No operator: no workload has the rights to watch one of the chart's custom resources."]
       : table([
           ["OPERATOR", "WATCHES", "WHY"],
           ...operators.map((operator) => [
@@ -38,19 +38,22 @@ export function inventoryAsText(inventory: Inventory, scope: Scope): string[] {
           ...ours.map((kind) => [kind.resource, roleOf(kind), fateOf(kind), describeKindReason(kind.reason)]),
         ]),
     titled(
-      "Unsure kinds lose only the release's own objects. To settle one, write in .finalizer-guard.yaml:",
+      "The operator might not manage the unsure kinds, so only the release's own objects are deleted. To decide, write in .finalizer-guard.yaml:",
       kinds.filter(({ unsure }) => unsure).map(howToSettle),
     ),
     titled(
-      "Foreign, and never deleted:",
+      "Other projects' kinds, which are never deleted:",
       [...foreign].map(
         ([group, members]) =>
           `${group} (${members.some(({ resource }) => resource.startsWith("*")) ? "all kinds" : count(members.length, "kind")})`,
       ),
     ),
-    titled("Order: a kind is deleted once all kinds below it are gone. Live references add to this.", orderTree(kinds)),
     titled(
-      "Checked for the operator's finalizers. Only the release's own are deleted:",
+      "Order: a kind is deleted once all kinds below it are gone. References between live objects can add to this order.",
+      orderTree(kinds),
+    ),
+    titled(
+      "Other kinds that are checked for the operator's finalizers. Only the release's own objects are deleted:",
       carriers.map(({ resource }) => resource),
     ),
     titled(

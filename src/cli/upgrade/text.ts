@@ -34,7 +34,7 @@ export function describeDrain({ outcome, spared, backup }: Way): string[] {
   return [
     ...firstLines(spared, ({ item, reason }) => `the drain spares ${displayName(item)}: ${describeReason(reason)}`),
     ...describeTrouble({ ...outcome, assessment: { ...outcome.assessment, harms } }),
-    ...(backup?.saved ? [`saved ${count(backup.saved, "object")} in ${backup.file}`] : []),
+    ...(backup?.saved ? [`saved ${count(backup.saved, "object")} before the delete, in ${backup.file}`] : []),
     ...(outcome.deleted > 0 ? [`${count(outcome.deleted, "object")} deleted`] : []),
   ];
 }
@@ -109,7 +109,7 @@ function waysOn({ obstacles, outcome, spared }: Way, dryRun: boolean | undefined
       : []),
     ...(byHand
       ? [
-          `or delete them yourself while the operator runs: ${kubectlOn("delete", byHand.item.resource, byHand.item, rehearsed)}`,
+          `or delete them yourself while the operator runs, starting with: ${kubectlOn("delete", byHand.item.resource, byHand.item, rehearsed)}`,
         ]
       : []),
     `to go ahead anyway: ${outcome ? "replace --drain with" : "add"} --allow-harm`,

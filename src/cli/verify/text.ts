@@ -29,7 +29,7 @@ export function describeEvent(event: Exclude<VerifyEvent, { type: "waiting" }>):
     case "experiment":
       return `Deleting ${event.kind} ${event.without.length > 0 ? `after ${event.without.join(", ")}` : "first"}: it ${event.finished ? "finishes" : "hangs"}.`;
     case "cleaning-up":
-      return "Removing all that verify made.";
+      return "Removing everything that verify created.";
     case "rescuing":
       return `Starting a copy of the operator, to run the finalizers of ${count(event.objects.length, "object")}.`;
     case "finalizer-removed":
@@ -43,7 +43,7 @@ export function isClean({ objects, readFailures }: Remains): boolean {
 
 export function describeRemains({ objects, strangers, readFailures }: Remains): string[] {
   return [
-    "verify could not remove all that it made:",
+    "verify could not remove everything that it created:",
     ...[...firstLines(objects, describeItem), ...describeReadFailures(readFailures)].map(indent),
     strangers.length > 0
       ? `A CRD stays while it has someone else's objects: ${inWords(strangers.map(displayName))}.`
@@ -54,7 +54,7 @@ export function describeRemains({ objects, strangers, readFailures }: Remains): 
 export function describeLearnt(learnt: Learnt, inject: string): string[] {
   const { kinds, carriers, order, scope, contradicted, neverFinished, edit } = learnt;
   return [
-    ...kinds.map((kind) => `The operator puts its finalizer on ${kind}, so that kind is its own.`),
+    ...kinds.map((kind) => `The operator puts its finalizer on ${kind}, so that kind is one that it manages.`),
     ...carriers.map(({ resource, finalizers }) => `The operator puts ${finalizers.join(", ")} on ${resource}.`),
     ...order.map(([first, then]) => `${first} must be gone before ${then} is deleted.`),
     ...(scope ? [`With these kinds the default scope would be wider, so the file now says scope: ${scope}.`] : []),
@@ -70,7 +70,7 @@ export function describeLearnt(learnt: Learnt, inject: string): string[] {
         `warning: the finalizers of ${kind} finished in no order that was tried. If they are only slow, raise --settle.`,
     ),
     edit
-      ? `${configFile} is updated. The uninstall was not tried. Renew the guard, and then verify again: ${inject}`
+      ? `${configFile} is updated. The uninstall was not tried. Update the guard with this command, and then run verify again: ${inject}`
       : `Nothing new was learnt, and ${configFile} is unchanged. The uninstall was not tried.`,
   ];
 }

@@ -120,7 +120,7 @@ export function describeHookFault({ hook, event, cause }: HookFault): string {
     case "crashes-flux":
       return `${subject} has helm.sh/hook-output-log-policy, which crashes Flux's helm-controller`;
     case "old-guard":
-      return `${subject} is a guard of the first format, which overlooks what goes with an owner and does not know Helm's record. Inject the chart again, and upgrade`;
+      return `${subject} is a guard from an earlier version of the plugin, which overlooks objects that are deleted with their owner and does not know what Helm will delete. Inject the chart again, and upgrade`;
     case "namespace-closed":
       return `${subject} cannot be made, since its namespace is ${cause.state}`;
     case "not-served":

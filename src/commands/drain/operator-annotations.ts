@@ -37,8 +37,8 @@ export async function noteOrphans(client: Client, { judgements, snapshot }: Asse
       if (!hasStatus(error, 403, 422)) throw error;
       if (scope === "release") continue;
       throw new Failure(
-        `cannot note on the operator what --cascade=orphan keeps, so a second run could delete it: ${error.message}`,
-        "Run it again with --scope release, which needs no such note.",
+        `cannot annotate the operator with the objects that --cascade=orphan keeps, so a second run could delete them: ${error.message}`,
+        "Run it again with --scope release, which needs no such annotation.",
       );
     }
   }

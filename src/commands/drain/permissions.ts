@@ -12,7 +12,7 @@ export function forLackOf(missing: Right[]): Failure {
   const rights = missing.map(({ verb, resource, namespace }) => `${verb} ${resource} in ${namespace || "the cluster"}`);
   return new Failure(
     ["missing permissions:", ...unique(rights).map(indent)].join("\n"),
-    "Have them granted, or use another identity.",
+    "Ask a cluster admin for them, or use credentials that have them.",
   );
 }
 

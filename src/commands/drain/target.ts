@@ -55,8 +55,8 @@ export function onlyRecordOf(
   const places = (living.length > 0 ? living : all).map((record) => record.namespace);
   if (places.length > 1)
     throw new Failure(
-      `release ${name} of namespace ${namespace} has records in ${places.join(" and ")}`,
-      "Give -n the namespace of the record that you mean.",
+      `release ${name} of namespace ${namespace} is stored by Helm in the namespaces ${places.join(" and ")}`,
+      "Name the one that you mean with -n.",
     );
   return places[0] ? { name, namespace: places[0] } : undefined;
 }

@@ -22,7 +22,7 @@ export function requireOperator({ shownAs }: Chart, inventory: Inventory): void 
   if (needsGuard(inventory)) {
     if (hasKindsToName(inventory)) return;
     throw new Failure(
-      `only a cluster can tell the kinds of the operator in ${shownAs}, and the hook's role has to name them`,
+      `${shownAs} does not show which kinds its operator manages, and the hook's role has to name them`,
       [
         "Name each with --kind PLURAL.GROUP. `helm finalizer-guard uninstall` needs no hook, and finds them itself.",
         ...inventory.operators.filter(isExtension).map(({ name }) => howToListKinds(name)),
@@ -37,7 +37,7 @@ export function requireOperator({ shownAs }: Chart, inventory: Inventory): void 
       "If values switch the operator or its roles on, pass them with -f or --set.",
       custom.length > 0
         ? `If its ${inWords(custom)} objects have finalizers, whichever release serves them, name their kinds with --kind PLURAL.GROUP.`
-        : "If its CRDs come from elsewhere, or are all that it is for, name them with --kind PLURAL.GROUP.",
+        : "If its CRDs come from elsewhere, or it is a chart of CRDs alone, name them with --kind PLURAL.GROUP.",
       ...(crds.length > 0 && !crds.some(({ goes }) => goes)
         ? ["Helm keeps its CRDs, so an uninstall destroys no object through them."]
         : []),

@@ -7,7 +7,7 @@ export function requireNoRival(inventory: Inventory): void {
   const rival = rivalHookIn(inventory);
   if (!rival) return;
   throw new Failure(
-    `the chart's own hook, ${displayName(nameOf(rival.manifest))}, already ${rival.purpose} the uninstall, and the guard would run ahead of its checks`,
+    `the chart's own hook, ${displayName(nameOf(rival.manifest))}, already ${rival.purpose === "drains" ? "deletes custom resources at" : "checks for custom resources at"} uninstall, and the guard would run ahead of its checks`,
     "Keep that hook, or remove it, or add the guard anyway with --force.",
     exitCodes.refused,
   );

@@ -60,7 +60,7 @@ export function withKinds(chart: Chart, kinds: string[]): Chart {
   const text = readText(join(chart.folder, configFile));
   if (text !== undefined && authorshipOf(text, configFile) !== "ours") {
     throw new Failure(
-      `${configFile} is its author's, so --kind cannot be saved in it`,
+      `${configFile} was written or edited by hand, so --kind cannot be saved in it`,
       `List ${fresh.join(", ")} under kinds.add there.`,
       exitCodes.refused,
     );

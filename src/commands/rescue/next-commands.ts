@@ -67,6 +67,6 @@ export function lastResorts(stuck: Item[], asked: string | undefined, { dryRun }
   return unique(stuck.flatMap(({ finalizers }) => finalizers)).map((finalizer) => {
     const holders = stuck.filter(({ finalizers }) => finalizers.includes(finalizer));
     const command = removalCommand(finalizer, narrowed(holders, asked), { dryRun });
-    return `The last resort, which leaks what it cleans up: ${command}`;
+    return `The last resort, which removes the finalizer and leaks what it would have cleaned up: ${command}`;
   });
 }

@@ -73,7 +73,7 @@ function servedByKubernetes(finalizer: string, namespace: string | undefined): F
 export function requireConclusive({ finalizer, namespace, objects, readFailures }: Removal): void {
   if (objects.length > 0 || readFailures.length === 0) return;
   throw new Failure(
-    `nothing that could be seen is being deleted with the finalizer ${finalizer}, but not all could be seen`,
+    `no object that is being deleted was found with the finalizer ${finalizer}, but some kinds could not be listed`,
     `Find out why with: ${doctorCommand(namespace)}`,
   );
 }

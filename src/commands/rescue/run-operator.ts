@@ -108,7 +108,7 @@ function requireNoStrangers(others: Item[], served: FinalizedKind[], command: st
   if (stranger)
     throw cannotRescue(
       `the operator would also finalize ${displayName(stranger)}, which no release of this namespace is known to own`,
-      `If that may happen: ${command}`,
+      `To allow that: ${command}`,
     );
 }
 

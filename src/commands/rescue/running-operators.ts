@@ -48,9 +48,11 @@ export function stillServed(
   const stop = stopCommand(operator) + (choices.dryRun ? " --dry-run=server" : "");
   const ways = [
     `See why it does not: ${doctorCommand(place)}`,
-    `If it no longer knows this finalizer, leave it running: ${removalCommand(finalizer, place, { ...choices, retired: true })}`,
+    `If the operator no longer knows this finalizer, remove the finalizer and leave the operator running: ${removalCommand(finalizer, place, { ...choices, retired: true })}`,
     // A pod that has outlived its workload cannot be scaled, and nothing would bring it back.
-    ...(operator.kind === "Pod" ? [] : [`If it knows it and can never finish, stop it first: ${stop}`]),
+    ...(operator.kind === "Pod"
+      ? []
+      : [`If the operator knows the finalizer and can never finish, stop the operator first: ${stop}`]),
   ];
   const cause = `${displayName(operator)} is running, and could finalize ${displayName(item)}`;
   return new Failure(cause, ways.join("\n"), exitCodes.refused);

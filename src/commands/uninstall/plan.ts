@@ -125,8 +125,8 @@ async function requireHelmFindsAll(client: Client, target: Target, flags: Uninst
   const narrowing = [dryRun && "--dry-run", scope && `--scope=${scope}`];
   if (unplaced)
     throw new Failure(
-      `release ${release.name} is installed in ${release.namespace}, and its record lies in ${stored.namespace}. Helm would look for ${displayName(nameOf(unplaced))} there`,
-      `Nothing was deleted. Drain it, and let its deployer remove it: ${pluginCommand("drain", release.name, "-n", stored.namespace, ...narrowing)}`,
+      `release ${release.name} is installed in ${release.namespace}, but Helm stores it in ${stored.namespace}, and would wrongly look for ${displayName(nameOf(unplaced))} there`,
+      `Nothing was deleted. Delete its custom resources, then remove the release with the tool that installed it: ${pluginCommand("drain", release.name, "-n", stored.namespace, ...narrowing)}`,
       exitCodes.refused,
     );
 }

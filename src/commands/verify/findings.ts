@@ -69,7 +69,7 @@ function ofVerdict(verdict: Verdict, plan: VerifyPlan, tried: string[], typed: T
     ...(failure
       ? [ofChart(plan, "uninstall-fails", describeFailure(failure), adviceOnFailure(verdict, plan, typed))]
       : []),
-    ...each(verdict.hanging, "object-hangs", "is being deleted, and does not go", advice),
+    ...each(verdict.hanging, "object-hangs", "is stuck in Terminating", advice),
     ...each(verdict.stranded, "object-stranded", "outlived the operator, and cannot be deleted without it", advice),
     ...[
       // What a finalizer would have removed goes once that runs.

@@ -8,7 +8,7 @@ export function describeExtension({ package: name, reach }: FoundOperator): stri
     reach.type === "watch-setting"
       ? `its watchNamespace is ${reach.namespaces.join(", ")}`
       : "it names no watchNamespace",
-    "its CRDs go with it",
+    "its CRDs are deleted with it",
   ];
 }
 
@@ -18,7 +18,7 @@ export function describeExtensionLoss(name: string): string {
 }
 
 export function describeTakenCrds(name: string, crds: string[]): string {
-  return `ClusterExtension ${name} takes its operator along, and the CRDs of ${inWords(crds)} with all their objects`;
+  return `deleting ClusterExtension ${name} also deletes its operator, and the CRDs of ${inWords(crds)} with all their objects`;
 }
 
 export function describeExtensionRemoval({ name }: FoundOperator): string[] {

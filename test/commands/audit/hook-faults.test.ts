@@ -55,7 +55,7 @@ test.for([
 
 test("a guard of the first format warns, and under Flux stops the uninstall", async () => {
   const manifests = await rendered(releasedChart("guarded").chart);
-  const old = expect.stringMatching(/^warns: .*first format/);
+  const old = expect.stringMatching(/^warns: .*earlier version of the plugin/);
   expect(faultsOf(...manifests)).toEqual([old]);
   const flux = { "helm.toolkit.fluxcd.io/name": "app", "helm.toolkit.fluxcd.io/namespace": "flux" };
   for (const { metadata } of manifests) metadata.labels = { ...metadata.labels, ...flux };

@@ -93,5 +93,5 @@ test("a record elsewhere is the release's only if it alone was installed in that
   expect(among(record("a", "other"))).toBeUndefined();
   expect(among(record("a", "other"), record("b", "ns", "uninstalled"), record("c", "ns"))).toBe("c");
   expect(among(record("b", "ns", "uninstalled"))).toBe("b");
-  expect(() => among(record("a", "ns"), record("b", "ns"))).toThrow("has records in a and b");
+  expect(() => among(record("a", "ns"), record("b", "ns"))).toThrow("in the namespaces a and b");
 });

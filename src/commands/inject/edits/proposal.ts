@@ -39,7 +39,7 @@ export function requireNoConflict(proposals: Proposal[]): void {
   if (conflicts.length === 0) return;
   throw new Failure(
     `this would overwrite someone's work, so no file was changed\n${conflicts.join("\n")}`,
-    "Move that work elsewhere, or give it up with --force.",
+    "Move those edits elsewhere, or overwrite them with --force.",
     exitCodes.refused,
   );
 }

@@ -27,7 +27,7 @@ export async function explained(
   const dead = await findDeadWebhooks(client, isNamed).catch(() => []);
   const ways = [
     ...dead.map(describeBypass),
-    `with the cause cleared, go on: ${again()}`,
+    `once that is fixed, uninstall again: ${again()}`,
     ...(withHooks && !atDeletes
       ? [`or skip the chart's hooks, and what they would clean up: ${again("--no-hooks")}`]
       : []),

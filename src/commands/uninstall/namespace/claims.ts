@@ -78,7 +78,7 @@ export async function describeWayPast(
 ): Promise<string> {
   const { name, namespace = "" } = object.metadata;
   if (claim.type === "other-deployer" && claim.owner.deployer === "helm" && (await readableTarget(client, claim.owner)))
-    return `if that release may go too: ${again(fullNameOf(claim.owner))}`;
+    return `to uninstall that release too: ${again(fullNameOf(claim.owner))}`;
   if (claim.type === "other-extension")
     return `remove that extension first, which deletes its CRDs too. See whose it is: ${kubectlOn("describe", extensionResource, claim)}`;
   if (claim.type === "other-operator")

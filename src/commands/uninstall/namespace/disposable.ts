@@ -42,7 +42,7 @@ function refusal({ name, commands }: NamespaceToDelete, cause: string, { way = "
     [
       `${late ? "The namespace stays" : "Nothing was deleted"}.`,
       ...(way ? [`- ${way}`] : []),
-      `- leave the namespace: ${commands.sparingIt}`,
+      `- to uninstall without deleting the namespace: ${commands.sparingIt}`,
     ].join("\n"),
     exitCodes.refused,
   );
@@ -73,7 +73,7 @@ export async function requireDisposable(
   if (elsewhere) refuse(`it holds only the record of ${elsewhere.name}, which is installed in ${elsewhere.namespace}`);
   const itself = await client.find(pathOf(namespaces, undefined, namespace));
   if (!itself) return;
-  if (itself.metadata.uid !== uid) refuse("it has been made anew since this run began");
+  if (itself.metadata.uid !== uid) refuse("it has been deleted and created again since this run began");
 
   const records = targets.map(recordOf);
   const { kinds, readFailures } = await allKinds(client);
@@ -83,7 +83,7 @@ export async function requireDisposable(
   const owners = others.length > 0 ? await ownedReleases(client, namespace) : undefined;
   const staying = others.filter((name) => !owners?.get(name)?.every((owner) => goes(owner, kinds, records)));
   if (staying.length > 0)
-    refuse(`it holds another release: ${staying.join(", ")}`, `if that may go too: ${commands.with(...staying)}`);
+    refuse(`it holds another release: ${staying.join(", ")}`, `to uninstall that too: ${commands.with(...staying)}`);
   const contents = await scan(client, kinds, namespace, () => true);
   doomed.owned.push(...others, ...(doomed.all ? withoutRecord(namespace, contents.found) : []));
 

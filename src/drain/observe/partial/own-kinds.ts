@@ -27,7 +27,7 @@ export async function checkOwnKinds(client: Client, plan: Plan): Promise<string[
       const planned = kinds.find((other) => other.resource === resource);
       if (!planned && guarded.includes(group))
         throw new Failure(
-          `the release has ${kind} objects, but the guard lacks ${resource}`,
+          `the release has ${kind} objects, but the guard does not cover ${resource}`,
           `Nothing was deleted. Inject the chart with --kind ${resource}`,
         );
       if (!planned && !related?.includes(resource)) unseen.push(resource);

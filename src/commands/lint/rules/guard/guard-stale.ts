@@ -33,7 +33,7 @@ export const guardStale: LintRule = {
         return [
           ...(input.chart || engine.trim() === engineScript()
             ? []
-            : ["The guard's engine is not that of this version of the plugin"]),
+            : ["The program that the guard's hook runs is from another version of the plugin"]),
           ...(unrecorded.length > 0 ? [`The guard does not see every ${inWords(unrecorded)} of the chart`] : []),
         ].map((message) => ({ message, at: manifest }));
       });

@@ -14,7 +14,7 @@ export const scopeNotEarned: LintRule = {
   summary:
     "The guard's scope is wider than the one that inject would choose, so an uninstall deletes hand-made objects whose finalizers may destroy data.",
   remedy:
-    "Narrow finalizerGuard.scope in values.yaml, and scope in .finalizer-guard.yaml if it is there. If the finalizers destroy nothing that cannot be made again, say so under lint.ignore.",
+    "Narrow finalizerGuard.scope in values.yaml, and scope in .finalizer-guard.yaml if it is there. If the finalizers destroy nothing that cannot be made again, suppress this rule under lint.ignore in .finalizer-guard.yaml.",
   check: ({ inventory, guards }) =>
     guards.flatMap((guard) => {
       const { scope } = guard.plan.policy;
@@ -25,7 +25,7 @@ export const scopeNotEarned: LintRule = {
       if (!isWider(scope, earned)) return [];
       const why = guarded.holdsData ? describeDataSign(guarded.holdsData) : "no operator gets a wider one by default";
       return [
-        { message: `The guard's scope is "${scope}", but the operator earns "${earned}": ${why}`, at: guard.manifest },
+        { message: `The guard's scope is "${scope}", but inject would choose "${earned}": ${why}`, at: guard.manifest },
       ];
     }),
 };

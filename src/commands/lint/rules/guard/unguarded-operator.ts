@@ -35,7 +35,7 @@ export const unguardedOperator: LintRule = {
         const consequence =
           held.length > 0
             ? `The release holds ${held.join(" and ")} of its own, which every uninstall deletes after the operator: whatever has a finalizer WILL hang`
-            : "Any that has a finalizer cannot be deleted after an uninstall";
+            : "After an uninstall, none of these objects that has a finalizer can be deleted";
         return { message: `${kind} ${name} is an operator with no guard for ${what}. ${consequence}`, at: manifest };
       });
   },

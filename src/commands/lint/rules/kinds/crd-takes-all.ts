@@ -6,7 +6,7 @@ export const crdTakesAll: LintRule = {
   id: "crd-takes-all",
   severity: "warning",
   summary:
-    "Helm deletes a templated CRD with the release, and Kubernetes then deletes every object of that kind in the cluster. The guard refuses if one is kept or another deployer's. In a chart with their operator it lets those go that were made by hand.",
+    "Helm deletes a templated CRD with the release, and Kubernetes then deletes every object of that kind in the cluster. The guard refuses if one is marked to keep, or was deployed by another release or tool. If the chart also holds their operator, the guard lets hand-made ones be deleted.",
   remedy:
     "Annotate the CRDs with helm.sh/resource-policy: keep. Leave them in templates/ until users have upgraded to that release: an upgrade deletes a CRD that has left templates/ without it.",
   check: ({ inventory }) => {

@@ -6,13 +6,13 @@ export const unsureKind: LintRule = {
   severity: "note",
   summary:
     "A kind is probably the operator's, but the chart does not prove it, so only the release's own objects of that kind are drained.",
-  remedy: "Settle it in .finalizer-guard.yaml, and inject again.",
+  remedy: "Put that line in .finalizer-guard.yaml, and inject again.",
   check: ({ inventory: { kinds, operators } }) =>
     kinds
       .filter(({ role, unsure }) => role === "managed" && unsure)
       .flatMap((kind) =>
         operators.slice(0, 1).map(({ manifest }) => ({
-          message: `${kind.resource} may be the operator's: ${howToSettle(kind)}`,
+          message: `${kind.resource} might be managed by the operator. To decide, write ${howToSettle(kind)}`,
           at: kind.crd?.manifest ?? manifest,
         })),
       ),
