@@ -1,5 +1,5 @@
 import { holdPipedValues } from "../../commands/install/given-values.ts";
-import type { TypedWords } from "../../commands/verify/findings.ts";
+import type { TypedWords } from "../../commands/verify/report/findings.ts";
 import type { VerifyRequest } from "../../commands/verify/verify.ts";
 import { type HelmArgument, wordsOf } from "../../helm/arguments.ts";
 import { valueFileFlags } from "../../helm/template.ts";

@@ -1,7 +1,7 @@
 import { diffOf } from "../../commands/inject/edits/edits.ts";
 import { type ChartResult, errorOf, fails } from "../../commands/lint/lint.ts";
-import { findingsOf, injectCommand } from "../../commands/verify/findings.ts";
-import { verifyRules } from "../../commands/verify/rules.ts";
+import { findingsOf, injectCommand } from "../../commands/verify/report/findings.ts";
+import { verifyRules } from "../../commands/verify/report/rules.ts";
 import type { VerifyEvent } from "../../commands/verify/trial.ts";
 import { type Verification, verify } from "../../commands/verify/verify.ts";
 import { exitCodes, Failure } from "../../failure.ts";

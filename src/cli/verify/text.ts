@@ -1,7 +1,7 @@
 import { configFile } from "../../chart/config.ts";
 import { unique } from "../../collections.ts";
 import { doctorCommand } from "../../commands/rescue/next-commands.ts";
-import type { Remains } from "../../commands/verify/clean-up.ts";
+import type { Remains } from "../../commands/verify/clean-up/clean-up.ts";
 import type { Learnt } from "../../commands/verify/learn/learn.ts";
 import type { VerifyEvent } from "../../commands/verify/trial.ts";
 import { describeItem, describeReadFailures, firstLines } from "../../diagnose/messages.ts";

@@ -6,10 +6,10 @@ import { HelmError, helm } from "../../helm/run.ts";
 import type { ReadFailure } from "../../kube/read-failure.ts";
 import { holderKindOf, type Item } from "../../model/item.ts";
 import { isDeleteHook } from "../../model/manifest.ts";
+import { deleteAll, isWindingDown, unserved } from "./clean-up/removal.ts";
 import type { Look } from "./footprint/footprint.ts";
 import type { Sighting } from "./footprint/sighting.ts";
 import { type Leftovers, leftoversIn, standingOf } from "./leftovers.ts";
-import { deleteAll, isWindingDown, unserved } from "./removal.ts";
 import { helmPatience } from "./set-up.ts";
 import type { Trial } from "./trial.ts";
 

@@ -5,7 +5,7 @@ import { type Operator, type Peer, reaches } from "../../model/operator.ts";
 import type { Owner } from "../../model/owner.ts";
 import type { Plan, PlannedKind } from "../../model/plan.ts";
 import { type Fate, type RecordedAs, recordedAs } from "../../model/record.ts";
-import { needsOurs } from "./siblings.ts";
+import { needsOurs } from "./peers/siblings.ts";
 
 /** One look at the cluster: all that the decisions are made from. */
 export interface Snapshot {

@@ -6,7 +6,7 @@ import { listOf } from "../../model/manifest.ts";
 import type { Plan } from "../../model/plan.ts";
 import { normalRule, type PolicyRule, rbacGroup } from "../../model/rbac.ts";
 import { recordedAs } from "../../model/record.ts";
-import type { LiveGrant } from "../decide/second-installs.ts";
+import type { LiveGrant } from "../decide/peers/second-installs.ts";
 import { listIfAllowed } from "./optional-list.ts";
 
 export interface LiveRights {

@@ -79,6 +79,12 @@ describe("a field manager proves nothing if something else uses its name", () =>
     expect(verdictOn(byOperator, circumstances)).toBe("doubtful");
   });
 
+  test("also if that shows only in a later look", () => {
+    const first = attribute([...started, byOperator], run(), knowledgeBefore(run()));
+    const later = attribute([...started, byOperator, seen("Node", "n", { by: "acme" })], run(), first);
+    expect([first, later].map(({ made }) => made.has(byOperator.uid))).toEqual([true, false]);
+  });
+
   test("and what names that other's namespace is not even reported", () => {
     const beside = [seen("Secret", "theirs/x", { by: "acme" })];
     expect(verdictOn(seen("ClusterRole", "x.theirs", { by: "acme" }), { beside })).toBe("spared");

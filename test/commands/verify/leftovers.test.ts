@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { findingsOf } from "../../../src/commands/verify/findings.ts";
 import { leftoversIn } from "../../../src/commands/verify/leftovers.ts";
-import { verifyRules } from "../../../src/commands/verify/rules.ts";
+import { findingsOf } from "../../../src/commands/verify/report/findings.ts";
+import { verifyRules } from "../../../src/commands/verify/report/rules.ts";
 import { apiVersionOf, home, seen } from "../../support/sightings.ts";
 import { read, root } from "../../support/tools.ts";
 

@@ -24,8 +24,8 @@ export interface RunFacts {
 
 /** What the looks so far have shown. Objects go, and what they showed still holds. */
 export interface Knowledge {
-  /** UIDs. */
-  made: ReadonlySet<string>;
+  /** The UIDs of what is the run's for certain. */
+  certain: ReadonlySet<string>;
   /** Field managers that reconcile the run's objects. */
   operatorManagers: ReadonlySet<string>;
   /** Field managers that something outside the run uses too. Kubebuilder calls every operator `manager`. */
@@ -35,20 +35,22 @@ export interface Knowledge {
 }
 
 export interface Attribution extends Knowledge {
+  /** Also what only a field manager shows. A later look may find that manager shared, and take those back. */
+  made: ReadonlySet<string>;
   /** The operator may have made these, and so may someone else. They are never deleted. */
   doubtful: Sighting[];
 }
 
 export function knowledgeBefore({ before }: RunFacts): Knowledge {
   const sharedManagers = new Set([...before.values()].flatMap(({ managers }) => managers));
-  return { made: new Set(), operatorManagers: new Set(), sharedManagers, strangeNamespaces: new Set() };
+  return { certain: new Set(), operatorManagers: new Set(), sharedManagers, strangeNamespaces: new Set() };
 }
 
 /** Being new is no evidence, since others may use the cluster meanwhile. An object is the run's only for a reason. */
 export function attribute(seen: Sighting[], run: RunFacts, known: Knowledge): Attribution {
   const isFresh = ({ uid, created }: Sighting): boolean => created >= run.since && !run.before.has(uid);
   const fresh = seen.filter(isFresh);
-  const certain = withAllTheyHold(fresh, run, known.made, (one) => hasRunsMark(one, run));
+  const certain = withAllTheyHold(fresh, run, known.certain, (one) => hasRunsMark(one, run));
   const ours = fresh.filter(({ uid }) => certain.has(uid));
   const others = seen.filter(({ uid }) => !certain.has(uid));
   const operatorManagers = new Set([...known.operatorManagers, ...reconcilersOf(ours, run)]);
@@ -71,7 +73,7 @@ export function attribute(seen: Sighting[], run: RunFacts, known: Knowledge): At
   const made = withAllTheyHold(fresh, run, certain, isProven);
   const byHookOrHand = fresh.filter((one) => namesRun(one, run) && !one.deployedBy && isUsedByHand(one.creator ?? ""));
   const doubtful = [...suspects, ...byHookOrHand].filter(({ uid }) => !made.has(uid));
-  return { made, operatorManagers, sharedManagers, strangeNamespaces, doubtful };
+  return { certain, made, operatorManagers, sharedManagers, strangeNamespaces, doubtful };
 }
 
 function may({ grants }: RunFacts, { resource, namespace }: Sighting, ...verbs: string[]): boolean {

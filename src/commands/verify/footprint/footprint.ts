@@ -46,7 +46,7 @@ export class Footprint {
   /** The kinds of which the run has had an object. */
   readonly resources = new Set<string>();
   /** The field managers that were at work before the run. */
-  readonly oldManagers: ReadonlySet<string>;
+  private readonly oldManagers: ReadonlySet<string>;
   private current: Knowledge;
   private readonly pointers = new Map<string, string[]>();
 
@@ -68,15 +68,15 @@ export class Footprint {
     await mapParallel(seen, 8, async (one) => {
       one.pointsAt = await this.pointersOf(client, one);
     });
-    const { doubtful, ...knowledge } = attribute(seen, this.run, this.current);
+    const { doubtful, made: uids, ...knowledge } = attribute(seen, this.run, this.current);
     this.current = knowledge;
-    const made = seen.filter(({ uid }) => knowledge.made.has(uid));
+    const made = seen.filter(({ uid }) => uids.has(uid));
     for (const one of made) {
       const { creator = "" } = one;
       one.furnished =
         this.oldManagers.has(creator) && !knowledge.operatorManagers.has(creator) && !isUsedByHand(creator);
     }
-    const others = seen.filter(({ uid }) => !knowledge.made.has(uid));
+    const others = seen.filter(({ uid }) => !uids.has(uid));
     const marked = others
       .map((one) => ({ ...one, finalizers: finalizersAdded(one, this.run, knowledge, this.prefixes) }))
       .filter(({ finalizers }) => finalizers.length > 0);
@@ -111,7 +111,7 @@ export class Footprint {
   private async pointersOf(client: Client, one: Sighting): Promise<string[] | undefined> {
     const isVolume = one.resource === "persistentvolumes";
     if (!isVolume && !pointingKinds.includes(one.resource)) return undefined;
-    if (this.run.before.has(one.uid) || this.current.made.has(one.uid)) return undefined;
+    if (this.run.before.has(one.uid) || this.current.certain.has(one.uid)) return undefined;
     const version = `${one.uid} ${one.resourceVersion}`;
     if (!this.pointers.has(version)) {
       const whole = await client.find<KubeObject<{ claimRef?: { namespace: string } }>>(pathOfItem(one));

@@ -1,7 +1,7 @@
 import { splitResource } from "../../../model/kube-object.ts";
 import { type Operator, reaches } from "../../../model/operator.ts";
 import { allowing, type Grant } from "../../../model/rbac.ts";
-import type { LiveGrant } from "../second-installs.ts";
+import type { LiveGrant } from "../peers/second-installs.ts";
 
 /** A workload, wherever it runs and whatever made it, with its rights. */
 export interface Writer {

@@ -2,7 +2,7 @@ import { isSomeoneElse } from "../../../model/owner.ts";
 import { isOtherRelease } from "../../../model/record.ts";
 import { selects } from "../../../model/selector.ts";
 import { ownersAll } from "../object-facts.ts";
-import { mayHave, siblingGroupNamedBy } from "../siblings.ts";
+import { mayHave, siblingGroupNamedBy } from "../peers/siblings.ts";
 import { deletedWith, isEmptied, watching } from "../snapshot.ts";
 import { nameAlone, notOurs, type VerdictRule } from "./ruling.ts";
 

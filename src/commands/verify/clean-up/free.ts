@@ -1,12 +1,12 @@
-import { unique } from "../../collections.ts";
-import { Failure } from "../../failure.ts";
-import { ApiError } from "../../kube/api-error.ts";
-import { namespaces, pathOf } from "../../kube/paths.ts";
-import { takeFinalizerOff } from "../rescue/remove-finalizer.ts";
-import { applyRescue, planRescue } from "../rescue/run-operator.ts";
-import { scratchName, tearDown } from "../rescue/scratch-namespace.ts";
-import type { Sighting } from "./footprint/sighting.ts";
-import type { Trial } from "./trial.ts";
+import { unique } from "../../../collections.ts";
+import { Failure } from "../../../failure.ts";
+import { ApiError } from "../../../kube/api-error.ts";
+import { namespaces, pathOf } from "../../../kube/paths.ts";
+import { takeFinalizerOff } from "../../rescue/remove-finalizer.ts";
+import { applyRescue, planRescue } from "../../rescue/run-operator.ts";
+import { scratchName, tearDown } from "../../rescue/scratch-namespace.ts";
+import type { Sighting } from "../footprint/sighting.ts";
+import type { Trial } from "../trial.ts";
 
 /** What cannot be done this way is left to the next. */
 export function orGiveUp(error: unknown): void {

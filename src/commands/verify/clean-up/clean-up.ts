@@ -1,14 +1,14 @@
-import { laterKinds } from "../../detect/order/kind-order.ts";
-import { uninstallRelease } from "../../helm/releases.ts";
-import { tolerate } from "../../kube/api-error.ts";
-import { pathOfItem } from "../../kube/paths.ts";
-import type { ReadFailure } from "../../kube/read-failure.ts";
-import { holderKindOf, type Item } from "../../model/item.ts";
-import { failuresAmong, type Look } from "./footprint/footprint.ts";
-import type { Sighting } from "./footprint/sighting.ts";
+import { laterKinds } from "../../../detect/order/kind-order.ts";
+import { uninstallRelease } from "../../../helm/releases.ts";
+import { tolerate } from "../../../kube/api-error.ts";
+import { pathOfItem } from "../../../kube/paths.ts";
+import type { ReadFailure } from "../../../kube/read-failure.ts";
+import { holderKindOf, type Item } from "../../../model/item.ts";
+import { failuresAmong, type Look } from "../footprint/footprint.ts";
+import type { Sighting } from "../footprint/sighting.ts";
+import type { Trial } from "../trial.ts";
 import { orGiveUp, removeFinalizers, runFinalizers } from "./free.ts";
 import { deleteAll, isWindingDown, unserved } from "./removal.ts";
-import type { Trial } from "./trial.ts";
 
 /** What a run could not take out of the cluster again. */
 export interface Remains {

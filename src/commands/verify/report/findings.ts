@@ -1,16 +1,16 @@
-import { describeEvidence, describeItem, describeReadFailures } from "../../diagnose/messages.ts";
-import { describeStuckHook, verdictLines } from "../../diagnose/stored-hooks.ts";
-import type { Item } from "../../model/item.ts";
-import { pluginCommand } from "../../printed-commands.ts";
-import { indent, inWords, oneLine, shellWord } from "../../text.ts";
-import { type LintFinding, placeOf } from "../lint/lint.ts";
-import { inFile } from "../lint/rule.ts";
-import { failuresAmong } from "./footprint/footprint.ts";
-import { manifestOf } from "./footprint/named-objects.ts";
-import type { VerifyPlan } from "./plan.ts";
+import { describeEvidence, describeItem, describeReadFailures } from "../../../diagnose/messages.ts";
+import { describeStuckHook, verdictLines } from "../../../diagnose/stored-hooks.ts";
+import type { Item } from "../../../model/item.ts";
+import { pluginCommand } from "../../../printed-commands.ts";
+import { indent, inWords, oneLine, shellWord } from "../../../text.ts";
+import { type LintFinding, placeOf } from "../../lint/lint.ts";
+import { inFile } from "../../lint/rule.ts";
+import { failuresAmong } from "../footprint/footprint.ts";
+import { manifestOf } from "../footprint/named-objects.ts";
+import type { VerifyPlan } from "../plan.ts";
+import type { Verdict } from "../try-uninstall.ts";
+import type { Verification } from "../verify.ts";
 import { type RuleId, verifyRules } from "./rules.ts";
-import type { Verdict } from "./try-uninstall.ts";
-import type { Verification } from "./verify.ts";
 
 export interface VerifyFinding extends LintFinding {
   namespace?: string;

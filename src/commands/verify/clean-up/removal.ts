@@ -1,11 +1,11 @@
-import { mapParallel, unique } from "../../collections.ts";
-import { ApiError } from "../../kube/api-error.ts";
-import { pathOfItem } from "../../kube/paths.ts";
-import { remove } from "../../kube/removal.ts";
-import type { Item } from "../../model/item.ts";
-import { OperatorSearch } from "../doctor/operator-search.ts";
-import { failuresAmong, type Look } from "./footprint/footprint.ts";
-import type { Trial } from "./trial.ts";
+import { mapParallel, unique } from "../../../collections.ts";
+import { ApiError } from "../../../kube/api-error.ts";
+import { pathOfItem } from "../../../kube/paths.ts";
+import { remove } from "../../../kube/removal.ts";
+import type { Item } from "../../../model/item.ts";
+import { OperatorSearch } from "../../doctor/operator-search.ts";
+import { failuresAmong, type Look } from "../footprint/footprint.ts";
+import type { Trial } from "../trial.ts";
 
 /** A delete that is refused leaves its object in the next look, where it is reported or tried again. */
 export async function deleteAll({ client }: Trial, items: Item[]): Promise<void> {
@@ -24,7 +24,7 @@ export async function deleteAll({ client }: Trial, items: Item[]): Promise<void>
 function garbageIn({ footprint }: Trial, look: Look): Item[] {
   const { made } = look;
   const present = new Set(made.map(({ uid }) => uid));
-  const isGone = ({ uid }: { uid: string }): boolean => footprint.knowledge.made.has(uid) && !present.has(uid);
+  const isGone = ({ uid }: { uid: string }): boolean => footprint.knowledge.certain.has(uid) && !present.has(uid);
   if (failuresAmong(look, footprint.resources).length > 0) return [];
   return made.filter(({ ownerReferences }) => ownerReferences.length > 0 && ownerReferences.every(isGone));
 }

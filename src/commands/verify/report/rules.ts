@@ -1,4 +1,4 @@
-import type { DescribedRule } from "../lint/rule.ts";
+import type { DescribedRule } from "../../lint/rule.ts";
 
 /** What `verify` reports. A finding's own remedy fits its chart more closely than these. */
 export const verifyRules = [

@@ -1,9 +1,9 @@
-import type { Item } from "../../model/item.ts";
-import { splitResource } from "../../model/kube-object.ts";
-import type { Operator, Peer, Sibling } from "../../model/operator.ts";
-import type { Plan } from "../../model/plan.ts";
-import { allows, type Grant } from "../../model/rbac.ts";
-import { wordsOf } from "./partial/unnamed-finalizers.ts";
+import type { Item } from "../../../model/item.ts";
+import { splitResource } from "../../../model/kube-object.ts";
+import type { Operator, Peer, Sibling } from "../../../model/operator.ts";
+import type { Plan } from "../../../model/plan.ts";
+import { allows, type Grant } from "../../../model/rbac.ts";
+import { wordsOf } from "../partial/unnamed-finalizers.ts";
 
 /** A workload with its rights. */
 export interface Entitled {

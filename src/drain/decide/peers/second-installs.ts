@@ -1,7 +1,7 @@
-import { splitResource } from "../../model/kube-object.ts";
-import { type Operator, type Peer, reaches, type Sibling } from "../../model/operator.ts";
-import { type Owner, sameOwner } from "../../model/owner.ts";
-import { allowing, allows, type Grant } from "../../model/rbac.ts";
+import { splitResource } from "../../../model/kube-object.ts";
+import { type Operator, type Peer, reaches, type Sibling } from "../../../model/operator.ts";
+import { type Owner, sameOwner } from "../../../model/owner.ts";
+import { allowing, allows, type Grant } from "../../../model/rbac.ts";
 
 /** A rule that a binding in the cluster gives. */
 export interface LiveGrant extends Grant {
