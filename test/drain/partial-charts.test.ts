@@ -50,7 +50,7 @@ test("a wrong guess at a plural or a scope is no success", async (t) => {
   const api = await fakeReleaseFor(t);
   api.add("Topic", "own", ofRelease());
   api.addCrd("zones.demo.io", "Zone", { scope: "Cluster" });
-  await expect(drained(api, tenant({ resource: "topices.demo.io" }))).rejects.toThrow("lacks topics.demo.io");
+  await expect(drained(api, tenant({ resource: "topices.demo.io" }))).rejects.toThrow("does not cover topics.demo.io");
   const record = recordOf({ deleted: [keyOf("Zone", "own")] });
   await expect(drained(api, tenant({ resource: "zones.demo.io", record, visible: ["ns"] }))).rejects.toThrow(
     "zones.demo.io lie outside",

@@ -39,7 +39,7 @@ const cases = [
   [
     "a hook that already drains",
     (chart) => write(chart, { "templates/cleanup.yaml": drainHook }),
-    /Job cleanup, already drains.*\n.*--force/,
+    /Job cleanup, already deletes custom resources.*\n.*--force/,
   ],
 ];
 
