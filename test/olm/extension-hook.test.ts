@@ -58,7 +58,11 @@ test("it refuses if the extension has a kind that the guard lacks", async (t) =>
   const { labels, ownerReferences } = store.all().find(({ metadata }) => metadata.name === topics).metadata;
   store.amend(addCrd("queues.demo.io", "Queue"), { labels, ownerReferences });
   const { exitCode, log } = await run();
-  expect([exitCode, log, deleted()]).toEqual([1, expect.stringContaining("the guard does not cover queues.demo.io"), []]);
+  expect([exitCode, log, deleted()]).toEqual([
+    1,
+    expect.stringContaining("the guard does not cover queues.demo.io"),
+    [],
+  ]);
 });
 
 const partly = [

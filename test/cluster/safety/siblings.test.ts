@@ -36,7 +36,7 @@ test("an operator drains its own objects of a shared kind, and leaves its siblin
   await until("both have a finalizer", async () => (await held()).length === 2);
 
   const { stdout } = await ok(s.plugin(["uninstall", "rel", "--scope", "cluster", "--dry-run"]));
-  t.expect(stdout).toMatch(/theirs.*sibling-operator serves it too/);
+  t.expect(stdout).toMatch(/theirs.*sibling-operator manages it too/);
   await ok(s.uninstall());
   t.expect(await held()).toEqual(["theirs"]);
 });
