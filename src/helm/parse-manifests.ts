@@ -17,7 +17,8 @@ const parserOptions = { schema, json: true, maxDepth: limits.depth };
 /** For each CRD that was parsed without its schemas, how to parse it whole. */
 const wholes = new WeakMap<Manifest, () => Manifest>();
 
-const separator = /^---(?=\s|$)/m;
+// Starting with the dashes lets the search skip ahead, where `^` would try every character.
+const separator = /---(?<=^---)(?=\s|$)/m;
 
 /** What texts between two separators hold, for those that were parsed before Helm printed them. */
 export type ParsedAhead = Map<string, unknown[]>;

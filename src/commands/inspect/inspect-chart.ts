@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { Chart } from "../../chart/chart.ts";
 import { type Gate, gatesOf, switchesByName } from "../../chart/crd-switches.ts";
 import { parseCrdsDuring } from "../../chart/crds-ahead.ts";
@@ -11,6 +13,7 @@ import type { GroupKind } from "../../detect/parts/plurals.ts";
 import { isUnseen } from "../../detect/scope/data-sign.ts";
 import { inheritChoices } from "../../guard/inherited-choices.ts";
 import { takeInventory } from "../../guard/inventory.ts";
+import { hookFile } from "../../guard/names.ts";
 import { guardsIn, type RenderedGuard } from "../../guard/rendered-guard.ts";
 import type { ParsedAhead } from "../../helm/parse-manifests.ts";
 import type { RenderOptions } from "../../helm/template.ts";
@@ -47,7 +50,9 @@ export async function inspectChart(
 ): Promise<ChartInspection> {
   const ahead: ParsedAhead = new Map();
   const main = render(chart, options, folder, schemas, ahead);
-  const probes = new CrdProbes(options, (other) => render(chart, other, folder, false), schemas);
+  // A guard brings no CRD, and would render the chart's a second time.
+  const set = [...(options.set ?? []), ...(existsSync(join(folder, hookFile)) ? ["finalizerGuard.enabled=false"] : [])];
+  const probes = new CrdProbes({ ...options, set }, (other) => render(chart, other, folder, false), schemas);
   const looking = sourcesOf(folder).then(async (sources) => {
     const gates = gatesOf(sources);
     // What is off by default is rendered beside the chart itself, not after it.

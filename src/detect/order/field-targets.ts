@@ -34,6 +34,8 @@ const parentWord = /^(cluster|instance|server|deployment)$/;
 const vague =
   /^(template|config|configuration|provider|policy|source|target|resource|type|token|parameter|group|class|pool|backend|set|object|version|definition|spec)$/;
 const saysReference = /\bname of\b|\breference|\brefers\b|\bname\b.*\b(CR|resource)\b/i;
+/** Most descriptions fail this, which is much quicker than `mention`. */
+const mayMention = /ames? of|efer|oints |dentifies/;
 const mention =
   /\b(?:[Nn]ames? of|[Rr]eferences?(?: to)?|[Rr]efers to|[Pp]oints (?:to|at)|[Ii]dentifies)\s+(?:[a-z]+\s+){0,3}`?([A-Z]\w+)`?((?:(?:,? or|,|\/) ?(?:an? )?`?[A-Z]\w+`?)*)(\s+(?:CRD?\b|(?:custom )?resource|object))?/;
 
@@ -52,6 +54,7 @@ export function targetsOf(field: Field, from: Crd, names: KindNames): Targets | 
   const parent =
     !(field.list && form === "string") &&
     (match ? parentWord.test(match.noun) : meansParent(noun) || /(^deployment|Cluster|Instance)$/.test(words));
+  if (!match && !parent && !parts && !mayMention.test(field.description)) return undefined;
   const found = (kinds: Crd[]): Targets => ({ kinds, form, parent });
 
   const stated = parts?.kind && parts.name ? [...listOf(parts.kind.enum), parts.kind.default].filter(Boolean) : [];

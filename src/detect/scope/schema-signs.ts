@@ -10,6 +10,8 @@ const podSetting =
 const deletionChoice = /^(delete|retain|orphan|destroy|purge|wipe-?out|abandon)/i;
 const deletionText =
   /\b(on|upon|after|during|before) deletion\b|\b(is|are|be|being|gets?) (also |then )?(\w+ly )?(deleted|destroyed|dropped|erased)\b/i;
+/** Most descriptions fail this, which is much quicker than `deletionText`. */
+const deletionWord = /delet|destroyed|dropped|erased/i;
 const outsideId = /^(id|uuid|arn)$|[a-z](ID|Id|ARN|Arn)$/;
 const deepest = 8;
 
@@ -39,9 +41,14 @@ function topicAt({ path, schema }: Field): Topic | undefined {
   if (path.length === 1 && /^(apiVersion|kind|spec|status)$/.test(name)) return undefined;
   // A status tells of the operator's own work too, such as the URL that it serves. An id there was given by someone else.
   if (path[0] === "status") return outsideId.test(name) ? "endpoint" : undefined;
-  const choices = [...listOf((schema.items ?? schema).enum), schema.default];
-  if (choices.some((choice) => typeof choice === "string" && deletionChoice.test(choice))) return "deletion";
-  return topicOf(name) ?? (deletionText.test(String(schema.description ?? "")) ? "deletion" : undefined);
+  if (isDeletionChoice(schema.default) || listOf((schema.items ?? schema).enum).some(isDeletionChoice))
+    return "deletion";
+  const description = String(schema.description ?? "");
+  return topicOf(name) ?? (deletionWord.test(description) && deletionText.test(description) ? "deletion" : undefined);
+}
+
+function isDeletionChoice(choice: unknown): boolean {
+  return typeof choice === "string" && deletionChoice.test(choice);
 }
 
 function childrenOf({ resource, path, schema }: Field): Field[] {

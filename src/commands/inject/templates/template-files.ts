@@ -26,13 +26,10 @@ export function templateFilesOf(sources: ChartSource[], resources: string[]): st
     const kinds = [...document.matchAll(/^kind:(.*)$/gm)].map(
       ([, kind = ""]) => /^ *["']?(\w+)["']?\s*$/.exec(kind)?.[1],
     );
+    if (kinds.some((kind) => !kind || matters(kind))) return true;
+    const printed = document.replace(silentAction, "");
     // An action at the start of a line can bring whole documents.
-    const open = /^[^\s#\w]/m.test(document.replace(silentAction, ""));
-    return (
-      open ||
-      kinds.some((kind) => !kind || matters(kind)) ||
-      (kinds.length === 0 && /^\s*[^\s#]/m.test(document.replace(silentAction, "")))
-    );
+    return /^[^\s#\w]/m.test(printed) || (kinds.length === 0 && /^\s*[^\s#]/m.test(printed));
   };
   return sources.flatMap((source) =>
     [...source.files].flatMap(([file, read]) => {

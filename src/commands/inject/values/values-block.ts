@@ -7,7 +7,7 @@ export const valuesFile = "values.yaml";
 
 const begin = "# BEGIN finalizer-guard";
 const blockPattern =
-  /(?<=^|\n|\ufeff)# BEGIN finalizer-guard\r?\n([\s\S]*?)(?<=\n)# END finalizer-guard \((.*)\)(?:\r?\n|$)/;
+  /# BEGIN (?<=(?:^|\n|\ufeff)# BEGIN )finalizer-guard\r?\n([\s\S]*?)(?<=\n)# END finalizer-guard \((.*)\)(?:\r?\n|$)/;
 
 /** What it takes to undo the insertion, written on the block's last line. */
 interface Undo {
