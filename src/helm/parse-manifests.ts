@@ -106,7 +106,8 @@ export function parseLoosely(text: string): unknown {
 function parseDocuments(text: string, firstLine: number, source: string | undefined): unknown[] {
   try {
     const documents = loadAll(text, null, parserOptions);
-    if (/[\s[,]\*[^\s*]/.test(text)) requireBounded(documents, text.length, source ?? "a manifest");
+    if (text.includes("*") && /[\s[,]\*[^\s*]/.test(text))
+      requireBounded(documents, text.length, source ?? "a manifest");
     return documents;
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;

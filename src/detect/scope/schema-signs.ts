@@ -31,7 +31,7 @@ export function fieldSignIn(kinds: Omit<Field, "path">[]): Harm | undefined {
       const { resource, path } = level[said.indexOf(topic)] as Field;
       return { type: "field", resource, field: path.join("."), topic };
     }
-    level = level.flatMap(childrenOf);
+    level = level.filter(({ schema }) => schema.type !== "string").flatMap(childrenOf);
   }
   return undefined;
 }

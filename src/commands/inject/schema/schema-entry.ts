@@ -53,10 +53,10 @@ export function withEntry(text: string, key: string, schema: object): string {
   return text.slice(0, parent.offset + 1) + inserted + text.slice(parent.offset + 1);
 }
 
-/** The object that describes the top-level values. Generated schemas keep it behind a `$ref`. */
 /** One plan asks several times, and a generated schema is large. */
 let lastParsed: { text: string; node: Node } | undefined;
 
+/** The object that describes the top-level values. Generated schemas keep it behind a `$ref`. */
 function topObject(text: string): Node {
   if (lastParsed?.text !== text) lastParsed = { text, node: parseTopObject(text) };
   return lastParsed.node;
