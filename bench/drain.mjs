@@ -3,6 +3,7 @@ import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:f
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { assembleLibrary } from "../dist/assemble.mjs";
 import { root } from "../scripts/packages.mjs";
 import { api, inParallel } from "./lab-api.mjs";
 import { inSeconds, medians, plugin, report, reportRatio, timed } from "./measure.mjs";
@@ -15,10 +16,10 @@ cpSync(join(root, "examples", "kiali-like"), chart, { recursive: true });
 for (const file of ["api.mjs", "operator.mjs"]) cpSync(join(root, "bench", "pod", file), join(chart, "files", file));
 await timed([...plugin, "inject", chart]);
 
-const enginePath = join(chart, "templates", "finalizer-guard", "_engine.tpl");
+const libraryPath = join(chart, "templates", "finalizer-guard", "_library.tpl");
 const floor = join(root, "bench", "pod", "floor.mjs");
 const scripts = {
-  guard: readFileSync(enginePath, "utf8"),
+  guard: readFileSync(join(root, "dist", "engine.mjs"), "utf8"),
   floor: (await build({ entryPoints: [floor], bundle: true, format: "esm", platform: "node", write: false }))
     .outputFiles[0].text,
   exit: "",
@@ -26,7 +27,7 @@ const scripts = {
 const meter = 'process.on("exit", () => console.log("METER", process.uptime(), process.resourceUsage().maxRSS));\n';
 
 async function install(script) {
-  writeFileSync(enginePath, `${meter}${scripts[script].replace(/^\{\{.*\n/gm, "")}`);
+  writeFileSync(libraryPath, assembleLibrary(meter + scripts[script]));
   await helm("install", "rel", chart, "--create-namespace", "--set", "console=", "--wait");
 }
 
