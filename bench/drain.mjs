@@ -2,6 +2,7 @@
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { build } from "esbuild";
 import { assembleLibrary } from "../dist/assemble.mjs";
 import { root } from "../scripts/packages.mjs";
@@ -56,9 +57,10 @@ async function fromClient(amount, command) {
 }
 
 /** The seconds and the peak memory of the pod's process, and the seconds of the whole uninstall. */
-async function inHook(script, amount, bytes) {
+async function inHook(script, amount, bytes, pauseMs = 0) {
   await install(script);
   await fill(amount, bytes);
+  await sleep(pauseMs);
   const { output, seconds: whole } = await helm("uninstall", "rel");
   await requireEmpty();
   const [, seconds, kibibytes] = /METER ([\d.]+) (\d+)/.exec(output).map(Number);
@@ -116,9 +118,13 @@ if (wanted("memory")) {
   );
 }
 if (wanted("idle")) {
+  // The kubelet looks at its containers once a second, and the install ends right after such a look. Without a pause
+  // every uninstall would start at one point of that second, and a few milliseconds would count as none or a thousand.
+  const pausesMs = [0, 100, 200, 300, 400, 500, 600, 700, 800, 900];
+  const spread = (script, pauses) => async () => (await inHook(script, 0, 0, pauses.shift())).whole;
   const [base, guarded] = await medians(
-    5,
-    ["exit", "guard"].map((script) => async () => (await inHook(script, 0)).whole),
+    pausesMs.length,
+    ["exit", "guard"].map((script) => spread(script, [...pausesMs])),
   );
   reportRatio("helm uninstall with nothing to drain", guarded, "a hook that exits at once", base, 1.25);
 }
