@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { execa } from "execa";
 import { Failure } from "../failure.ts";
 import { limits, tooLarge } from "../limits.ts";
@@ -16,8 +17,21 @@ export interface RunOptions {
   onLog?: (text: string) => void;
   /** Helm itself waits without end for a cluster or a registry that has fallen silent. */
   timeoutSeconds?: number;
-  /** Ends Helm. */
-  signal?: AbortSignal;
+}
+
+function newRound(): AbortController {
+  const round = new AbortController();
+  // Every Helm that runs listens.
+  setMaxListeners(0, round.signal);
+  return round;
+}
+
+let running = newRound();
+
+/** Helm can still be started afterwards, for cleaning up. */
+export function stopRunningHelms(): void {
+  running.abort();
+  running = newRound();
 }
 
 /** The Helm that started the plugin. */
@@ -36,8 +50,9 @@ export const withLogin: typeof lendLogin = async (...args) => (await import("./l
 export async function helm(
   words: Word[],
   remedy: string,
-  { onLog, timeoutSeconds = limits.helmSeconds, signal }: RunOptions = {},
+  { onLog, timeoutSeconds = limits.helmSeconds }: RunOptions = {},
 ): Promise<string> {
+  const { signal } = running;
   const start = (env?: Record<string, string>) =>
     withPipes(words, (args, input) =>
       execa(helmBinary(), args, {
@@ -58,7 +73,7 @@ export async function helm(
   const log = result.stderr?.replace(/^Error: [\s\S]*/m, "").trim();
   if (log) onLog?.(log);
   if (!result.failed) return result.stdout;
-  signal?.throwIfAborted();
+  signal.throwIfAborted();
   if (result.timedOut)
     throw new Failure(
       `\`helm ${words[0]}\` did not end within ${Math.ceil(timeoutSeconds)}s`,

@@ -27,13 +27,15 @@ export async function run(reference: string, flags: VerifyFlags): Promise<number
   try {
     requireNamedContext();
     const request = { ...(await requestOf(flags)), report };
-    return await withCluster((cluster) =>
-      verify(cluster, reference, request, (verification) => {
-        status.clear();
-        if (!isClean(verification.remains)) note(...describeRemains(verification.remains));
-        if ("error" in verification) throw verification.error;
-        return present(reference, verification, flags);
-      }),
+    return await withCluster(
+      (cluster) =>
+        verify(cluster, reference, request, (verification) => {
+          status.clear();
+          if (!isClean(verification.remains)) note(...describeRemains(verification.remains));
+          if ("error" in verification) throw verification.error;
+          return present(reference, verification, flags);
+        }),
+      "Run the same command again to get a result.",
     );
   } catch (error) {
     status.clear();

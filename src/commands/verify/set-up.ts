@@ -47,12 +47,13 @@ export function helmPatience({ timeoutMs }: Trial): { flag: string; timeoutSecon
 
 async function install(trial: Trial, attempt = 1): Promise<void> {
   const { plan, signal } = trial;
+  signal?.throwIfAborted();
   const { flag, timeoutSeconds } = helmPatience(trial);
   const { name, namespace } = plan.release;
   const remedy = "Make `helm install` succeed first. Pass the values that the chart needs with -f or --set.";
   try {
     const words = ["install", `--namespace=${namespace}`, flag, ...plan.valueFlags, "--", name, plan.chart.folder];
-    await helm(words, remedy, { timeoutSeconds, signal });
+    await helm(words, remedy, { timeoutSeconds });
   } catch (error) {
     if (!(error instanceof HelmError)) throw error;
     // Helm may look for a kind a moment before discovery lists it. It has then installed only the CRDs.

@@ -44,11 +44,9 @@ export async function tryUninstall(trial: Trial): Promise<Verdict> {
 async function uninstall(trial: Trial): Promise<string | undefined> {
   const { name, namespace } = trial.plan.release;
   const { flag, timeoutSeconds } = helmPatience(trial);
+  trial.signal?.throwIfAborted();
   try {
-    await helm(["uninstall", `--namespace=${namespace}`, flag, "--", name], "", {
-      timeoutSeconds,
-      signal: trial.signal,
-    });
+    await helm(["uninstall", `--namespace=${namespace}`, flag, "--", name], "", { timeoutSeconds });
     return undefined;
   } catch (error) {
     if (error instanceof HelmError) return error.message;

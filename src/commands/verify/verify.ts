@@ -69,7 +69,11 @@ async function run(trial: Trial, learning: boolean): Promise<Verification> {
   const { plan, footprint } = trial;
   const attempt = async (): Promise<Pick<Verification, "verdict" | "learnt">> => {
     const look = await setUp(trial);
-    return learning ? { learnt: await learn(trial, look) } : { verdict: await tryUninstall(trial) };
+    if (learning) return { learnt: await learn(trial, look) };
+    const verdict = await tryUninstall(trial);
+    // After Ctrl-C every list fails, which says nothing of the chart.
+    trial.signal?.throwIfAborted();
+    return { verdict };
   };
   const outcome = await attempt().catch((error: unknown) => ({ error }));
   const shown = { finalized: [...footprint.finalized.values()], tried: [...footprint.resources] };

@@ -113,7 +113,15 @@ describe.concurrent("what verify touches", () => {
     killed.kill("SIGKILL");
     await killed;
 
-    const interrupted = start(s, ["--settle=5m"]);
+    // This hook keeps Helm running, so that the signal comes while verify waits for it.
+    const container = '{name: wait, image: "{{ .Values.image }}", command: [node, -e, "setInterval(() => {}, 1000)"]}';
+    write(s.chart, {
+      "templates/slow.yaml": `{{ if .Values.slow }}
+        {apiVersion: v1, kind: Pod, metadata: {name: slow, annotations: {helm.sh/hook: post-install}},
+         spec: {terminationGracePeriodSeconds: 0, containers: [${container}]}}
+        {{ end }}`,
+    });
+    const interrupted = start(s, ["--set=slow=true"]);
     await until(
       "the CRD is a new one",
       async () => ![uid, undefined].includes((await get(crds, undefined, s.resource()))?.metadata.uid),

@@ -10,7 +10,9 @@ import type { Trial } from "../trial.ts";
 
 /** What cannot be done this way is left to the next. */
 export function orGiveUp(error: unknown): void {
-  if (!(error instanceof Failure || error instanceof ApiError)) throw error;
+  // Ctrl-C may stop a Helm of the clean-up, which has to go on.
+  const stopped = error instanceof DOMException && error.name === "AbortError";
+  if (!(stopped || error instanceof Failure || error instanceof ApiError)) throw error;
 }
 
 /** Runs a copy of the operator, as `rescue --chart` does, so that the finalizers clean up outside the cluster too. */

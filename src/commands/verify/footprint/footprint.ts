@@ -39,6 +39,8 @@ export async function seeAll(client: Client): Promise<{ seen: Sighting[]; readFa
   return { seen: scanned.found.map(toSighting), readFailures: [...readFailures, ...scanned.readFailures] };
 }
 
+const mostBlindLooks = 3;
+
 /** Follows what one run makes, in every kind and namespace. */
 export class Footprint {
   /** The run's objects that have had a finalizer, and the others that its operator gave one, by UID. */
@@ -95,13 +97,16 @@ export class Footprint {
     isOver: (look: Look, quietMs: number) => boolean | Promise<boolean>,
   ): Promise<Look> {
     let [state, changedAt] = ["", Date.now()];
-    for (;;) {
+    for (let blindLooks = 0; ; ) {
       const startedAt = Date.now();
       const look = await this.look(client);
       const tookMs = Date.now() - startedAt;
       const now = [...look.made, ...look.marked].map((one) => [one.uid, one.terminating, one.finalizers].join());
       if (now.sort().join() !== state) [state, changedAt] = [now.join(), Date.now()];
-      if ((await isOver(look, Math.max(0, startedAt - changedAt))) || Date.now() >= deadline) return look;
+      // A kind that cannot be listed seems empty, so nothing is concluded unless that lasts.
+      blindLooks = failuresAmong(look, this.resources).length > 0 ? blindLooks + 1 : 0;
+      const counts = blindLooks === 0 || blindLooks > mostBlindLooks;
+      if ((counts && (await isOver(look, Math.max(0, startedAt - changedAt)))) || Date.now() >= deadline) return look;
       // A look lists every kind, so a busy API server gets as much rest as work.
       await sleep(Math.min(Math.max(700, tookMs), deadline - Date.now()), undefined, { signal });
     }
