@@ -16,6 +16,11 @@ export function printCommandsWith(flags: ConnectionFlags): void {
   connection = flags;
 }
 
+/** Each flag with its value, once for each value that it was given. */
+export function flagWords(given: Record<string, string | string[] | undefined>): string[] {
+  return Object.entries(given).flatMap(([flag, values = []]) => [values].flat().flatMap((value) => [flag, value]));
+}
+
 function line(words: CommandWord[]): string {
   return words.flatMap((word) => (typeof word === "string" ? shellWord(word) : [])).join(" ");
 }

@@ -3,9 +3,10 @@ import type { TypedWords } from "../../commands/verify/report/findings.ts";
 import type { VerifyRequest } from "../../commands/verify/verify.ts";
 import { type HelmArgument, wordsOf } from "../../helm/arguments.ts";
 import { valueFileFlags } from "../../helm/template.ts";
+import { defaultTimeoutSeconds } from "../../model/plan.ts";
+import { flagWords } from "../../printed-commands.ts";
 import type { VerifyFlags } from "./command.ts";
 
-const defaultTimeoutSeconds = 300;
 const defaultSettleSeconds = 10;
 
 export async function requestOf(flags: VerifyFlags): Promise<Omit<VerifyRequest, "report">> {
@@ -33,19 +34,17 @@ export async function requestOf(flags: VerifyFlags): Promise<Omit<VerifyRequest,
 }
 
 export function typedWordsOf(flags: VerifyFlags): TypedWords {
-  const pairs = (given: Record<string, string | string[] | undefined>): string[] =>
-    Object.entries(given).flatMap(([flag, values = []]) => [values].flat().flatMap((value) => [flag, value]));
   const { version, repo, values, set, setString, releaseName, setJson, setLiteral, setFile, samples } = flags;
   const [timeout, settle] = [flags.timeout, flags.settle].map((seconds) => seconds && `${seconds}s`);
   return {
     chart: [
-      ...pairs({ "--version": version, "--repo": repo, "-f": values, "--set": set, "--set-string": setString }),
-      ...pairs({ "--release-name": releaseName }),
+      ...flagWords({ "--version": version, "--repo": repo, "-f": values, "--set": set, "--set-string": setString }),
+      ...flagWords({ "--release-name": releaseName }),
       ...(flags.plainHttp ? ["--plain-http"] : []),
     ],
     verify: [
-      ...pairs({ "--set-json": setJson, "--set-literal": setLiteral, "--set-file": setFile, "--samples": samples }),
-      ...pairs({ "--timeout": timeout || undefined, "--settle": settle || undefined }),
+      ...flagWords({ "--set-json": setJson, "--set-literal": setLiteral, "--set-file": setFile, "--samples": samples }),
+      ...flagWords({ "--timeout": timeout || undefined, "--settle": settle || undefined }),
     ],
     ignore: flags.ignore ?? [],
   };

@@ -1,7 +1,7 @@
 import type { ChartOptions } from "../../chart/locate.ts";
 import { unique } from "../../collections.ts";
 import type { Item } from "../../model/item.ts";
-import { pluginCommand } from "../../printed-commands.ts";
+import { flagWords, pluginCommand } from "../../printed-commands.ts";
 import { homeOf } from "../doctor/reach.ts";
 
 /** The user's flags that a command in the place of theirs has to keep. */
@@ -40,7 +40,7 @@ export function removalCommand(
 
 /** The same rescue with `-A`. It is wider than what the user agreed to, so it asks again. */
 export function clusterWideRescue(chart: string, { pull, render }: ChartOptions, { dryRun }: RescueChoices): string {
-  const given: Record<string, string | string[] | undefined> = {
+  const flags = flagWords({
     "--version": pull.version,
     "--repo": pull.repo,
     "-f": render.valueFiles,
@@ -49,8 +49,7 @@ export function clusterWideRescue(chart: string, { pull, render }: ChartOptions,
     "--release-name": render.releaseName,
     "--kube-version": render.kubeVersion,
     "--api-versions": render.apiVersions,
-  };
-  const flags = Object.entries(given).flatMap(([flag, values = []]) => [values].flat().flatMap((one) => [flag, one]));
+  });
   return pluginCommand(
     "rescue",
     "--chart",

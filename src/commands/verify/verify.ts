@@ -1,4 +1,5 @@
 import { type ChartOptions, withChart } from "../../chart/locate.ts";
+import { crdResource } from "../../detect/kinds/named-in-rules.ts";
 import { grantsOf } from "../../detect/operators/rbac.ts";
 import { describeReadFailures } from "../../diagnose/messages.ts";
 import { Failure } from "../../failure.ts";
@@ -138,8 +139,7 @@ function trialOf(
 async function seeEverything({ client, context }: Cluster): Promise<Sighting[]> {
   const { seen, readFailures } = await seeAll(client);
   const needed = readFailures.filter(
-    ({ forbidden, what }) =>
-      forbidden || (what.type === "resource" && what.resource.startsWith("customresourcedefinitions.")),
+    ({ forbidden, what }) => forbidden || (what.type === "resource" && what.resource === crdResource),
   );
   if (needed.length === 0) return seen;
   throw new Failure(

@@ -8,7 +8,7 @@ import { failuresAmong, type Look } from "../footprint/footprint.ts";
 import type { Sighting } from "../footprint/sighting.ts";
 import type { Trial } from "../trial.ts";
 import { orGiveUp, removeFinalizers, runFinalizers } from "./free.ts";
-import { deleteAll, isWindingDown, unserved } from "./removal.ts";
+import { deleteAll, hangingAmong, isWindingDown, unserved } from "./removal.ts";
 
 /** What a run could not take out of the cluster again. */
 export interface Remains {
@@ -41,10 +41,6 @@ export async function cleanUp(given: Trial): Promise<Remains> {
 function strangersIn({ made, others }: Look): Item[] {
   const crds = made.filter((one) => holderKindOf(one) === "crd").map(({ name }) => name);
   return others.filter(({ resource }) => crds.includes(resource));
-}
-
-function isStuck({ terminating, finalizers }: Item): boolean {
-  return terminating && finalizers.length > 0;
 }
 
 /** While the operator still runs, its objects go in their order, and their finalizers run. */
@@ -95,8 +91,8 @@ async function removeContents(trial: Trial): Promise<void> {
     if (due.some(({ terminating }) => !terminating)) return quietMs >= settleMs;
     return due.length === 0 || (await unserved(trial, due)).length > 0;
   });
-  const stuckIn = ({ made, marked }: Look): Sighting[] => [...made.filter(isStuck), ...marked];
-  if (look.made.some(isStuck)) await runFinalizers(trial, stuckIn(look));
+  const stuckIn = ({ made, marked }: Look): Sighting[] => [...hangingAmong(made), ...marked];
+  if (hangingAmong(look.made).length > 0) await runFinalizers(trial, stuckIn(look));
   if (stuckIn(look).length > 0)
     await removeFinalizers(trial, await unserved(trial, stuckIn(await footprint.look(client))));
 }
@@ -112,7 +108,7 @@ function removeRest(trial: Trial): Promise<Look> {
     const spaces = due.filter((one) => holderKindOf(one) === "namespace").map(({ name }) => name);
     const outside = due.filter((one) => !isHome(one) && !spaces.includes(one.namespace ?? ""));
     await deleteAll(trial, outside.length > 0 ? outside : due.filter(isHome));
-    if (quietMs >= settleMs) await removeFinalizers(trial, await unserved(trial, due.filter(isStuck)));
+    if (quietMs >= settleMs) await removeFinalizers(trial, await unserved(trial, hangingAmong(due)));
     if (due.length > 0) report({ type: "waiting", amount: due.length });
     return due.length === 0;
   });

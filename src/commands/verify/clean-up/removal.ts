@@ -4,8 +4,13 @@ import { pathOfItem } from "../../../kube/paths.ts";
 import { remove } from "../../../kube/removal.ts";
 import type { Item } from "../../../model/item.ts";
 import { OperatorSearch } from "../../doctor/operator-search.ts";
+import { isStuck } from "../../rescue/stuck-objects.ts";
 import { failuresAmong, type Look } from "../footprint/footprint.ts";
 import type { Trial } from "../trial.ts";
+
+export function hangingAmong<T extends Item>(items: T[]): T[] {
+  return items.filter((item) => isStuck(item, []));
+}
 
 /** A delete that is refused leaves its object in the next look, where it is reported or tried again. */
 export async function deleteAll({ client }: Trial, items: Item[]): Promise<void> {

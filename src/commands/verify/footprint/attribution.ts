@@ -145,11 +145,14 @@ function withAllTheyHold(
   return made;
 }
 
+/** One that some object had before the run is another operator's. */
+export function isNewFinalizer(finalizer: string, { before }: RunFacts): boolean {
+  return ![...before.values()].some(({ finalizers }) => finalizers.includes(finalizer));
+}
+
 /** The finalizers that the run's operator has put on an object that is not the run's. */
 export function finalizersAdded(one: Sighting, run: RunFacts, known: Knowledge, prefixes: string[]): string[] {
   if (one.finalizers.length === 0 || !may(run, one, "update", "patch")) return [];
-  const isNew = (finalizer: string): boolean =>
-    ![...run.before.values()].some(({ finalizers }) => finalizers.includes(finalizer));
   const byManager = (finalizer: string): boolean =>
     (one.setBy[finalizer] ?? []).some(
       (manager) => known.operatorManagers.has(manager) && !known.sharedManagers.has(manager),
@@ -157,5 +160,7 @@ export function finalizersAdded(one: Sighting, run: RunFacts, known: Knowledge, 
   const byName = (finalizer: string): boolean =>
     run.crds.some((crd) => domainOf(crd) === domainOf(finalizer)) ||
     prefixes.some((start) => finalizer.startsWith(start));
-  return one.finalizers.filter((finalizer) => (byManager(finalizer) || byName(finalizer)) && isNew(finalizer));
+  return one.finalizers.filter(
+    (finalizer) => (byManager(finalizer) || byName(finalizer)) && isNewFinalizer(finalizer, run),
+  );
 }

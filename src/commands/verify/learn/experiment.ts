@@ -3,7 +3,7 @@ import type { Item } from "../../../model/item.ts";
 import { displayName } from "../../../model/kube-object.ts";
 import type { Manifest } from "../../../model/manifest.ts";
 import { removeFinalizers } from "../clean-up/free.ts";
-import { deleteAll, isWindingDown } from "../clean-up/removal.ts";
+import { deleteAll, hangingAmong, isWindingDown } from "../clean-up/removal.ts";
 import { createAll } from "../create-objects.ts";
 import type { Look } from "../footprint/footprint.ts";
 import { manifestOf } from "../footprint/named-objects.ts";
@@ -40,7 +40,7 @@ export function experimentsOn(
     made.filter((one) => specimens.some((specimen) => isLive(specimen, one)));
   const absentFrom = ({ made }: Look): Manifest[] =>
     specimens.filter((specimen) => !made.some((one) => isLive(specimen, one))).map(({ manifest }) => manifest);
-  const hangingIn = ({ made }: Look): Sighting[] => made.filter((one) => one.terminating && one.finalizers.length > 0);
+  const hangingIn = ({ made }: Look): Sighting[] => hangingAmong(made);
 
   /** Whether they went, with all that they owned. */
   const remove = async (resources: string[], patienceMs: number): Promise<boolean> => {

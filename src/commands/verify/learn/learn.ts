@@ -1,6 +1,4 @@
-import type { Config } from "../../../chart/config.ts";
 import { distinct, unique } from "../../../collections.ts";
-import type { Inventory } from "../../../detect/inventory.ts";
 import { kindsToDrain } from "../../../detect/planning.ts";
 import { holderKindOf, type Item } from "../../../model/item.ts";
 import type { Scope } from "../../../model/plan.ts";
@@ -8,6 +6,7 @@ import { allows } from "../../../model/rbac.ts";
 import { applyEdits } from "../../inject/edits/apply-edits.ts";
 import { changing, type Edit } from "../../inject/edits/edits.ts";
 import { inspectChart } from "../../inspect/inspect-chart.ts";
+import { isNewFinalizer } from "../footprint/attribution.ts";
 import type { Look } from "../footprint/footprint.ts";
 import type { Sighting } from "../footprint/sighting.ts";
 import type { Trial } from "../trial.ts";
@@ -32,9 +31,8 @@ export async function learn(trial: Trial, look: Look): Promise<Learnt> {
   const { chart, render, inventory: before } = trial.plan;
   const installed = look.made.filter((one) => holderKindOf(one) === "crd").map(({ name }) => name);
   const kinds = kindLessons(operatorsFinalizers(trial), installed, before, chart.config);
-  const inventoryWith = async (config: Config): Promise<Inventory> =>
-    (await inspectChart({ ...chart, config }, render)).inventory;
-  const inventory = await inventoryWith(withLessons(chart.config, { ...kinds, order: [] }));
+  const config = withLessons(chart.config, { ...kinds, order: [] });
+  const { inventory } = await inspectChart({ ...chart, config }, render);
 
   const drained = kindsToDrain(inventory).filter(({ excluded }) => !excluded);
   const specimens = specimensIn(
@@ -71,9 +69,9 @@ export async function learn(trial: Trial, look: Look): Promise<Learnt> {
 
 /** Each object with only those finalizers that the chart's own workloads put there. */
 function operatorsFinalizers({ footprint: { finalized, knowledge, run } }: Trial): Item[] {
-  const older = new Set([...run.before.values()].flatMap(({ finalizers }) => finalizers));
   const isOperators = (one: Sighting, finalizer: string): boolean =>
-    !older.has(finalizer) && (one.setBy[finalizer] ?? []).some((manager) => knowledge.operatorManagers.has(manager));
+    isNewFinalizer(finalizer, run) &&
+    (one.setBy[finalizer] ?? []).some((manager) => knowledge.operatorManagers.has(manager));
   return [...finalized.values()]
     .filter(({ resource }) => allows(run.grants, resource, "update", "patch"))
     .map((one) => ({ ...one, finalizers: one.finalizers.filter((finalizer) => isOperators(one, finalizer)) }));
